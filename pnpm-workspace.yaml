@@ -1,0 +1,13 @@
+packages:
+  - packages/*
+  - apps/*
+
+# Makes `pnpm demo` and `pnpm test` the only set-up a fresh clone needs.
+verifyDepsBeforeRun: install
+engineStrict: true
+# Lets scripts set environment variables the same way on Windows.
+shellEmulator: true
+
+# These work without their install scripts.
+allowBuilds:
+  esbuild: false

@@ -1,0 +1,18 @@
+import type { Options } from "tsup";
+
+/** The build every package shares: each entry as ESM, CJS and types. */
+export function packageBuild(entry: Record<string, string>, overrides: Options = {}): Options {
+  const { cli: _bin, ...typedEntries } = entry;
+  return {
+    entry,
+    format: ["esm", "cjs"],
+    target: "node20",
+    // Subpaths share chunks, so there is one error class whichever entry threw it.
+    splitting: true,
+    clean: true,
+    removeNodeProtocol: false,
+    // tsup sets `baseUrl`, which TypeScript 6 deprecates.
+    dts: { entry: typedEntries, compilerOptions: { ignoreDeprecations: "6.0" } },
+    ...overrides,
+  };
+}
