@@ -1,0 +1,113 @@
+import * as z from "zod";
+import { NotebookExportError, quote } from "../errors.ts";
+
+/** Keeps the longest line, with every character escaped, inside one JavaScript string. */
+const MAX_TEXT_LENGTH = 64 * 2 ** 20;
+
+const optionalString = z.string().nullish();
+const optionalInt = z.int().nullish();
+const optionalText = z.string().max(MAX_TEXT_LENGTH).nullish();
+const optionalNames = z.array(z.string()).nullish();
+
+// Cursors are checked where projection reads them, so that damage elsewhere does no harm.
+const cursor = z.custom<number>().optional();
+
+const schemas = {
+  branch: z.object({ id: z.string(), headId: optionalString, sessionId: optionalString }),
+  checkpoint: z.object({
+    id: z.string(),
+    branchId: z.string(),
+    parentId: optionalString,
+    sessionId: optionalString,
+    revert: z
+      .object({
+        targetId: z.string(),
+        undoId: optionalString,
+        resumeCellCursor: cursor.nullable(),
+        resumeMessageCursor: cursor.nullable(),
+      })
+      .nullish(),
+  }),
+  cell: z.object({
+    id: optionalString,
+    branchId: z.string(),
+    revision: optionalInt,
+    index: optionalInt,
+    language: optionalString,
+    code: optionalText,
+    stdout: optionalText,
+    stderr: optionalText,
+    error: optionalText,
+    status: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(["ok", "error", "interrupted"]))
+      .nullish(),
+    origin: optionalString,
+    kernelId: optionalString,
+    generationId: optionalString,
+    createdAt: optionalInt,
+    figures: optionalNames,
+    filesRead: optionalNames,
+    filesWritten: optionalNames,
+  }),
+  message: z.object({
+    id: z.string(),
+    branchId: z.string(),
+    seq: z.int(),
+    // The report skips malformed entries, since a message is never the point of an export.
+    inputs: z.array(z.custom<{ name: string; versionId?: string | null }>()).nullish(),
+  }),
+  history: z.object({
+    sessionId: z.string(),
+    branches: z.array(z.unknown()).nullish(),
+    checkpoints: z.array(z.unknown()).nullish(),
+    cells: z.array(z.unknown()),
+    messages: z.array(z.unknown()).nullish(),
+  }),
+};
+
+export type RecordKind = keyof typeof schemas;
+export type Branch = z.infer<typeof schemas.branch>;
+export type Checkpoint = z.infer<typeof schemas.checkpoint> & {
+  cellCursor: number;
+  messageCursor: number;
+};
+export type Cell = z.infer<typeof schemas.cell>;
+export type Message = z.infer<typeof schemas.message>;
+
+/** A whole session as plain data. `C` and `M` let rows keep the host's own fields. */
+export interface History<C extends Cell = Cell, M extends Message = Message> {
+  /** Also the id of the root branch. */
+  sessionId: string;
+  branches?: readonly Branch[] | null;
+  checkpoints?: readonly Checkpoint[] | null;
+  cells: readonly C[];
+  messages?: readonly M[] | null;
+}
+
+export function cellPosition(cell: Cell): number {
+  return cell.revision ?? cell.index ?? 0;
+}
+
+/** Throws `invalid_record` for the first bad field. `place` locates a record that has no id. */
+export function checkRecord(kind: RecordKind, record: unknown, place?: () => string): void {
+  const issue = schemas[kind].safeParse(record).error?.issues[0];
+  if (!issue) return;
+  const id = (record as { id?: unknown } | null | undefined)?.id;
+  const recordId = typeof id === "string" ? id : undefined;
+  const field = z.core.toDotPath(issue.path) || undefined;
+  const subject = [kind, recordId === undefined ? place?.() : quote(recordId)].join(" ").trim();
+  const problem = issue.message.replace(/^Invalid (input|option): /, "");
+  throw new NotebookExportError(
+    "invalid_record",
+    `${subject}${field ? `, field ${field}` : ""}: ${problem}`,
+    { recordId, field },
+  );
+}
+
+export function checkId(name: string, id: unknown): asserts id is string {
+  if (typeof id === "string" && id.trim() !== "") return;
+  const message = `${name} must be a non-blank string, got ${quote(id)}`;
+  throw new NotebookExportError("invalid_argument", message, { field: name });
+}
