@@ -1,0 +1,135 @@
+import { writeBundle } from "./bundle/write.ts";
+import { type Chunks, concatBytes, Digest } from "./bytes.ts";
+import { NotebookExportError } from "./errors.ts";
+import { type Document, type ExportWarning, Warnings } from "./formats/document.ts";
+import { writeMarkdown } from "./formats/markdown.ts";
+import { hasNotebook, writeNotebook } from "./formats/notebook.ts";
+import { projectBranch } from "./history/projection.ts";
+import type { Cell } from "./history/records.ts";
+import type { HistorySource } from "./history/store.ts";
+import {
+  type ExportFormat,
+  type ExportHistoryOptions,
+  fileStem,
+  resolveFormat,
+  resolveProducer,
+} from "./options.ts";
+
+export interface ExportDescriptor {
+  filename: string;
+  contentType: string;
+  sizeBytes: number;
+  /** Lower-case hex. */
+  sha256: string;
+  immutable: true;
+  warnings: ExportWarning[];
+}
+
+export interface ExportResult extends ExportDescriptor {
+  data: Uint8Array<ArrayBuffer>;
+}
+
+/** Can be iterated once. The name and type come first, so that they can go into HTTP headers. */
+export interface ExportStream extends AsyncIterable<Uint8Array> {
+  filename: string;
+  contentType: string;
+  /** Available after the last chunk. */
+  descriptor(): ExportDescriptor;
+}
+
+interface Writer {
+  suffix: string;
+  contentType: string;
+  write(document: Document, stem: string): Chunks;
+}
+
+const WRITERS: Record<ExportFormat, Writer> = {
+  python: {
+    suffix: ".python.ipynb",
+    contentType: "application/x-ipynb+json",
+    write: (document) => writeNotebook(document, "python"),
+  },
+  r: {
+    suffix: ".r.ipynb",
+    contentType: "application/x-ipynb+json",
+    write: (document) => writeNotebook(document, "r"),
+  },
+  markdown: { suffix: ".md", contentType: "text/markdown; charset=utf-8", write: writeMarkdown },
+  bundle: { suffix: ".notebooks.zip", contentType: "application/zip", write: writeBundle },
+};
+
+export async function exportHistory<C extends Cell>(
+  source: HistorySource<C>,
+  options: ExportHistoryOptions<C> = {},
+): Promise<ExportResult> {
+  const stream = await streamHistory(source, options);
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of stream) chunks.push(chunk);
+  return { ...stream.descriptor(), data: concatBytes(chunks) };
+}
+
+/** Projects and checks the history first, so a bad one rejects before any byte is written. */
+export async function streamHistory<C extends Cell>(
+  source: HistorySource<C>,
+  options: ExportHistoryOptions<C> = {},
+): Promise<ExportStream> {
+  const format = resolveFormat(options.format);
+  const document = await loadDocument(source, options);
+  if (format !== "markdown") {
+    for (const { cell } of document.cells) {
+      if (!hasNotebook(cell)) document.warnings.add("unsupported_language", cell);
+    }
+  }
+  const { suffix, contentType, write } = WRITERS[format];
+  const stem = fileStem(document.sessionId);
+  const filename = stem + suffix;
+
+  let descriptor: ExportDescriptor | undefined;
+  async function* measure(): Chunks {
+    const digest = new Digest();
+    for await (const chunk of write(document, stem)) {
+      digest.add(chunk);
+      yield chunk;
+    }
+    descriptor = {
+      filename,
+      contentType,
+      sizeBytes: digest.size,
+      sha256: digest.sha256(),
+      immutable: true,
+      warnings: document.warnings.list,
+    };
+  }
+  const chunks = measure();
+  return {
+    filename,
+    contentType,
+    [Symbol.asyncIterator]: () => chunks,
+    descriptor() {
+      if (descriptor) return descriptor;
+      throw new NotebookExportError("invalid_argument", "read the stream to its end first");
+    },
+  };
+}
+
+async function loadDocument<C extends Cell>(
+  source: HistorySource<C>,
+  options: ExportHistoryOptions<C>,
+): Promise<Document> {
+  const producer = resolveProducer(options.producer);
+  const { cells, messages } = await projectBranch(source, options);
+  const { filter, loadFigure } = options;
+  return {
+    sessionId: source.sessionId,
+    branchId: options.branchId ?? source.sessionId,
+    cells: cells
+      .map((cell, at) => ({ cell, revision: Math.max(1, cell.revision ?? cell.index ?? at + 1) }))
+      .filter(({ cell }) => !filter || filter(cell)),
+    messages,
+    producer,
+    outputs: options.outputs ?? true,
+    // The formats only ever hand back the cells that were projected above.
+    loadFigure: (loadFigure ?? undefined) as Document["loadFigure"],
+    warnings: new Warnings(),
+  };
+}

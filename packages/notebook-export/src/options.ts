@@ -1,0 +1,82 @@
+import { utf8 } from "./bytes.ts";
+import { NotebookExportError, quote } from "./errors.ts";
+import type { ProjectBranchOptions } from "./history/projection.ts";
+import type { Cell } from "./history/records.ts";
+import type { Awaitable } from "./history/store.ts";
+
+export const FORMATS = ["python", "r", "markdown", "bundle"] as const;
+export type ExportFormat = (typeof FORMATS)[number];
+
+export interface Producer {
+  /** The key of this package's notebook and cell metadata. */
+  namespace: string;
+  /** The product name that readers see. */
+  name: string;
+}
+
+export interface Figure {
+  mimeType: string;
+  /** The file's bytes. A string is markup for SVG, and base64 for the other types. */
+  data: Uint8Array | string;
+}
+
+export interface ExportHistoryOptions<C extends Cell = Cell> extends ProjectBranchOptions {
+  /** In any letter case. Default: `bundle`. */
+  format?: ExportFormat | (string & {}) | null;
+  producer?: Partial<Producer> | null;
+  /** Runs after projection; a cell is exported if it returns true. */
+  filter?: ((cell: C) => boolean) | null;
+  /** `false` leaves out streams, errors, figures and prompt numbers. */
+  outputs?: boolean | null;
+  loadFigure?: ((name: string, cell: C) => Awaitable<Figure | null | undefined>) | null;
+}
+
+/** Keys that the notebook schema types, and the three that Jupyter drops when it saves. */
+const RESERVED_NAMESPACES = new Set(
+  `authors collapsed execution format jupyter kernelspec language_info name orig_nbformat scrolled
+   tags title orig_nbformat_minor signature trusted`.split(/\s+/),
+);
+
+const MAX_STEM_BYTES = 120;
+
+export function resolveFormat(format: unknown): ExportFormat {
+  const name = typeof format === "string" ? format.toLowerCase() : (format ?? "bundle");
+  const known = FORMATS.find((candidate) => candidate === name);
+  if (known) return known;
+  const message = `format must be one of ${FORMATS.join(", ")}; got ${quote(format)}`;
+  throw new NotebookExportError("unsupported_format", message, { field: "format" });
+}
+
+export function resolveProducer(producer: ExportHistoryOptions["producer"]): Producer {
+  if (producer != null && typeof producer !== "object") {
+    throw badOption("producer", "an object with a namespace and a name", producer);
+  }
+  const namespace = producer?.namespace ?? "history";
+  const name = producer?.name ?? "History";
+  if (typeof namespace !== "string" || !/^[a-z][a-z0-9_]*$/.test(namespace)) {
+    throw badOption("producer.namespace", "a-z, then any of a-z, 0-9 and _", namespace);
+  }
+  if (RESERVED_NAMESPACES.has(namespace)) {
+    throw badOption("producer.namespace", "a key that Jupyter does not use", namespace);
+  }
+  if (typeof name !== "string" || !/^[A-Za-z][A-Za-z0-9]*$/.test(name)) {
+    throw badOption("producer.name", "an ASCII letter, then letters and digits", name);
+  }
+  return { namespace, name };
+}
+
+/** The part of a session id that is safe in a file name on every system. */
+export function fileStem(sessionId: string): string {
+  let stem = "";
+  for (const [character] of sessionId.matchAll(/[\p{L}\p{N}_-]/gu)) {
+    if (utf8(stem + character).length > MAX_STEM_BYTES) break;
+    stem += character;
+  }
+  if (!stem) throw badOption("sessionId", "an id with a letter, number, - or _", sessionId);
+  return stem;
+}
+
+function badOption(field: string, expected: string, value: unknown): NotebookExportError {
+  const message = `${field} must be ${expected}; got ${quote(value)}`;
+  return new NotebookExportError("invalid_argument", message, { field });
+}
