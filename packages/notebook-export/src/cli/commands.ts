@@ -1,0 +1,160 @@
+import { pipeline } from "node:stream/promises";
+import { setImmediate } from "node:timers/promises";
+import yoctoSpinner from "yocto-spinner";
+import { verifyBundle } from "../bundle/verify.ts";
+import { NotebookExportError, quote } from "../errors.ts";
+import { type ExportStream, streamHistory } from "../export.ts";
+import type { ExportWarning } from "../formats/document.ts";
+import { projectBranch } from "../history/projection.ts";
+import type { History } from "../history/records.ts";
+import { isOfSession, toStore } from "../history/store.ts";
+import { validateNotebook } from "../validate.ts";
+import { figureLoader, readInput, readJson, resolveOutput, writeWhole } from "./files.ts";
+
+const MAX_ZIP_BYTES = 2 ** 31;
+const MAX_PRINTED_WARNINGS = 20;
+
+interface JsonFlag {
+  json?: boolean;
+}
+
+interface ExportFlags extends JsonFlag {
+  format: string;
+  branch?: string;
+  out?: string;
+  figures?: string;
+  outputs: boolean;
+  namespace?: string;
+  producer?: string;
+}
+
+type ShowProgress = (text: string) => Promise<void>;
+
+export async function exportCommand(path: string, flags: ExportFlags): Promise<void> {
+  const { stream, out } = await withProgress(`Reading ${path}`, async (show) => {
+    const stream = await streamHistory((await readJson(path)) as History, {
+      format: flags.format,
+      branchId: flags.branch,
+      outputs: flags.outputs,
+      producer: { namespace: flags.namespace, name: flags.producer },
+      loadFigure: flags.figures === undefined ? undefined : await figureLoader(flags.figures),
+    });
+    if (flags.out === "-") return { stream, out: "-" };
+    const out = await resolveOutput(flags.out ?? ".", stream.filename, path);
+    await writeWhole(out, await collect(stream, show));
+    return { stream, out };
+  });
+  if (out === "-") await pipeline(stream, process.stdout, { end: false });
+  else print(flags, { path: out, ...stream.descriptor() }, [out]);
+  printWarnings(stream.descriptor().warnings);
+}
+
+export async function branchesCommand(path: string, flags: JsonFlag): Promise<void> {
+  const branches = await withProgress(`Reading ${path}`, async () => {
+    const history = (await readJson(path)) as History;
+    const store = toStore(history);
+    const recorded = history.branches?.filter((branch) => isOfSession(branch, store.sessionId));
+    const rows = [];
+    for (const id of new Set([store.sessionId, ...(recorded ?? []).map((branch) => branch.id)])) {
+      const headId = (await store.getBranch(id))?.headId ?? null;
+      const shown = await projectBranch(store, { branchId: id }).then(
+        ({ cells, messages }) => ({ cells: cells.length, messages: messages.length }),
+        asFailure,
+      );
+      rows.push({ id, headId, ...shown });
+    }
+    return rows;
+  });
+  const lines = branches.map((branch) =>
+    "error" in branch
+      ? `${branch.id}\t${branch.error.code}: ${branch.error.message}`
+      : `${branch.id}\t${branch.cells} cells\t${branch.messages} messages\thead ${branch.headId ?? "none"}`,
+  );
+  print(flags, branches, lines);
+  for (const branch of branches) if ("error" in branch) fail(branch.error);
+}
+
+export async function validateCommand(paths: string[], flags: JsonFlag): Promise<void> {
+  const verdicts = [];
+  for (const file of paths) {
+    const verdict = await withProgress(`Checking ${file}`, async () =>
+      validateNotebook(await readJson(file)),
+    ).catch((error: unknown) => {
+      const { message } = asFailure(error).error;
+      return { valid: false, issues: [{ path: "$", message }] };
+    });
+    verdicts.push({ file, ...verdict });
+  }
+  const lines = verdicts.flatMap(({ file, valid, issues }) =>
+    valid ? `${file}: valid` : issues.map(({ path, message }) => `${file}: ${path}: ${message}`),
+  );
+  print(flags, verdicts, lines);
+  const invalid = verdicts.filter((verdict) => !verdict.valid).length;
+  if (invalid) fail({ code: "invalid_notebook", message: `${invalid} of ${paths.length} failed` });
+}
+
+export async function verifyCommand(path: string, flags: JsonFlag): Promise<void> {
+  const verdict = await withProgress(`Checking ${path}`, async () =>
+    verifyBundle(await readInput(path, MAX_ZIP_BYTES)),
+  );
+  const lines = verdict.issues.map(({ code, name }) => `${path}: ${quote(name)} is ${code}`);
+  print(flags, verdict, verdict.valid ? [`${path}: valid`] : lines);
+  if (!verdict.valid) fail({ code: "invalid_bundle", message: "it does not match its manifest" });
+}
+
+interface Failure {
+  code: string;
+  message: string;
+}
+
+/** Accepts this package's errors and the file system's. Anything else is a bug, and is thrown. */
+export function asFailure(error: unknown): { error: Failure } {
+  if (!(error instanceof NotebookExportError || (error instanceof Error && "syscall" in error))) {
+    throw error;
+  }
+  const code = String("code" in error && error.code);
+  return { error: { code, message: error.message.replace(`${code}: `, "") } };
+}
+
+export function fail({ code, message }: Failure): void {
+  console.error(`notebook-export: ${code}: ${message}`);
+  process.exitCode = 1;
+}
+
+function print(flags: JsonFlag, json: unknown, lines: string[]): void {
+  // Ids come from the file, so their control characters must not reach the terminal.
+  const plain = (line: string): string => line.replace(/[^\P{Cc}\t]/gu, "\uFFFD");
+  console.log(flags.json ? JSON.stringify(json, null, 2) : lines.map(plain).join("\n"));
+}
+
+function printWarnings(warnings: readonly ExportWarning[]): void {
+  for (const { code, cellId } of warnings.slice(0, MAX_PRINTED_WARNINGS)) {
+    console.error(`warning: ${code}${cellId === undefined ? "" : ` in cell ${quote(cellId)}`}`);
+  }
+  const more = warnings.length - MAX_PRINTED_WARNINGS;
+  if (more > 0) console.error(`warning: ${more} more; --json lists them all`);
+}
+
+async function collect(stream: ExportStream, show: ShowProgress): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    await show(`Writing ${stream.filename}: ${Math.round(size / 1e6)} MB`);
+  }
+  return Buffer.concat(chunks);
+}
+
+async function withProgress<T>(text: string, work: (show: ShowProgress) => Promise<T>): Promise<T> {
+  const spinner = process.stderr.isTTY ? yoctoSpinner({ text }).start() : undefined;
+  try {
+    return await work(async (update) => {
+      if (!spinner || spinner.text === update) return;
+      spinner.text = update;
+      await setImmediate();
+    });
+  } finally {
+    spinner?.stop();
+  }
+}
