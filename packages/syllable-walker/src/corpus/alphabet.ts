@@ -1,0 +1,147 @@
+import * as z from "zod";
+import { check } from "../check.ts";
+import { getOrCreate, memoize } from "../memo.ts";
+
+const letterClass = z
+  .string()
+  .max(2000)
+  .transform((letters) => letters.toLowerCase().normalize("NFC"));
+
+export const alphabetSchema = z.strictObject({
+  letters: letterClass.refine(
+    (letters) => /^[\p{L}\p{M}]+$/u.test(letters),
+    "expected letters only",
+  ),
+  vowels: letterClass.refine((letters) => letters !== "", "expected at least one vowel"),
+  /** Consonants for the features, yet able to carry a syllable: the y of "myth". */
+  semivowels: letterClass.default(""),
+  plosives: letterClass.default(""),
+  fricatives: letterClass.default(""),
+  liquids: letterClass.default(""),
+  nasals: letterClass.default(""),
+  /** Letters that count for `ends_with_stop`. */
+  stops: letterClass.default(""),
+  /** Consonant clusters that the onset rule keeps together. */
+  onsets: z.array(letterClass).max(2000).default([]),
+  /** Spellings for letters outside the alphabet that have no accent to drop. */
+  respell: z.record(z.string(), z.string().max(8)).default({}),
+});
+
+export type Alphabet = z.output<typeof alphabetSchema>;
+export type AlphabetName = keyof typeof ALPHABETS;
+export type AlphabetInput = AlphabetName | z.input<typeof alphabetSchema>;
+
+const plainLatin: Alphabet = {
+  letters: "abcdefghijklmnopqrstuvwxyz",
+  vowels: "aeiou",
+  semivowels: "y",
+  plosives: "ptkbdg",
+  fricatives: "fszvh",
+  liquids: "lrw",
+  nasals: "mn",
+  stops: "ptkbdgq",
+  onsets: `bl br cl cr dr fl fr gl gr pl pr sl sm sn sp st sw tr tw ch sh th wh ph gh
+    thr scr shr spl spr str squ`.split(/\s+/),
+  respell: {},
+};
+
+export const ALPHABETS = {
+  latin: {
+    ...plainLatin,
+    respell: { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ħ: "h" },
+  },
+  "a-z": plainLatin,
+  cyrillic: {
+    letters: "абвгґдђеёєжзиіїйјклљмнњопрстћуўфхцчџшщъыьэюя",
+    vowels: "аеёєиіїоуыэюя",
+    semivowels: "",
+    plosives: "пткбдгґ",
+    fricatives: "фвсзшжщх",
+    liquids: "лрљ",
+    nasals: "мнњ",
+    stops: "пткбдгґ",
+    onsets: `бл бр вл вр гл гр дв др зв зд кв кл кр пл пр св ск сл см сн сп ст тв тр фл фр хв хл хр
+      скр спр ств стр здр`.split(/\s+/),
+    respell: {},
+  },
+  greek: {
+    letters: "αβγδεζηθικλμνξοπρστυφχψω",
+    vowels: "αεηιουω",
+    semivowels: "",
+    plosives: "πτκ",
+    fricatives: "βγδζθσφχ",
+    liquids: "λρ",
+    nasals: "μν",
+    stops: "πτκ",
+    onsets: `βλ βρ γλ γν γρ δρ θλ θρ κλ κρ κτ μν μπ ντ πλ πν πρ πτ σθ σκ σμ σπ στ σφ σχ τρ φθ φλ φρ
+      χθ χλ χρ στρ`.split(/\s+/),
+    respell: { ς: "σ" },
+  },
+} satisfies Record<string, Alphabet>;
+
+export const ALPHABET_NAMES = Object.keys(ALPHABETS) as AlphabetName[];
+
+export function resolveAlphabet(input: AlphabetInput): Alphabet {
+  return typeof input === "string"
+    ? ALPHABETS[check(z.enum(ALPHABET_NAMES), input, "alphabet")]
+    : check(alphabetSchema, input, "alphabet");
+}
+
+/** The built-in alphabet that most of the words begin in. */
+export function commonestAlphabet(words: Iterable<string>): Alphabet {
+  const counts = { latin: 0, cyrillic: 0, greek: 0 };
+  for (const word of words) {
+    if (/^\p{Script=Latin}/u.test(word)) counts.latin++;
+    else if (/^\p{Script=Cyrillic}/u.test(word)) counts.cyrillic++;
+    else if (/^\p{Script=Greek}/u.test(word)) counts.greek++;
+  }
+  if (counts.latin >= Math.max(counts.cyrillic, counts.greek)) return ALPHABETS.latin;
+  return counts.cyrillic >= counts.greek ? ALPHABETS.cyrillic : ALPHABETS.greek;
+}
+
+/** Letters are counted in code points, not UTF-16 units. */
+export function letterCount(text: string): number {
+  let count = text.length;
+  for (let unit = 0; unit < text.length; unit++) {
+    if ((text.charCodeAt(unit) & 0xfc00) === 0xdc00) count--;
+  }
+  return count;
+}
+
+export interface Spelling {
+  /** Lower-cases and drops accents, but keeps an accented letter of the alphabet, such as й. */
+  fold(text: string): string;
+  isInAlphabet(text: string): boolean;
+  /** The body of a regular expression's character class: the letters that can carry a syllable. */
+  readonly nuclei: string;
+}
+
+const characterClass = (letters: string): string =>
+  Array.from(letters, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`).join("");
+
+export const spellingOf = memoize((alphabet: Alphabet): Spelling => {
+  const letters = characterClass(alphabet.letters);
+  const whole = new RegExp(`^[${letters}]+$`, "u");
+  const foreign = new RegExp(`[^${letters}]`, "gu");
+  const respell = new Map(Object.entries(alphabet.respell));
+  const folded = new Map<string, string>();
+  const foldLetter = (letter: string): string =>
+    respell.get(letter) ??
+    letter
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/\p{Mn}/gu, "")
+      .replace(foreign, (base) => respell.get(base) ?? base);
+  return {
+    fold: (text) =>
+      whole.test(text)
+        ? text
+        : text
+            .toLowerCase()
+            .normalize("NFC")
+            .replace(foreign, (letter) => getOrCreate(folded, letter, foldLetter))
+            .trim(),
+    isInAlphabet: (text) => whole.test(text),
+    nuclei: characterClass(alphabet.vowels + alphabet.semivowels),
+  };
+});

@@ -1,0 +1,119 @@
+import * as z from "zod";
+import { check, checkLengthRange, wholeNumber } from "../check.ts";
+import { SyllableWalkerError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import {
+  type Alphabet,
+  type AlphabetInput,
+  commonestAlphabet,
+  letterCount,
+  resolveAlphabet,
+  spellingOf,
+} from "./alphabet.ts";
+import { type Corpus, CUT } from "./corpus.ts";
+import { signatureOf } from "./features.ts";
+import { onsetSplitter, type Splitter } from "./onset.ts";
+
+export interface BuildCorpusOptions {
+  /** Default: the onset rule. `loadHyphenation` gives one that knows a language. */
+  split?: Splitter;
+  /** Default: whichever of `latin`, `cyrillic` and `greek` most words are written in. */
+  alphabet?: AlphabetInput;
+  /** Syllables of fewer letters are left out. Default 2. */
+  minLength?: number;
+  /** Syllables of more letters are left out. Default 8. */
+  maxLength?: number;
+  /** Adds this language's offensive words to the default blocklist. */
+  language?: string;
+}
+
+export const SYLLABLE_LENGTHS = { min: 2, max: 8 } as const;
+
+const optionsSchema = z.strictObject({
+  split: z
+    .custom<Splitter>((value) => typeof value === "function", "expected a function")
+    .optional(),
+  alphabet: z.custom<AlphabetInput>().optional(),
+  minLength: wholeNumber(1, LIMITS.letters).default(SYLLABLE_LENGTHS.min),
+  maxLength: wholeNumber(1, LIMITS.letters).default(SYLLABLE_LENGTHS.max),
+  language: z.string().optional(),
+});
+
+/** Cuts one or more texts into syllables, and counts and annotates them. */
+export function buildCorpus(
+  text: string | readonly string[],
+  options: BuildCorpusOptions = {},
+): Corpus {
+  const settings = check(optionsSchema, options, "buildCorpus");
+  const { minLength, maxLength, language } = settings;
+  checkLengthRange(minLength, maxLength);
+  const wordCounts = countWords(check(z.array(z.string()), [text].flat(), "buildCorpus: text"));
+  const alphabet = settings.alphabet
+    ? resolveAlphabet(settings.alphabet)
+    : commonestAlphabet(wordCounts.keys());
+  const split = settings.split ?? onsetSplitter(alphabet);
+  const { fold, isInAlphabet } = spellingOf(alphabet);
+
+  const counts = new Map<string, number>();
+  const words = new Set<string>();
+  for (const [word, count] of wordCounts) {
+    const pieces = split(word).map(fold);
+    const spellable = pieces.filter(isInAlphabet);
+    if (spellable.length === pieces.length) words.add(pieces.join(CUT));
+    for (const piece of spellable) {
+      const length = letterCount(piece);
+      if (length >= minLength && length <= maxLength) {
+        counts.set(piece, (counts.get(piece) ?? 0) + count);
+      }
+    }
+  }
+  if (counts.size === 0) throw emptyCorpus(wordCounts.size, alphabet, minLength, maxLength);
+
+  const syllables = [...counts.keys()].sort();
+  return {
+    syllables,
+    frequencies: syllables.map((syllable) => counts.get(syllable) ?? 1),
+    signatures: syllables.map((syllable) => signatureOf(syllable, alphabet)),
+    alphabet,
+    words: [...words].sort(),
+    ...(language && { language }),
+  };
+}
+
+function countWords(texts: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const text of texts) {
+    const plain = text
+      // Soft hyphens and joiners are invisible inside a word.
+      .replace(/\u00ad|\u200c|\u200d|\u2060/g, "")
+      // Unicode classes these apostrophes as letters.
+      .replace(/[\u02bb\u02bc]/g, "'")
+      .toLowerCase()
+      .normalize("NFC");
+    // The bound keeps the matcher's stack small; a run past it is matched in parts and skipped.
+    const runs = /[\p{L}\p{M}\p{N}]{1,1000}/gu;
+    let previousEnd = -1;
+    for (let run = runs.exec(plain); run; run = runs.exec(plain)) {
+      if (run.index !== previousEnd) counts.set(run[0], (counts.get(run[0]) ?? 0) + 1);
+      previousEnd = runs.lastIndex;
+    }
+  }
+  for (const word of counts.keys()) {
+    if (/\p{N}/u.test(word) || letterCount(word) > LIMITS.letters) counts.delete(word);
+  }
+  return counts;
+}
+
+function emptyCorpus(
+  words: number,
+  alphabet: Alphabet,
+  min: number,
+  max: number,
+): SyllableWalkerError {
+  return new SyllableWalkerError(
+    "empty_corpus",
+    words === 0
+      ? "the text is empty or holds no words"
+      : `none of the text's ${words} distinct words has a syllable of ${min} to ${max} letters from "${alphabet.letters}"; choose another alphabet or other lengths`,
+  );
+}

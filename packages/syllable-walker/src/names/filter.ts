@@ -1,0 +1,45 @@
+import { spellingOf } from "../corpus/alphabet.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import { signatureOfName } from "../corpus/features.ts";
+import { lexiconOf } from "./lexicon.ts";
+import { isNear } from "./novelty.ts";
+import type { Piece } from "./pieces.ts";
+import { applyStyle } from "./render.ts";
+import type { NameRules } from "./rules.ts";
+
+/** Gives the name that a walk spells, or undefined if it is taken or breaks a rule. */
+export type NameFilter = (path: readonly Piece[]) => string | undefined;
+
+/** The tests that need a whole name, cheapest first. */
+export function createNameFilter(
+  corpus: Corpus,
+  rules: NameRules,
+  taken: ReadonlySet<string>,
+): NameFilter {
+  const { words } = lexiconOf(corpus);
+  const { nuclei } = spellingOf(corpus.alphabet);
+  const consonantRun = `[^${nuclei}]{${rules.maxConsonants + 1}}`;
+  const tripledLetterOrStutter = "(.)\\1\\1|(..)\\2\\2|(...)\\3";
+  const awkward = new RegExp(`${tripledLetterOrStutter}|${consonantRun}`, "u");
+
+  return (path) => {
+    let name = "";
+    let length = 0;
+    for (const piece of path) {
+      name += piece.text;
+      length += piece.length;
+    }
+    const isRejected =
+      length < rules.minLength ||
+      length > rules.maxLength ||
+      taken.has(name) ||
+      (rules.pattern && !rules.pattern.test(applyStyle(name, "lower"))) ||
+      (rules.discouraged &&
+        rules.discouraged & signatureOfName(path.map((piece) => piece.signature))) ||
+      rules.excluded.has(name) ||
+      awkward.test(name) ||
+      rules.blocked?.test(name) ||
+      isNear(name, words, rules.minDistance - 1);
+    return isRejected ? undefined : name;
+  };
+}

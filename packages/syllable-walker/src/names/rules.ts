@@ -1,0 +1,147 @@
+import * as z from "zod";
+import { checkLengthRange, preview, wholeNumber } from "../check.ts";
+import { letterCount, spellingOf } from "../corpus/alphabet.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import { messageOf, SyllableWalkerError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import {
+  type MoveOptions,
+  moveFields,
+  resolveParameters,
+  type WalkParameters,
+} from "../walk/parameters.ts";
+import { blocklistPattern, defaultBlocklist } from "./blocklist.ts";
+import { bitsWith, type NameClassInput, resolveNameClass } from "./classes.ts";
+
+export interface NameRuleOptions extends Omit<MoveOptions, "inertia"> {
+  /** Sets the syllable counts, rules out the discouraged features and favours the preferred. */
+  nameClass?: NameClassInput;
+  /** A count, or a list of counts to choose among. Default: the class's range, or 2 and 3. */
+  syllables?: number | readonly number[];
+  /** In letters. Default 5, or less for names of one syllable. */
+  minLength?: number;
+  /** In letters. Default 10, or more where the other options need it. */
+  maxLength?: number;
+  prefix?: string;
+  suffix?: string;
+  /** Must match the name, in any letter case. */
+  pattern?: RegExp | string;
+  /** Names already taken. */
+  exclude?: Iterable<string>;
+  /** No name contains one of these. Default: `defaultBlocklist(corpus.language)`. */
+  blocklist?: Iterable<string>;
+  /** The fewest edits between a name and any source word, from 0 to 3. Default 1. */
+  minDistance?: number;
+  /** The most consonants in a row. Default 3. */
+  maxConsonants?: number;
+}
+
+const letters = wholeNumber(1, LIMITS.letters);
+const syllableCount = wholeNumber(1, LIMITS.syllablesPerName);
+const wordList = z.preprocess(
+  (list) =>
+    typeof list === "object" && list && Symbol.iterator in list ? [...(list as [])] : list,
+  z.array(z.string()),
+);
+
+export const syllableCounts = z
+  .union([z.number(), z.array(z.number())], { error: "expected a number or a list of numbers" })
+  .transform((counts) => [counts].flat())
+  .pipe(z.array(syllableCount).min(1).max(LIMITS.syllablesPerName));
+
+const { inertia: _, ...walkFields } = moveFields;
+
+export const ruleFields = {
+  ...walkFields,
+  nameClass: z.custom<NameClassInput>().optional(),
+  syllables: syllableCounts.optional(),
+  minLength: letters.optional(),
+  maxLength: letters.optional(),
+  prefix: z.string().max(LIMITS.letters).default(""),
+  suffix: z.string().max(LIMITS.letters).default(""),
+  pattern: z.union([z.instanceof(RegExp), z.string().max(1000)]).optional(),
+  exclude: wordList.default([]),
+  blocklist: wordList.optional(),
+  minDistance: wholeNumber(0, 3).default(1),
+  maxConsonants: letters.default(3),
+};
+
+/** The options with defaults filled in, and words spelt as the corpus spells them. */
+export interface NameRules {
+  readonly walk: WalkParameters;
+  readonly syllables: readonly number[];
+  readonly minLength: number;
+  readonly maxLength: number;
+  readonly prefix: string;
+  readonly suffix: string;
+  readonly preferred: number;
+  readonly discouraged: number;
+  readonly pattern: RegExp | undefined;
+  readonly excluded: ReadonlySet<string>;
+  readonly blocked: RegExp | undefined;
+  readonly minDistance: number;
+  readonly maxConsonants: number;
+}
+
+export function resolveRules(
+  corpus: Corpus,
+  options: z.output<z.ZodObject<typeof ruleFields>>,
+): NameRules {
+  const { fold } = spellingOf(corpus.alphabet);
+  const nameClass =
+    options.nameClass === undefined ? undefined : resolveNameClass(options.nameClass);
+  const [fewest, most] = nameClass?.syllable_range ?? [2, 3];
+  const syllables =
+    options.syllables ?? Array.from({ length: most - fewest + 1 }, (_, n) => fewest + n);
+  const prefix = resolveAffix(options.prefix, "prefix", corpus);
+  const suffix = resolveAffix(options.suffix, "suffix", corpus);
+  const maxLength =
+    options.maxLength ??
+    Math.max(
+      10,
+      3 * Math.max(...syllables),
+      letterCount(prefix + suffix) + 5,
+      (options.minLength ?? 0) + 2,
+    );
+  const minLength = options.minLength ?? Math.min(syllables.includes(1) ? 3 : 5, maxLength);
+  checkLengthRange(minLength, maxLength);
+  return {
+    walk: resolveParameters({ ...options, minLength: null, maxLength: null }),
+    syllables,
+    minLength,
+    maxLength,
+    prefix,
+    suffix,
+    preferred: nameClass ? bitsWith(nameClass, "preferred") : 0,
+    discouraged: nameClass ? bitsWith(nameClass, "discouraged") : 0,
+    pattern: options.pattern === undefined ? undefined : compilePattern(options.pattern),
+    excluded: new Set(options.exclude.map(fold)),
+    blocked: blocklistPattern(
+      options.blocklist ?? defaultBlocklist(corpus.language),
+      corpus.alphabet,
+    ),
+    minDistance: options.minDistance,
+    maxConsonants: options.maxConsonants,
+  };
+}
+
+function resolveAffix(affix: string, option: string, { alphabet }: Corpus): string {
+  const { fold, isInAlphabet } = spellingOf(alphabet);
+  const folded = fold(affix);
+  if (folded === "" || isInAlphabet(folded)) return folded;
+  throw new SyllableWalkerError(
+    "invalid_option",
+    `${option}: expected letters from "${alphabet.letters}" (got ${preview(affix)})`,
+  );
+}
+
+function compilePattern(pattern: RegExp | string): RegExp {
+  // The g and y flags would make each test start where the last one ended.
+  if (pattern instanceof RegExp)
+    return new RegExp(pattern, `${pattern.flags.replace(/[giy]/g, "")}i`);
+  try {
+    return new RegExp(pattern, "iu");
+  } catch (cause) {
+    throw new SyllableWalkerError("invalid_option", `pattern: ${messageOf(cause)}`, { cause });
+  }
+}

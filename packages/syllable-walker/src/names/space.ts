@@ -1,0 +1,157 @@
+import type { Corpus } from "../corpus/corpus.ts";
+import { countBits, SIGNATURE_COUNT } from "../corpus/features.ts";
+import type { Random } from "../math/random.ts";
+import { type Distribution, distribution, firstAbove } from "../math/weights.ts";
+import { getOrCreate } from "../memo.ts";
+import { flipCostTable } from "../walk/parameters.ts";
+import { EDGE, type Lexicon, lexiconOf, type Role, roleAt } from "./lexicon.ts";
+import { type Piece, piecesFor, type Tier } from "./pieces.ts";
+import type { NameRules } from "./rules.ts";
+
+/** Pieces with the same signature and first two letters, which may follow the same pieces. */
+interface Cell extends Distribution {
+  readonly signature: number;
+  readonly pieces: readonly Piece[];
+}
+
+interface Choice {
+  readonly cells: readonly Cell[];
+  readonly sums: Float64Array;
+}
+
+interface Pool {
+  readonly heads: readonly { letters: readonly number[]; cells: readonly Cell[] }[];
+  /** By the last two letters so far. */
+  readonly joinable: Map<number, readonly Cell[]>;
+  /** By the last two letters so far and the last piece's signature. */
+  readonly choices: Map<number, Choice>;
+}
+
+const NOTHING_YET = -1;
+
+/**
+ * The walk, narrowed to moves that spell like the source. What may come next depends only on the
+ * last two letters and the last signature, so it is worked out once for each such state.
+ */
+export class NameSpace {
+  private readonly corpus: Corpus;
+  private readonly rules: NameRules;
+  private readonly tier: Tier;
+  private readonly lexicon: Lexicon;
+  private readonly pools = new Map<Role, Pool>();
+
+  constructor(corpus: Corpus, rules: NameRules, tier: Tier) {
+    this.corpus = corpus;
+    this.rules = rules;
+    this.tier = tier;
+    this.lexicon = lexiconOf(corpus);
+  }
+
+  /** One walk, or undefined at a dead end. */
+  draw(random: Random): Piece[] | undefined {
+    const count = random.pick(this.rules.syllables);
+    const path: Piece[] = [];
+    let tail = EDGE;
+    let signature = NOTHING_YET;
+    for (let place = 0; place < count; place++) {
+      const { cells, sums } = this.choice(roleAt(place, count), tail, signature);
+      const cell = cells[firstAbove(sums, random.fraction())];
+      if (!cell) return undefined;
+      const piece = cell.pieces[firstAbove(cell.sums, random.fraction())] as Piece;
+      path.push(piece);
+      tail = this.lexicon.advance(tail, piece.letters, 0);
+      signature = piece.signature;
+    }
+    return path;
+  }
+
+  /** Visits every walk that is short enough. Returns false if that takes over `budget` steps. */
+  sweep(budget: number, visit: (path: readonly Piece[]) => void): boolean {
+    const path: Piece[] = [];
+    let left = budget;
+    const extend = (count: number, tail: number, room: number): void => {
+      if (path.length === count) {
+        visit(path);
+        return;
+      }
+      const signature = path.at(-1)?.signature ?? NOTHING_YET;
+      for (const cell of this.choice(roleAt(path.length, count), tail, signature).cells) {
+        for (const piece of cell.pieces) {
+          if (--left < 0) return;
+          if (piece.length > room) continue;
+          path.push(piece);
+          extend(count, this.lexicon.advance(tail, piece.letters, 0), room - piece.length);
+          path.pop();
+        }
+      }
+    };
+    for (const count of this.rules.syllables) extend(count, EDGE, this.rules.maxLength);
+    return left >= 0;
+  }
+
+  private choice(role: Role, tail: number, signature: number): Choice {
+    const pool = this.pools.get(role) ?? this.buildPool(role);
+    const state = tail * SIGNATURE_COUNT + signature;
+    let choice = pool.choices.get(state);
+    if (!choice) {
+      choice =
+        signature === NOTHING_YET ? openingChoice(pool) : this.moveChoice(pool, tail, signature);
+      pool.choices.set(state, choice);
+    }
+    return choice;
+  }
+
+  private moveChoice(pool: Pool, tail: number, signature: number): Choice {
+    const { maxFlips, temperature, flipCosts } = this.rules.walk;
+    const costs = flipCostTable(flipCosts);
+    const cells: Cell[] = [];
+    const logWeights: number[] = [];
+    for (const cell of getOrCreate(pool.joinable, tail, () => this.joinable(pool, tail))) {
+      const flips = cell.signature ^ signature;
+      if (flips === 0 || countBits(flips) > maxFlips) continue;
+      cells.push(cell);
+      logWeights.push(cell.logTotal - (costs[flips] ?? 0) / temperature);
+    }
+    return { cells, sums: distribution(logWeights).sums };
+  }
+
+  private joinable(pool: Pool, tail: number): Cell[] {
+    return pool.heads
+      .filter(({ letters }) => this.lexicon.advance(tail, letters, this.tier.support) >= 0)
+      .flatMap(({ cells }) => cells);
+  }
+
+  private buildPool(role: Role): Pool {
+    const pieces = piecesFor(role, this.corpus, this.rules, this.tier);
+    const heads = groupBy(pieces, ({ letters }) => this.lexicon.pairAt(letters, 0)).map(
+      (alike) => ({
+        letters: alike[0].letters.slice(0, 2),
+        cells: groupBy(alike, ({ signature }) => signature).map(toCell),
+      }),
+    );
+    const pool = { heads, joinable: new Map(), choices: new Map() };
+    this.pools.set(role, pool);
+    return pool;
+  }
+}
+
+function toCell(pieces: [Piece, ...Piece[]]): Cell {
+  const { sums, logTotal } = distribution(pieces.map(({ logWeight }) => logWeight));
+  return { signature: pieces[0].signature, pieces, sums, logTotal };
+}
+
+function openingChoice(pool: Pool): Choice {
+  const cells = pool.heads.flatMap((head) => head.cells);
+  return { cells, sums: distribution(cells.map(({ logTotal }) => logTotal)).sums };
+}
+
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => number): [Item, ...Item[]][] {
+  const groups = new Map<number, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,23 @@
+import * as z from "zod";
+import { check } from "../check.ts";
+import { buildCorpus } from "../corpus/build.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import { getOrCreate } from "../memo.ts";
+import { minerals } from "./minerals.ts";
+import { plants } from "./plants.ts";
+import { rivers } from "./rivers.ts";
+import { stars } from "./stars.ts";
+
+const wordLists = { plants, stars, rivers, minerals };
+
+export type StarterName = keyof typeof wordLists;
+export const STARTER_NAMES: readonly StarterName[] = Object.keys(wordLists) as StarterName[];
+export const DEFAULT_STARTER: StarterName = "plants";
+
+const built = new Map<StarterName, Corpus>();
+
+/** A corpus made from a built-in, model-written word list. */
+export function starterCorpus(name: StarterName): Corpus {
+  const known = check(z.enum(STARTER_NAMES), name, "starter corpus");
+  return getOrCreate(built, known, () => buildCorpus(wordLists[known], { minLength: 1 }));
+}

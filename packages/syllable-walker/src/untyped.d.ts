@@ -1,0 +1,4 @@
+declare module "naughty-words" {
+  const wordsByLanguage: Record<string, string[]>;
+  export default wordsByLanguage;
+}

@@ -1,0 +1,103 @@
+import * as z from "zod";
+import { checkLengthRange, wholeNumber } from "../check.ts";
+import { FEATURES, hasBit, SIGNATURE_COUNT } from "../corpus/features.ts";
+import { SyllableWalkerError } from "../errors.ts";
+import { memoize } from "../memo.ts";
+
+export const PROFILES = {
+  clerical: { maxFlips: 1, temperature: 0.3, frequencyWeight: 1 },
+  dialect: { maxFlips: 2, temperature: 0.7, frequencyWeight: 0 },
+  goblin: { maxFlips: 2, temperature: 1.5, frequencyWeight: -0.5 },
+  ritual: { maxFlips: 3, temperature: 2.5, frequencyWeight: -1 },
+} as const;
+
+export type ProfileName = keyof typeof PROFILES;
+export const PROFILE_NAMES = Object.keys(PROFILES) as ProfileName[];
+
+export const DEFAULT_COSTS = {
+  flipCosts: [0.2, 1.5, 2, 0.7, 0.7, 0.3, 0.3, 0.2, 0.2, 0.3, 0.4, 0.6] as readonly number[],
+  inertia: 0.5,
+  radius: 3,
+};
+
+/** What makes one move likelier than another. */
+export interface MoveOptions {
+  /** A named profile overrides `maxFlips`, `temperature` and `frequencyWeight`. */
+  profile?: ProfileName | "custom";
+  /** The most features that one move may change. Default 2. */
+  maxFlips?: number;
+  /** Higher makes costly moves likelier. Default 0.7. */
+  temperature?: number;
+  /** Above 0 favours common syllables, below 0 rare ones. Default 0. */
+  frequencyWeight?: number;
+  /** The cost of changing each of the 12 features, in the order of `FEATURES`. */
+  flipCosts?: readonly number[];
+  /** The cost of staying on a syllable. Default 0.5. */
+  inertia?: number;
+  /** How many features a neighbour may differ by. Default 3. */
+  radius?: number;
+}
+
+/** Which syllables a move may reach. Each is off when null. */
+export interface BoundOptions {
+  minLength?: number | null;
+  maxLength?: number | null;
+  /** Keeps only the first so many neighbours, in corpus order. */
+  neighborLimit?: number | null;
+}
+
+const cost = z.number().min(-1000).max(1000);
+
+export const moveFields = {
+  profile: z.enum([...PROFILE_NAMES, "custom"]).optional(),
+  maxFlips: wholeNumber(1, FEATURES.length).optional(),
+  temperature: z.number().positive().min(1e-9).max(1e9).optional(),
+  frequencyWeight: z.number().min(-100).max(100).optional(),
+  flipCosts: z
+    .array(cost)
+    .refine((costs) => costs.length === 12, "expected 12 costs")
+    .optional(),
+  inertia: cost.optional(),
+  radius: wholeNumber(1, FEATURES.length).optional(),
+};
+
+const bound = z.int().min(1).nullish();
+export const boundFields = { minLength: bound, maxLength: bound, neighborLimit: bound };
+
+export interface WalkParameters extends Readonly<Required<Omit<MoveOptions, "profile">>> {
+  readonly minLength: number;
+  readonly maxLength: number;
+  readonly neighborLimit: number;
+}
+
+export function resolveParameters(options: MoveOptions & BoundOptions): WalkParameters {
+  const { profile = "custom" } = options;
+  const chosen = profile === "custom" ? options : PROFILES[profile];
+  const parameters = {
+    maxFlips: chosen.maxFlips ?? Math.min(PROFILES.dialect.maxFlips, options.radius ?? Infinity),
+    temperature: chosen.temperature ?? PROFILES.dialect.temperature,
+    frequencyWeight: chosen.frequencyWeight ?? PROFILES.dialect.frequencyWeight,
+    flipCosts: options.flipCosts ?? DEFAULT_COSTS.flipCosts,
+    inertia: options.inertia ?? DEFAULT_COSTS.inertia,
+    radius: options.radius ?? DEFAULT_COSTS.radius,
+    minLength: options.minLength ?? 0,
+    maxLength: options.maxLength ?? Infinity,
+    neighborLimit: options.neighborLimit ?? Infinity,
+  };
+  checkLengthRange(parameters.minLength, parameters.maxLength);
+  if (parameters.maxFlips > parameters.radius) {
+    throw new SyllableWalkerError(
+      "invalid_option",
+      `the maximum number of flips (${parameters.maxFlips}) is above the radius (${parameters.radius})`,
+    );
+  }
+  return parameters;
+}
+
+/** The summed cost of each set of flipped features, indexed by the XOR of two signatures. */
+export const flipCostTable = memoize(
+  (flipCosts: readonly number[]): Float64Array =>
+    new Float64Array(SIGNATURE_COUNT).map((_, flips) =>
+      flipCosts.reduce((sum, flipCost, bit) => (hasBit(flips, bit) ? sum + flipCost : sum), 0),
+    ),
+);

@@ -1,0 +1,116 @@
+import * as z from "zod";
+import { check, checkLimit, preview, seedSchema, wholeNumber } from "../check.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import { SyllableWalkerError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { exp } from "../math/portable.ts";
+import { Random, type Seed } from "../math/random.ts";
+import { positionOf } from "./groups.ts";
+import {
+  type BoundOptions,
+  boundFields,
+  type MoveOptions,
+  moveFields,
+  resolveParameters,
+} from "./parameters.ts";
+import { type MoveTable, moveTable } from "./table.ts";
+
+export interface WalkOptions extends MoveOptions, BoundOptions {
+  /** How many walks. Default 1. */
+  count?: number;
+  /** Moves in each walk, which then has one syllable more. Default 5. */
+  steps?: number;
+  /** Default: any syllable within the length bounds. */
+  start?: string;
+  seed?: Seed;
+}
+
+const walkSchema = z.strictObject({
+  ...moveFields,
+  ...boundFields,
+  count: wholeNumber(1, LIMITS.count).default(1),
+  steps: z.int().min(0).default(5),
+  start: z.string().optional(),
+  seed: seedSchema.optional(),
+});
+
+/** Random walks between syllables whose features are close. */
+export function walk(corpus: Corpus, options: WalkOptions = {}): string[][] {
+  const settings = check(walkSchema, options, "walk");
+  const { count, steps } = settings;
+  checkLimit(count * (steps + 1), LIMITS.drawnSyllables, "walk: count × (steps + 1)");
+  const table = moveTable(corpus, resolveParameters(settings));
+  const start = settings.start === undefined ? undefined : positionOf(corpus, settings.start);
+  checkCanStart(table);
+  if (start !== undefined && !table.isEligible(start)) {
+    const message = `the start ${preview(settings.start)} is outside the length bounds`;
+    throw new SyllableWalkerError("no_eligible_start", message);
+  }
+
+  const random = new Random(settings.seed);
+  return Array.from({ length: count }, (_, stream) => {
+    random.startStream(stream);
+    return walkFrom(start ?? random.pick(table.eligible), steps, corpus, table, random);
+  });
+}
+
+function walkFrom(
+  start: number,
+  steps: number,
+  corpus: Corpus,
+  table: MoveTable,
+  random: Random,
+): string[] {
+  const syllables = new Array<string>(steps + 1);
+  let position = start;
+  syllables[0] = corpus.syllables[position] as string;
+  for (let step = 1; step <= steps; step++) {
+    position = table.step(position, random);
+    syllables[step] = corpus.syllables[position] as string;
+  }
+  return syllables;
+}
+
+export function checkCanStart(table: MoveTable): void {
+  if (table.eligible.length === 0) {
+    throw new SyllableWalkerError("no_eligible_start", "no syllable is within the length bounds");
+  }
+}
+
+export interface NextMovesOptions extends MoveOptions, BoundOptions {}
+
+export interface NextMoves {
+  /** The probability of repeating the syllable. */
+  stay: number;
+  /** Likeliest first, with ties in corpus order. */
+  moves: { syllable: string; probability: number }[];
+}
+
+const nextSchema = z.strictObject({ ...moveFields, ...boundFields });
+
+/** The exact distribution of one step. */
+export function nextMoves(
+  corpus: Corpus,
+  syllable: string,
+  options: NextMovesOptions = {},
+): NextMoves {
+  const table = moveTable(corpus, resolveParameters(check(nextSchema, options, "nextMoves")));
+  const source = positionOf(corpus, check(z.string(), syllable, "nextMoves: syllable"));
+  const { links, logTotal } = table.row(corpus.signatures[source] ?? 0);
+  const moves = links
+    .flatMap(({ from, to, logAffinity }) =>
+      Array.from(table.eligible.subarray(from, to), (position) => ({
+        position,
+        logWeight: logAffinity + table.logWeight(position),
+      })),
+    )
+    .sort((a, b) => unlessTied(b.logWeight - a.logWeight) || a.position - b.position)
+    .map(({ position, logWeight }) => ({
+      syllable: corpus.syllables[position] ?? "",
+      probability: exp(logWeight - logTotal),
+    }));
+  return { stay: exp(table.logStay - logTotal), moves };
+}
+
+/** Costs of 0.2 + 0.4 and 0.3 + 0.3 differ only by rounding. */
+const unlessTied = (difference: number): number => (Math.abs(difference) < 1e-12 ? 0 : difference);
