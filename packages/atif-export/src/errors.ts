@@ -1,0 +1,43 @@
+import type { Finding } from "./validate/findings.ts";
+
+export type AtifExportErrorCode =
+  | "invalid_records"
+  | "invalid_options"
+  | "ownership"
+  | "empty_conversation"
+  | "invalid_encoding"
+  | "invalid_json"
+  | "invalid_document"
+  | "unsupported_version"
+  | "unknown_format"
+  | "too_deep"
+  | "too_large"
+  | "io";
+
+export class AtifExportError extends Error {
+  override readonly name = "AtifExportError";
+  readonly code: AtifExportErrorCode;
+  /** What is wrong with the document. Empty unless the code is `invalid_document`. */
+  readonly findings: readonly Finding[];
+
+  constructor(
+    code: AtifExportErrorCode,
+    message: string,
+    options?: { cause?: unknown; findings?: readonly Finding[] },
+  ) {
+    super(message, options);
+    this.code = code;
+    this.findings = options?.findings ?? [];
+  }
+}
+
+/** A value as an error message shows it: short, and safe for any input. */
+export function describeValue(value: unknown): string {
+  if (typeof value === "string") {
+    return JSON.stringify(value.length > 60 ? `${value.slice(0, 60).toWellFormed()}…` : value);
+  }
+  if (value === undefined) return "nothing";
+  if (Array.isArray(value)) return "an array";
+  if (value instanceof Date) return "an invalid or out-of-range Date";
+  return typeof value === "object" && value !== null ? "an object" : String(value);
+}

@@ -1,0 +1,137 @@
+/**
+ * JSON that keeps number literals and key order, held in plain JavaScript values.
+ *
+ * Lossless parsers wrap numbers in a class and still let integer-like keys jump to the front.
+ * Here callers get what `JSON.parse` gives, and a side table remembers what that loses.
+ */
+import { isObject, type JsonObject, MAX_DEPTH, someInside } from "./value.ts";
+
+interface Spelling {
+  /** Keys as the text had them, where JavaScript orders them otherwise. */
+  order?: string[];
+  /** Number literals that JavaScript would write otherwise, by key or index. */
+  literals: Map<string, string>;
+}
+
+const spellings = new WeakMap<object, Spelling>();
+
+const NUMBER_OR_INTEGER_KEY = /[:,[]\s*(-?\d[\d.eE+-]*)|"\d+"\s*:|\\u003\d/g;
+const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
+
+const isRespelled = (literal: string): boolean => String(Number(literal)) !== literal;
+
+/** A false alarm from inside a string only costs the slower parse. */
+function mayLoseSpelling(text: string): boolean {
+  for (const [, literal] of text.matchAll(NUMBER_OR_INTEGER_KEY)) {
+    if (literal === undefined || isRespelled(literal)) return true;
+  }
+  return false;
+}
+
+/** Rewrites valid JSON so that `JSON.parse` loses nothing: `"a"` becomes `"sa"` and `1.0` `"n1.0"`. */
+function tagScalars(text: string): string {
+  let inString = false;
+  return text.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
+    if (token !== '"') return inString ? token : `"n${token}"`;
+    inString = !inString;
+    return inString ? '"s' : '"';
+  });
+}
+
+function recordSpelling(value: unknown, tagged: unknown): void {
+  if (typeof value !== "object" || value === null) return;
+  const keys: string[] = [];
+  const literals = new Map<string, string>();
+  for (const [taggedKey, member] of Object.entries(tagged as object)) {
+    const key = Array.isArray(value) ? taggedKey : taggedKey.slice(1);
+    const plain = (value as JsonObject)[key];
+    keys.push(key);
+    if (typeof plain !== "number") recordSpelling(plain, member);
+    else if (isRespelled(member.slice(1))) literals.set(key, member.slice(1));
+  }
+  const isReordered = Object.keys(value).some((key, index) => key !== keys[index]);
+  if (isReordered || literals.size > 0) {
+    spellings.set(value, { order: isReordered ? keys : undefined, literals });
+  }
+}
+
+/** `JSON.parse`, such that `stringifyExact` gives the same numbers and key order back. */
+export function parseExact(text: string, maxDepth = MAX_DEPTH): unknown {
+  const value: unknown = JSON.parse(text);
+  someInside(value, () => false, maxDepth);
+  if (mayLoseSpelling(text)) recordSpelling(value, JSON.parse(tagScalars(text)));
+  return value;
+}
+
+/** A member of an array or object. `literal` is set for a number with a spelling of its own. */
+export type Member = [key: string, value: unknown, literal: string | undefined];
+
+export function membersOf(container: object): Member[] {
+  const spelling = spellings.get(container);
+  const ownKeys = Array.isArray(container)
+    ? Array.from(container.keys(), String)
+    : Object.keys(container);
+  const stillThere = spelling?.order?.filter((key) => Object.hasOwn(container, key));
+  return (stillThere ? [...new Set([...stillThere, ...ownKeys])] : ownKeys).map((key) => {
+    const value = (container as JsonObject)[key];
+    const literal = spelling?.literals.get(key);
+    // The caller may have changed the value since it was parsed.
+    return [key, value, Object.is(Number(literal), value) ? literal : undefined];
+  });
+}
+
+/** `{ ...base, ...overrides }`, keeping the spelling of `base`. */
+export function mergeExact(base: JsonObject, overrides: JsonObject): JsonObject {
+  const merged = { ...base, ...overrides };
+  const spelling = spellings.get(base);
+  if (spelling) spellings.set(merged, spelling);
+  return merged;
+}
+
+function write(
+  input: unknown,
+  indent: string,
+  quote: (text: string) => string,
+): string | undefined {
+  const value: unknown =
+    isObject(input) && typeof input.toJSON === "function" ? input.toJSON() : input;
+  if (typeof value === "string") return quote(value);
+  if (typeof value === "bigint") return String(value);
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const isArray = Array.isArray(value);
+  const members: string[] = [];
+  for (const [key, member, literal] of membersOf(value)) {
+    const text = literal ?? write(member, indent, quote);
+    if (isArray) members.push(text ?? "null");
+    else if (text !== undefined) members.push(`${quote(key)}:${indent && " "}${text}`);
+  }
+  const body =
+    indent && members.length > 0
+      ? `${`\n${members.join(",\n")}`.replaceAll("\n", `\n${indent}`)}\n`
+      : members.join(",");
+  return isArray ? `[${body}]` : `{${body}}`;
+}
+
+const needsOwnWriter = (value: unknown): boolean =>
+  typeof value === "object" ? value !== null && spellings.has(value) : typeof value === "bigint";
+
+/** `JSON.stringify` that writes remembered spellings, and a bigint as its digits. */
+export function stringifyExact(value: unknown, indent = "", maxDepth = MAX_DEPTH): string {
+  const text = someInside(value, needsOwnWriter, maxDepth)
+    ? write(value, indent, JSON.stringify)
+    : JSON.stringify(value, undefined, indent);
+  return text ?? "null";
+}
+
+function isUnfitForJson(value: unknown): boolean {
+  if (typeof value === "string") return !value.isWellFormed();
+  if (typeof value === "object") return isObject(value) && typeof value.toJSON === "function";
+  return typeof value !== "number" && typeof value !== "boolean";
+}
+
+/** The value as plain JSON data with no lone surrogate. It is copied only if it has to change. */
+export function toJsonData<T>(value: T): T {
+  if (!someInside(value, isUnfitForJson)) return value;
+  const text = write(value, "", (string) => JSON.stringify(string.toWellFormed()));
+  return parseExact(text ?? "null") as T;
+}

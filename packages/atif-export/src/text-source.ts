@@ -1,0 +1,57 @@
+import { AtifExportError } from "./errors.ts";
+
+/** Text or UTF-8 bytes, whole or in chunks: a Node stream and a `fetch` body both fit. */
+export type TextSource =
+  string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+/** The most characters that are parsed in one piece; V8's longest string is a little longer. */
+const MAX_TEXT_LENGTH = 500_000_000;
+const DECODE_BYTES = 1 << 20;
+
+async function* decode(source: TextSource): AsyncGenerator<string> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const chunks = typeof source === "string" || ArrayBuffer.isView(source) ? [source] : source;
+  for await (const chunk of chunks) {
+    if (typeof chunk === "string") {
+      yield chunk;
+      continue;
+    }
+    for (let start = 0; start < chunk.length; start += DECODE_BYTES) {
+      let text: string;
+      try {
+        // Never flushed: a log torn inside its last character is a torn line, not a bad encoding.
+        text = decoder.decode(chunk.subarray(start, start + DECODE_BYTES), { stream: true });
+      } catch (cause) {
+        const message = "The input is not UTF-8 text. Unpack it, or save it again as UTF-8.";
+        throw new AtifExportError("invalid_encoding", message, { cause });
+      }
+      yield text;
+    }
+  }
+}
+
+export function appendText(text: string, more: string): string {
+  if (text.length + more.length <= MAX_TEXT_LENGTH) return text + more;
+  throw new AtifExportError(
+    "too_large",
+    `One JSON document or log line may hold at most ${MAX_TEXT_LENGTH} characters.`,
+  );
+}
+
+export async function readText(source: TextSource): Promise<string> {
+  let text = "";
+  for await (const chunk of decode(source)) text = appendText(text, chunk);
+  return text;
+}
+
+/** The source's lines, in batches, because awaiting each line would cost more than parsing it. */
+export async function* readLines(source: TextSource): AsyncGenerator<string[]> {
+  let unfinished = "";
+  for await (const chunk of decode(source)) {
+    const lines = chunk.split("\n");
+    lines[0] = appendText(unfinished, lines[0] ?? "");
+    unfinished = lines.pop() ?? "";
+    yield lines;
+  }
+  yield [unfinished];
+}

@@ -1,0 +1,65 @@
+import { AtifExportError } from "./errors.ts";
+import { stringifyExact } from "./json/exact.ts";
+import { MAX_DEPTH, tooDeep } from "./json/value.ts";
+import { MAX_SUBAGENT_DEPTH, type Trajectory } from "./schema.ts";
+import { appendText } from "./text-source.ts";
+
+export interface WriteOptions {
+  /** Spaces for each level, 0 to 10. The default, 0, writes one line. */
+  indent?: number;
+}
+
+const CHUNK_LENGTH = 1 << 16;
+/** A free-form value at the nesting limit, below the few levels of a step. */
+const MAX_STEP_DEPTH = MAX_DEPTH + 8;
+
+function* pieces(trajectory: Trajectory, indent: string, depth: number): Generator<string> {
+  if (depth > MAX_SUBAGENT_DEPTH) throw tooDeep("The chain of subagents", MAX_SUBAGENT_DEPTH);
+  const lineAt = (level: number): string => indent && `\n${indent.repeat(2 * depth + level)}`;
+  const json = (value: unknown, level: number): string => {
+    const text = stringifyExact(value, indent, MAX_STEP_DEPTH);
+    return indent ? text.replaceAll("\n", lineAt(level)) : text;
+  };
+  let opening = "{";
+  for (const [key, value] of Object.entries(trajectory)) {
+    if (value === undefined) continue;
+    yield `${opening}${lineAt(1)}${JSON.stringify(key)}:${indent && " "}`;
+    opening = ",";
+    if (!Array.isArray(value) || value.length === 0) {
+      yield json(value, 1);
+      continue;
+    }
+    for (const [index, item] of value.entries()) {
+      yield `${index === 0 ? "[" : ","}${lineAt(2)}`;
+      if (key === "subagent_trajectories") yield* pieces(item as Trajectory, indent, depth + 1);
+      else yield json(item, 2);
+    }
+    yield `${lineAt(1)}]`;
+  }
+  yield `${lineAt(0)}}`;
+}
+
+/** The text of `stringifyTrajectory` in chunks of about 64 KiB, for a document of any size. */
+export function* trajectoryChunks(
+  trajectory: Trajectory,
+  { indent = 0 }: WriteOptions = {},
+): Generator<string, void> {
+  if (!Number.isInteger(indent) || indent < 0 || indent > 10) {
+    throw new AtifExportError("invalid_options", `indent: expected 0 to 10, got ${indent}.`);
+  }
+  let chunk = "";
+  for (const piece of pieces(trajectory, " ".repeat(indent), 0)) {
+    chunk += piece;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield chunk;
+    chunk = "";
+  }
+  if (chunk) yield chunk;
+}
+
+/** Unlike `JSON.stringify`, keeps the number literals and key order of tool arguments. */
+export function stringifyTrajectory(trajectory: Trajectory, options?: WriteOptions): string {
+  let text = "";
+  for (const chunk of trajectoryChunks(trajectory, options)) text = appendText(text, chunk);
+  return text;
+}
