@@ -1,0 +1,134 @@
+import * as z from "zod";
+import { toJsonData } from "../json/exact.ts";
+import { isObject, type JsonObject } from "../json/value.ts";
+import { toTimestamp } from "../time.ts";
+
+export const text = z.string().overwrite((value) => value.toWellFormed());
+// Optional fields take `null` too, since that is what a database row holds.
+const optionalText = text.nullish();
+const position = z.number();
+
+export const time = z.custom<string | Date | bigint>().transform((value, context) => {
+  const timestamp = toTimestamp(value);
+  if (timestamp !== undefined) return timestamp;
+  const message = "expected an RFC 3339 time with a zone, a Date or bigint microseconds";
+  context.issues.push({ code: "custom", message, input: value });
+  return z.NEVER;
+});
+
+/** Not `z.record`, whose copy would drop a `__proto__` key and the spelling of numbers. */
+export const jsonObject = z
+  .custom<JsonObject>(
+    (value) => isObject(value) && typeof value.toJSON !== "function",
+    "expected an object",
+  )
+  .transform(toJsonData);
+const jsonValue = z.unknown().transform(toJsonData).optional();
+
+/** A wrong figure is read as 0 with a warning, so that it does not block the export. */
+const figure = z.custom<number | null>().optional();
+
+const usageSchema = z.object({
+  /** Cached tokens included. */
+  inputTokens: figure,
+  outputTokens: figure,
+  cachedInputTokens: figure,
+  pricingId: optionalText,
+  estimatedCostMicroUsd: figure,
+});
+
+const toolStepSchema = z.object({
+  callId: text,
+  toolName: text,
+  sequence: position,
+  generation: position.nullish(),
+  status: text.default("complete"),
+  /** JSON text, as the model wrote it. */
+  rawArguments: optionalText,
+  argumentDigest: optionalText,
+  moduleId: optionalText,
+  executorId: optionalText,
+  executorDisclosure: jsonValue,
+  result: jsonValue,
+  error: jsonValue,
+  outcomeDigest: optionalText,
+});
+
+const stepRecord = {
+  id: text,
+  createdAt: time,
+  status: text.default("complete"),
+  /** Merged into the step's `extra`, where the exporter's own keys win. */
+  extra: jsonObject.nullish(),
+};
+
+const modelRecord = {
+  ...stepRecord,
+  assistantMessageId: optionalText,
+  toolSteps: z.array(toolStepSchema).default([]),
+};
+
+const messageSchema = z.object({
+  ...stepRecord,
+  conversationId: z.string(),
+  role: z.enum(["user", "assistant", "system"]),
+  content: optionalText,
+  modality: z.enum(["text", "voice"]).default("text"),
+  interrupted: z.boolean().default(false),
+  voiceSessionId: optionalText,
+});
+
+const turnSchema = z.object({
+  ...modelRecord,
+  conversationId: z.string(),
+  errorMessage: optionalText,
+  receipt: z
+    .object({
+      modelId: optionalText,
+      usage: usageSchema.nullish(),
+      providerCallCount: z.int().min(0).nullish(),
+    })
+    .nullish(),
+});
+
+const voiceResponseSchema = z.object({
+  ...modelRecord,
+  generation: position,
+  startedSequence: position,
+  usage: usageSchema.nullish(),
+});
+
+const voiceSessionSchema = z.object({
+  id: text,
+  conversationId: z.string(),
+  startedAt: time,
+  generation: position,
+  modelId: optionalText,
+  /** Already the sum of the session's responses. */
+  usage: usageSchema.nullish(),
+  responses: z.array(voiceResponseSchema).default([]),
+});
+
+export const recordsSchema = z.object({
+  user: z.object({ id: z.string() }).nullish(),
+  owner: z.object({ id: z.string(), userId: z.string() }).nullish(),
+  conversation: z.object({ id: z.string().min(1), ownerId: z.string().nullish() }),
+  messages: z.array(messageSchema),
+  turns: z.array(turnSchema).default([]),
+  voiceSessions: z.array(voiceSessionSchema).default([]),
+});
+
+export type ConversationRecords = z.input<typeof recordsSchema>;
+export type MessageRecord = z.input<typeof messageSchema>;
+export type TurnRecord = z.input<typeof turnSchema>;
+export type VoiceSessionRecord = z.input<typeof voiceSessionSchema>;
+export type VoiceResponseRecord = z.input<typeof voiceResponseSchema>;
+export type ToolStepRecord = z.input<typeof toolStepSchema>;
+export type UsageRecord = z.input<typeof usageSchema>;
+
+export type Records = z.output<typeof recordsSchema>;
+export type Message = z.output<typeof messageSchema>;
+export type Turn = z.output<typeof turnSchema>;
+export type VoiceSession = z.output<typeof voiceSessionSchema>;
+export type VoiceResponse = z.output<typeof voiceResponseSchema>;
+export type ToolStep = z.output<typeof toolStepSchema>;
