@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { pipeline } from "node:stream/promises";
+import yoctoSpinner from "yocto-spinner";
+import { AtifExportError } from "../errors.ts";
+import type { ExportResult } from "../export/export.ts";
+import type { SaveMedia } from "../import/context.ts";
+import { fileChunks, ioError, readChunks, writeTrajectoryFile } from "../node/files.ts";
+import type { TextSource } from "../text-source.ts";
+
+export interface OutputFlags {
+  out: string;
+  pretty?: boolean;
+  json?: boolean;
+}
+
+const MAX_WARNINGS_SHOWN = 20;
+
+export const openInput = (path: string): TextSource =>
+  path === "-" ? process.stdin : readChunks(path);
+
+/** A document's own text must not be able to move the cursor or start a line of output. */
+export const printable = (text: string): string =>
+  text.replace(
+    /\p{Cc}/gu,
+    (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
+
+export function reportError(error: unknown, file?: string): void {
+  const code = error instanceof AtifExportError ? error.code : "internal";
+  const where = file === undefined || code === "io" ? "" : `${file}: `;
+  const message = error instanceof Error ? error.message : String(error);
+  console.error(printable(`atif-export: ${code}: ${where}${message}`));
+  process.exitCode = 1;
+}
+
+export async function withProgress<T>(text: string, work: () => Promise<T>): Promise<T> {
+  const spinner = process.stderr.isTTY
+    ? yoctoSpinner({ text: printable(text) }).start()
+    : undefined;
+  try {
+    return await work();
+  } finally {
+    spinner?.stop();
+  }
+}
+
+export async function writeResult(
+  { trajectory, warnings }: ExportResult,
+  { out, pretty, json }: OutputFlags,
+): Promise<void> {
+  const options = { indent: pretty ? 2 : 0 };
+  if (out === "-") await pipeline(fileChunks(trajectory, options), process.stdout, { end: false });
+  else await withProgress(`Writing ${out}`, () => writeTrajectoryFile(out, trajectory, options));
+  if (json) {
+    for (const warning of warnings) console.error(JSON.stringify(warning));
+    return;
+  }
+  for (const { code, message, recordId, line, file } of warnings.slice(0, MAX_WARNINGS_SHOWN)) {
+    const where = [file, line && `line ${line}`, recordId && `record ${recordId}`].filter(Boolean);
+    console.error(printable(["warning", code, ...where, message].join(": ")));
+  }
+  const hidden = warnings.length - MAX_WARNINGS_SHOWN;
+  if (hidden > 0) console.error(`warning: and ${hidden} more; --json lists them all`);
+}
+
+/** Names each file after its content, and gives its path relative to the document. */
+export function saveMediaIn(folder: string, documentPath: string): SaveMedia {
+  return ({ bytes, mediaType }) => {
+    const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 32);
+    const path = join(folder, `${hash}.${mediaType.split("/")[1]}`);
+    try {
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(`${path}.${process.pid}`, bytes);
+      renameSync(`${path}.${process.pid}`, path);
+    } catch (cause) {
+      throw ioError("write", path, cause);
+    }
+    return relative(dirname(documentPath), path).replaceAll(sep, "/");
+  };
+}

@@ -1,0 +1,6 @@
+export {
+  importLogFile,
+  type ValidateFileOptions,
+  validateFile,
+  writeTrajectoryFile,
+} from "./files.ts";
