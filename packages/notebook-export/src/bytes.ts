@@ -1,13 +1,15 @@
 import { createSha256 } from "./sha256.ts";
 
-const CHUNK_LENGTH = 32 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 const encoder = new TextEncoder();
 
 export type Chunks = AsyncGenerator<Uint8Array, void>;
 
-/** Turns many small strings into UTF-8 chunks, so that no document is ever one string. */
+/** Collects many small writes into UTF-8 chunks, so that no document is ever one string. */
 export class ChunkWriter {
-  #text = "";
+  /** How much of the array that `reserve` returns is in use. */
+  protected length = 0;
+  #bytes = new Uint8Array(0);
   #chunks: Uint8Array[] = [];
 
   get hasChunks(): boolean {
@@ -15,8 +17,20 @@ export class ChunkWriter {
   }
 
   write(text: string): void {
-    this.#text += text;
-    if (this.#text.length >= CHUNK_LENGTH) this.#encode();
+    const worstCase = 3 * text.length;
+    if (worstCase > CHUNK_BYTES) {
+      this.#finishChunk();
+      this.#chunks.push(utf8(text));
+    } else {
+      const free = this.reserve(worstCase).subarray(this.length);
+      this.length += encoder.encodeInto(text, free).written;
+    }
+  }
+
+  /** Faster than `write` for a few characters. */
+  ascii(text: string): void {
+    const bytes = this.reserve(text.length);
+    for (let at = 0; at < text.length; at++) bytes[this.length++] = text.charCodeAt(at);
   }
 
   take(): Uint8Array[] {
@@ -24,13 +38,22 @@ export class ChunkWriter {
   }
 
   end(): Uint8Array[] {
-    if (this.#text) this.#encode();
+    this.#finishChunk();
     return this.take();
   }
 
-  #encode(): void {
-    this.#chunks.push(encoder.encode(this.#text));
-    this.#text = "";
+  protected reserve(size: number): Uint8Array {
+    if (this.length + size > this.#bytes.length) {
+      this.#finishChunk();
+      this.#bytes = new Uint8Array(Math.max(size, CHUNK_BYTES));
+    }
+    return this.#bytes;
+  }
+
+  #finishChunk(): void {
+    if (this.length > 0) this.#chunks.push(this.#bytes.subarray(0, this.length));
+    this.#bytes = this.#bytes.subarray(this.length);
+    this.length = 0;
   }
 }
 

@@ -110,7 +110,9 @@ const schemas = new Map<number, z.ZodType>();
 /** Checks parsed JSON against nbformat 4, and that no two cells share an id. */
 export function validateNotebook(notebook: unknown): NotebookVerdict {
   const { nbformat_minor: minor, cells } = (notebook ?? {}) as Record<string, unknown>;
-  const generation = LATEST_MINOR + (Math.sign(Number(minor) - LATEST_MINOR) || 0);
+  // All earlier minor versions share one schema, and so do all later ones.
+  const generation =
+    LATEST_MINOR + (typeof minor === "number" ? Math.sign(minor - LATEST_MINOR) : 0);
   const schema = schemas.get(generation) ?? notebookSchema(generation);
   schemas.set(generation, schema);
 

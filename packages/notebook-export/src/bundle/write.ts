@@ -1,6 +1,6 @@
-import { type Chunks, ChunkWriter, Digest } from "../bytes.ts";
+import { type Chunks, Digest } from "../bytes.ts";
 import type { Document } from "../formats/document.ts";
-import { writeJson } from "../formats/jupyter-json.ts";
+import { JupyterJsonWriter } from "../formats/jupyter-json.ts";
 import { type NotebookLanguage, writeNotebook } from "../formats/notebook.ts";
 import { type BundleManifest, MANIFEST_NAME, MANIFEST_VERSION } from "./manifest.ts";
 import { writeZip, type ZipInput } from "./zip-writer.ts";
@@ -30,8 +30,8 @@ export function writeBundle(document: Document, stem: string): Chunks {
       session_id: document.sessionId,
       version: MANIFEST_VERSION,
     };
-    const out = new ChunkWriter();
-    writeJson(out, json, "\n", (text) => document.warnings.wellFormed(text));
+    const out = new JupyterJsonWriter();
+    out.json(json, 0, (text) => document.warnings.wellFormed(text));
     out.write("\n");
     return out.end();
   };

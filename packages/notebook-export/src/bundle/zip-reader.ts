@@ -50,11 +50,14 @@ export function listEntries(zip: Uint8Array): ZipEntry[] {
     expectHeader(local, LOCAL_HEADER, 30);
     if (text(local + 30, u16(local + 26)) !== name) throw damaged(`${quote(name)} has two names`);
     const start = local + 30 + u16(local + 26) + u16(local + 28);
+    if (start + u32(at + 20) > u32(end + 16)) throw damaged(`${quote(name)} is cut short`);
     const compressed = zip.subarray(start, start + u32(at + 20));
     entries.push({ name, size: u32(at + 24), crc: u32(at + 16), method: u16(at + 10), compressed });
     at += 46 + u16(at + 28) + u16(at + 30) + u16(at + 32);
   }
-  if (at !== end) throw damaged("its directory has a different length than declared");
+  if (at !== end || entries.length !== u16(end + 8) || at - u32(end + 16) !== u32(end + 12)) {
+    throw damaged("its directory has a different length than declared");
+  }
   if (entries.reduce((sum, entry) => sum + entry.compressed.length, 0) > zip.length) {
     throw damaged("its entries overlap");
   }

@@ -1,4 +1,4 @@
-import type { ChunkWriter } from "../bytes.ts";
+import { ChunkWriter } from "../bytes.ts";
 import { forEachLine } from "./text.ts";
 
 /** Text that is written as an array of its lines. */
@@ -18,42 +18,103 @@ export function sortKeys(object: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+const LF = 0x0a;
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const BACKSLASH = 0x5c;
+const LETTER_N = 0x6e;
+const NEWLINES = Array.from({ length: 8 }, (_, depth) => `\n${" ".repeat(depth)}`);
+const MAX_FAST_LENGTH = 8192;
+
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(3 * MAX_FAST_LENGTH);
+
 /**
  * Writes JSON in Jupyter's layout: a one-space indent, and text as arrays of lines. Jupyter also
  * sorts keys; callers list them in that order, which saves a sort for each object.
  */
-export function writeJson(
-  out: ChunkWriter,
-  value: Json,
-  newline: string,
-  repair: (text: string) => string,
-): void {
-  if (typeof value !== "object" || value === null) {
-    out.write(typeof value === "string" ? JSON.stringify(repair(value)) : String(value));
-    return;
-  }
-  const inner = `${newline} `;
-  const isList = value instanceof Lines || Array.isArray(value);
-  const opening = isList ? "[" : "{";
-  let separator = opening;
-  if (value instanceof Lines) {
-    forEachLine(repair(value.text), (line) => {
-      out.write(separator + inner + JSON.stringify(line));
-      separator = ",";
-    });
-  } else if (Array.isArray(value)) {
-    for (const item of value) {
-      out.write(separator + inner);
-      writeJson(out, item, inner, repair);
-      separator = ",";
-    }
-  } else {
-    const object = value as JsonObject;
-    for (const key of Object.keys(object)) {
-      out.write(`${separator}${inner}"${key}": `);
-      writeJson(out, object[key] ?? null, inner, repair);
-      separator = ",";
+export class JupyterJsonWriter extends ChunkWriter {
+  /** `repair` is given each string, to replace lone surrogates. */
+  json(value: Json, depth: number, repair: (text: string) => string): void {
+    if (typeof value === "string") {
+      this.write(JSON.stringify(repair(value)));
+    } else if (typeof value !== "object" || value === null) {
+      this.ascii(String(value));
+    } else if (value instanceof Lines) {
+      this.#lines(repair(value.text), depth);
+    } else if (Array.isArray(value)) {
+      for (let at = 0; at < value.length; at++) {
+        this.#newline(at === 0 ? "[" : ",", depth + 1);
+        this.json(value[at], depth + 1, repair);
+      }
+      if (value.length > 0) this.#newline("", depth);
+      this.ascii(value.length > 0 ? "]" : "[]");
+    } else {
+      let isEmpty = true;
+      for (const key of Object.keys(value)) {
+        this.#newline(isEmpty ? "{" : ",", depth + 1);
+        this.ascii('"');
+        this.ascii(key);
+        this.ascii('": ');
+        this.json((value as JsonObject)[key] ?? null, depth + 1, repair);
+        isEmpty = false;
+      }
+      if (!isEmpty) this.#newline("", depth);
+      this.ascii(isEmpty ? "{}" : "}");
     }
   }
-  out.write((separator === opening ? opening : newline) + (isList ? "]" : "}"));
+
+  #newline(punctuation: string, depth: number): void {
+    this.ascii(punctuation);
+    this.ascii(NEWLINES[depth] as string);
+  }
+
+  #lines(text: string, depth: number): void {
+    if (text) {
+      this.#newline("[", depth + 1);
+      if (!this.#plainLines(text, depth + 1)) {
+        let count = 0;
+        forEachLine(text, (line) => {
+          if (count++ > 0) this.#newline(",", depth + 1);
+          this.write(JSON.stringify(line));
+        });
+      }
+      this.#newline("", depth);
+    }
+    this.ascii(text ? "]" : "[]");
+  }
+
+  /**
+   * The fast path: quotes lines straight into the output. Declines long text, and text with a
+   * control character or line break other than LF.
+   */
+  #plainLines(text: string, depth: number): boolean {
+    if (text.length > MAX_FAST_LENGTH) return false;
+    const size = encoder.encodeInto(text, scratch).written;
+    const bytes = this.reserve(size * (depth + 6) + 2);
+    let end = this.length;
+    bytes[end++] = QUOTE;
+    for (let at = 0; at < size; at++) {
+      const byte = scratch[at] as number;
+      if (byte === LF) {
+        bytes[end++] = BACKSLASH;
+        bytes[end++] = LETTER_N;
+        if (at === size - 1) break;
+        bytes[end++] = QUOTE;
+        bytes[end++] = COMMA;
+        bytes[end++] = LF;
+        for (let level = 0; level < depth; level++) bytes[end++] = SPACE;
+        bytes[end++] = QUOTE;
+      } else {
+        if (byte < SPACE) return false;
+        if (byte === QUOTE || byte === BACKSLASH) bytes[end++] = BACKSLASH;
+        bytes[end++] = byte;
+      }
+    }
+    if (size > text.length && /[\x85\u2028\u2029]/.test(text)) return false;
+    bytes[end++] = QUOTE;
+    this.length = end;
+    return true;
+  }
 }

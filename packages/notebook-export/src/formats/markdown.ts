@@ -21,7 +21,7 @@ export async function* writeMarkdown(document: Document): Chunks {
 
   let number = 0;
   for (const numbered of document.cells) {
-    for (const block of cellBlocks(numbered, ++number, document)) out.write(`\n${block}\n`);
+    out.write(`\n${cellBlocks(numbered, ++number, document).join("\n\n")}\n`);
     if (out.hasChunks) yield* out.take();
   }
   yield* out.end();
@@ -75,8 +75,9 @@ function fence(language: string, body: string): string {
 
 function codeSpan(text: string): string {
   // CommonMark has no empty code span, so empty text becomes one space.
+  // U+2028 and U+2029 go too: after one, commonmark.js takes a long span for a fence.
   // biome-ignore lint/suspicious/noControlCharactersInRegex: controls are what it replaces
-  const inline = text.replace(/[\0-\x1f\x7f]/g, " ") || " ";
+  const inline = text.replace(/[\0-\x1f\x7f\u2028\u2029]/g, " ") || " ";
   const ticks = "`".repeat(longestBacktickRun(inline) + 1);
   const pad = /^[` ]|[` ]$/.test(inline) && /[^ ]/.test(inline) ? " " : "";
   return ticks + pad + inline + pad + ticks;

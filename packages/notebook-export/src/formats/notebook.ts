@@ -1,8 +1,8 @@
-import { type Chunks, ChunkWriter } from "../bytes.ts";
+import type { Chunks } from "../bytes.ts";
 import type { Cell } from "../history/records.ts";
 import { CellIds } from "./cell-ids.ts";
 import { type Document, languageOf, type NumberedCell, statusOf } from "./document.ts";
-import { type Json, Lines, sortKeys, writeJson } from "./jupyter-json.ts";
+import { type Json, JupyterJsonWriter, Lines, sortKeys } from "./jupyter-json.ts";
 import { figureOutputs, textOutputs } from "./outputs.ts";
 
 const KERNELS = {
@@ -19,11 +19,11 @@ export function hasNotebook(cell: Cell): boolean {
 /** An nbformat 4.5 notebook, in the bytes that Jupyter itself would save. */
 export async function* writeNotebook(document: Document, language: NotebookLanguage): Chunks {
   const { warnings } = document;
-  const out = new ChunkWriter();
+  const out = new JupyterJsonWriter();
   const ids = new CellIds();
   let isEmpty = true;
 
-  out.write('{\n "cells": [');
+  out.write('{\n "cells": ');
   for (const numbered of document.cells) {
     const { cell, revision } = numbered;
     if (languageOf(cell) !== language) continue;
@@ -36,44 +36,60 @@ export async function* writeNotebook(document: Document, language: NotebookLangu
     if (document.outputs && cell.figures?.length) {
       outputs = outputs.concat(await figureOutputs(cell, document));
     }
-    const json = {
-      cell_type: "code",
-      execution_count: document.outputs ? Math.max(1, cell.index ?? revision) : null,
-      id,
-      metadata: cellMetadata(numbered, document.producer.namespace),
-      outputs,
-      source: new Lines(cell.code ?? ""),
-    };
-    out.write(isEmpty ? "\n  " : ",\n  ");
-    writeJson(out, json, "\n  ", (text) => warnings.wellFormed(text, cell));
+    const repair = (text: string): string => warnings.wellFormed(text, cell);
+    out.write(`${isEmpty ? "[" : ","}
+  {
+   "cell_type": "code",
+   "execution_count": ${document.outputs ? Math.max(1, cell.index ?? revision) : null},
+   "id": "${id}",
+   "metadata": {${cellMetadata(numbered, document.producer.namespace, repair)}
+   },
+   "outputs": `);
+    out.json(outputs, 3, repair);
+    out.ascii(',\n   "source": ');
+    out.json(new Lines(cell.code ?? ""), 3, repair);
+    out.ascii("\n  }");
     isEmpty = false;
     if (out.hasChunks) yield* out.take();
   }
-  out.write(`${isEmpty ? "" : "\n "}],\n "metadata": `);
-  writeJson(out, notebookMetadata(document, language), "\n ", (text) => warnings.wellFormed(text));
+  out.write(`${isEmpty ? "[" : "\n "}],\n "metadata": `);
+  out.json(notebookMetadata(document, language), 1, (text) => warnings.wellFormed(text));
   out.write(',\n "nbformat": 4,\n "nbformat_minor": 5\n}\n');
   yield* out.end();
 }
 
-function cellMetadata({ cell, revision }: NumberedCell, namespace: string): Json {
-  const metadata = {
-    [namespace]: {
-      cell_index: cell.index ?? null,
-      created_at: cell.createdAt ?? null,
-      figures: cell.figures ?? [],
-      files_read: cell.filesRead ?? [],
-      files_written: cell.filesWritten ?? [],
-      generation_id: cell.generationId ?? null,
-      history_is_read_only: true,
-      kernel_id: cell.kernelId ?? null,
-      origin: cell.origin ?? null,
-      producing_cell_id: cell.id ?? null,
-      state_revision: revision,
-      status: statusOf(cell) ?? null,
-    },
-  };
+/** A template, because this block is a quarter of a typical notebook and always has one shape. */
+function cellMetadata(
+  { cell, revision }: NumberedCell,
+  namespace: string,
+  repair: (text: string) => string,
+): string {
+  const text = (value: string | null | undefined): string =>
+    value == null ? "null" : JSON.stringify(repair(value));
+  const list = (values: readonly string[] | null | undefined): string =>
+    values?.length ? `[\n      ${values.map(text).join(",\n      ")}\n     ]` : "[]";
+  const provenance = `
+    "${namespace}": {
+     "cell_index": ${cell.index ?? null},
+     "created_at": ${cell.createdAt ?? null},
+     "figures": ${list(cell.figures)},
+     "files_read": ${list(cell.filesRead)},
+     "files_written": ${list(cell.filesWritten)},
+     "generation_id": ${text(cell.generationId)},
+     "history_is_read_only": true,
+     "kernel_id": ${text(cell.kernelId)},
+     "origin": ${text(cell.origin)},
+     "producing_cell_id": ${text(cell.id)},
+     "state_revision": ${revision},
+     "status": ${text(statusOf(cell))}
+    }`;
+  if (!cell.error) return provenance;
   // The tag lets nbclient and nbconvert carry on past a failure that the history recorded.
-  return cell.error ? sortKeys({ ...metadata, tags: ["raises-exception"] }) : metadata;
+  const tags = `
+    "tags": [
+     "raises-exception"
+    ]`;
+  return namespace < "tags" ? `${provenance},${tags}` : `${tags},${provenance}`;
 }
 
 function notebookMetadata(document: Document, language: NotebookLanguage): Json {

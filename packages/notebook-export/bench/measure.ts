@@ -1,0 +1,28 @@
+// One measurement in a fresh process: measure.ts CELLS FORMAT buffered|streamed [FILE]
+import { writeFileSync } from "node:fs";
+import { exportHistory, streamHistory } from "@benchwork/notebook-export";
+import { benchmarkHistory } from "./history.ts";
+
+const [cells, format, mode, file] = process.argv.slice(2);
+const history = benchmarkHistory(Number(cells));
+globalThis.gc?.();
+
+const restingRss = process.memoryUsage.rss();
+let peakRss = restingRss;
+let bytes = 0;
+let data: Uint8Array | undefined;
+const start = process.cpuUsage();
+if (mode === "streamed") {
+  for await (const chunk of await streamHistory(history, { format })) {
+    bytes += chunk.length;
+    peakRss = Math.max(peakRss, process.memoryUsage.rss());
+  }
+} else {
+  ({ data, sizeBytes: bytes } = await exportHistory(history, { format }));
+  peakRss = process.memoryUsage.rss();
+}
+const { user, system } = process.cpuUsage(start);
+
+if (file && data) writeFileSync(file, data);
+const addedMiB = (peakRss - restingRss) / 2 ** 20;
+console.log(JSON.stringify({ seconds: (user + system) / 1e6, addedMiB, bytes }));

@@ -1,0 +1,83 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { exportHistory } from "./index.ts";
+import { cli, packageFile, tempDir } from "./testing/tools.ts";
+
+const path = packageFile("fixtures/history.json");
+const text = readFileSync(path, "utf8");
+
+test("writes equal bytes in three time zones, and verifies them", async () => {
+  const cwd = tempDir();
+  for (const format of ["markdown", "python", "bundle"]) {
+    const { data, ...descriptor } = await exportHistory(JSON.parse(text), { format });
+    for (const TZ of ["America/Los_Angeles", "Asia/Tokyo", "UTC"]) {
+      const env = { ...process.env, TZ };
+      const { stdout } = cli(["export", path, "--format", format, "--json"], { cwd, env });
+      expect(JSON.parse(stdout)).toEqual({ path: descriptor.filename, ...descriptor });
+      expect(readFileSync(join(cwd, descriptor.filename)).equals(data)).toBe(true);
+    }
+  }
+  expect(cli(["verify", "tides.notebooks.zip"], { cwd }).status).toBe(0);
+  expect(cli(["verify", "tides.md"], { cwd }).stderr).toMatch(/^notebook-export: invalid_bundle: /);
+
+  const both = cli(["validate", "tides.md", "tides.python.ipynb", "--json"], { cwd });
+  expect(both.status).toBe(1);
+  expect(JSON.parse(both.stdout).map((verdict) => verdict.valid)).toEqual([false, true]);
+});
+
+test("reads a history with a BOM and CRLF from stdin, and writes to stdout", async () => {
+  const input = `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  const options = { format: "markdown", branchId: "median" };
+  const { stdout } = cli(["export", "-", "-f", "Markdown", "-b", "median", "-o", "-"], { input });
+  expect(stdout).toBe(
+    Buffer.from((await exportHistory(JSON.parse(text), options)).data).toString(),
+  );
+});
+
+test("embeds figures from inside the folder only", () => {
+  const dir = tempDir();
+  const figures = join(dir, "figures");
+  mkdirSync(figures);
+  writeFileSync(join(figures, "levels.SVG"), "<svg>inside</svg>");
+  writeFileSync(join(dir, "outside.svg"), "<svg>private</svg>");
+  symlinkSync(join(dir, "outside.svg"), join(figures, "link.svg"));
+  const { stdout, stderr } = cli(["export", path, "-f", "python", "--figures", figures, "-o", "-"]);
+  expect(stdout).toContain("<svg>inside</svg>");
+  expect(stdout).not.toContain("private");
+  expect(stderr).toBe('warning: figure_unavailable in cell "c2"\n'.repeat(2));
+});
+
+test("lists branches, a broken one with its cause", () => {
+  const input = text.replace('"median", "headId": "k1"', '"median", "headId": "k9"');
+  expect(cli(["branches", "-"], { input })).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(
+      /^tides\t2 cells\t1 messages\thead k1\nmedian\tmissing_checkpoint/,
+    ),
+  });
+});
+
+test.each([
+  [/invalid_json: in.json is not JSON/, text.slice(0, 200), []],
+  [/invalid_json: in.json is not saved as UTF-8/, Buffer.from(text, "latin1"), []],
+  [/invalid_record: cell "c2", field stdout: .*string/, text.replace('"4.0\\n"', "4"), []],
+  [/unknown_branch: .*"mean"/, text, ["--branch", "mean"]],
+  [/unsupported_format/, text, ["--format", "pdf"]],
+  [/ENOENT: .*nowhere/, text, ["--figures", "nowhere"]],
+  [/invalid_argument: .*history being exported/, text, ["--out", "./in.json"]],
+])("fails with %s and touches no file", (message, content, flags) => {
+  const cwd = tempDir();
+  writeFileSync(join(cwd, "in.json"), content);
+  writeFileSync(join(cwd, "out"), "earlier");
+  const { status, stderr } = cli(["export", "in.json", "--out", "out", ...flags], { cwd });
+  expect(status).toBe(1);
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect(readdirSync(cwd)).toEqual(["in.json", "out"]);
+  expect(readFileSync(join(cwd, "out"), "utf8")).toBe("earlier");
+});
+
+test("exits 2 on wrong usage", () => {
+  expect([[], ["export"], ["--help"]].map((args) => cli(args).status)).toEqual([2, 2, 0]);
+});
