@@ -61,6 +61,11 @@ test.each([
   });
 });
 
+test("warns of a cell that belongs to no branch", async () => {
+  const { warnings } = await exportHistory(historyOf({}, { branchId: "S1" }));
+  expect(warnings).toEqual([{ code: "unknown_branch", cellId: "c2" }]);
+});
+
 test("passes a loader's error through, and refuses a figure without data", async () => {
   const history = historyOf({ figures: ["a.png"] });
   const failure = new Error("bucket gone");

@@ -6,7 +6,7 @@ import { writeMarkdown } from "./formats/markdown.ts";
 import { hasNotebook, writeNotebook } from "./formats/notebook.ts";
 import { projectBranch } from "./history/projection.ts";
 import type { Cell } from "./history/records.ts";
-import type { HistorySource } from "./history/store.ts";
+import { type HistorySource, strayCells } from "./history/store.ts";
 import {
   type ExportFormat,
   type ExportHistoryOptions,
@@ -119,6 +119,8 @@ async function loadDocument<C extends Cell>(
   const producer = resolveProducer(options.producer);
   const { cells, messages } = await projectBranch(source, options);
   const { filter, loadFigure } = options;
+  const warnings = new Warnings();
+  for (const cell of strayCells(source)) warnings.add("unknown_branch", cell);
   return {
     sessionId: source.sessionId,
     branchId: options.branchId ?? source.sessionId,
@@ -130,6 +132,6 @@ async function loadDocument<C extends Cell>(
     outputs: options.outputs ?? true,
     // The formats only ever hand back the cells that were projected above.
     loadFigure: (loadFigure ?? undefined) as Document["loadFigure"],
-    warnings: new Warnings(),
+    warnings,
   };
 }

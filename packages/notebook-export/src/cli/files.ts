@@ -39,7 +39,9 @@ export async function readJson(path: string): Promise<unknown> {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (cause) {
     const reason =
-      cause instanceof SyntaxError ? `is not JSON: ${cause.message}` : "is not saved as UTF-8";
+      cause instanceof SyntaxError
+        ? `is not JSON: ${cause.message.replace(/[\s\p{Cc}]+/gu, " ")}`
+        : "is not saved as UTF-8";
     throw new NotebookExportError("invalid_json", `${path} ${reason}`, { cause });
   }
 }

@@ -3,7 +3,12 @@ import type { Awaitable } from "../history/store.ts";
 import type { Figure, Producer } from "../options.ts";
 
 export interface ExportWarning {
-  code: "lone_surrogate" | "unsupported_language" | "id_rewritten" | "figure_unavailable";
+  code:
+    | "lone_surrogate"
+    | "unsupported_language"
+    | "id_rewritten"
+    | "figure_unavailable"
+    | "unknown_branch";
   cellId?: string;
 }
 

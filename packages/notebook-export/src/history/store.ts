@@ -33,6 +33,15 @@ export function toStore<C extends Cell, M extends Message>(
   return isStore(source) ? source : indexHistory(source);
 }
 
+/** Cells that no export can ever show, usually through a mistyped id. A store cannot list them. */
+export function strayCells(source: HistorySource): Cell[] {
+  if (isStore(source)) return [];
+  const known = new Set([source.sessionId]);
+  for (const branch of source.branches ?? []) known.add(branch.id);
+  for (const checkpoint of source.checkpoints ?? []) known.add(checkpoint.branchId);
+  return source.cells.filter((cell) => !known.has(cell.branchId));
+}
+
 function isStore(source: HistorySource): source is HistoryStore {
   return typeof (source as Partial<HistoryStore> | null | undefined)?.listCells === "function";
 }
