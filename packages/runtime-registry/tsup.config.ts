@@ -1,3 +1,11 @@
 import { packageBuild } from "../../tsup.base.ts";
 
-export default packageBuild({ index: "src/index.ts" });
+export default packageBuild(
+  {
+    index: "src/index.ts",
+    kernel: "src/kernel/index.ts",
+    shapes: "src/shapes/index.ts",
+    cli: "src/cli.ts",
+  },
+  { shims: true },
+);

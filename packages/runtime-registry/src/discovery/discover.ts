@@ -1,0 +1,164 @@
+import { after, notify, onAbort } from "../callbacks.ts";
+import { messageOf, throwIfAborted } from "../errors.ts";
+import {
+  describeMachine,
+  futureRealpath,
+  type Machine,
+  type MachineOptions,
+} from "../machine/machine.ts";
+import { type DiscoveredInterpreter, envProvenanceSchema } from "../shapes/schemas.ts";
+import { expand } from "./disk.ts";
+import { Inspector, type Sighting } from "./inspector.ts";
+import { describe, type Runtime } from "./runtime.ts";
+import { environments, named, type Place, SOURCES, type Source } from "./sources.ts";
+
+export interface DiscoveryDiagnostic {
+  source: string;
+  message: string;
+}
+
+export interface ScanOptions {
+  /** A project folder whose own environments should be found too. */
+  workspace?: string;
+  /** How long each source may take before it is given up with a diagnostic. Default: 5000. */
+  sourceTimeoutMs?: number;
+  signal?: AbortSignal;
+  /** Called once for each interpreter as it is found, before its aliases are known. */
+  onFound?: (interpreter: DiscoveredInterpreter) => void;
+  onDiagnostic?: (diagnostic: DiscoveryDiagnostic) => void;
+}
+
+export interface DiscoverInterpretersOptions extends ScanOptions {
+  /** A registry's root, whose environments count as managed. */
+  root?: string;
+  /** Further interpreters or installation directories. */
+  paths?: string[];
+  machine?: MachineOptions;
+}
+
+/** Where a registry looks, besides the usual places. */
+interface Extras {
+  envs: string | undefined;
+  /** Listed even when nothing is there. */
+  paths: string[];
+  /** Listed only while they exist. */
+  remembered?: string[];
+}
+
+export interface Found {
+  runtime: Runtime;
+  aliases: string[];
+}
+
+/** Finds the machine's Python and R interpreters by reading files. None of them is started. */
+export async function discoverInterpreters(
+  options: DiscoverInterpretersOptions = {},
+): Promise<DiscoveredInterpreter[]> {
+  const machine = describeMachine(options.machine);
+  const envs =
+    options.root && (await futureRealpath(machine, machine.path.resolve(options.root, "envs")));
+  const found = await scan(machine, { envs, paths: options.paths ?? [] }, options);
+  return found.map(({ runtime, aliases }) => describe(runtime, aliases));
+}
+
+export async function scan(
+  machine: Machine,
+  { envs, paths, remembered = [] }: Extras,
+  { workspace, sourceTimeoutMs = 5000, signal, onFound, onDiagnostic }: ScanOptions,
+): Promise<Found[]> {
+  throwIfAborted(signal);
+  const { path, platform } = machine;
+  const inspector = new Inspector(machine, envs);
+  const found = new Map<string, Found>();
+
+  function record({ runtime, at }: Sighting): void {
+    let entry = found.get(runtime.envId);
+    if (!entry) {
+      entry = { runtime, aliases: [] };
+      found.set(runtime.envId, entry);
+      if (onFound) notify(onFound, describe(runtime));
+    }
+    if (at !== runtime.envId && !entry.aliases.includes(at)) entry.aliases.push(at);
+  }
+
+  const giveUps: (() => void)[] = [];
+  async function search(source: Source): Promise<void> {
+    let wanted = true;
+    const report = (error: unknown): void => {
+      if (wanted) notify(onDiagnostic, { source: source.name, message: messageOf(error) });
+    };
+    async function visit({ holds, base, patterns }: Place): Promise<void> {
+      if (!base || !path.isAbsolute(base) || base.includes("\0")) return;
+      await each(patterns, async (pattern) =>
+        each(await expand(inspector.disk, base, pattern, report), async (match) => {
+          const sightings = wanted ? await inspector[holds](match) : [];
+          if (wanted) sightings.forEach(record);
+        }),
+      );
+    }
+    const each = <T>(items: T[], action: (item: T) => Promise<unknown>): Promise<unknown> =>
+      Promise.all(items.map((item) => action(item).catch(report)));
+
+    await new Promise<void>((resolve) => {
+      const finish = (): void => {
+        wanted = false;
+        cancelDeadline();
+        resolve();
+      };
+      const cancelDeadline = after(sourceTimeoutMs, () => {
+        report(`No answer within ${sourceTimeoutMs} ms; interpreters may be left out.`);
+        finish();
+      });
+      giveUps.push(finish);
+      const context = {
+        ...inspector.disk,
+        workspace: workspace && path.resolve(workspace),
+        report,
+      };
+      each([source], async ({ locate }) => each(await locate(context), visit)).then(finish);
+    });
+  }
+
+  const sources: Source[] = [
+    { name: "managed", locate: () => [environments(envs, "*")] },
+    { name: "registered", locate: () => paths.map((target) => named(path.resolve(target))) },
+    {
+      name: "remembered",
+      locate: ({ fs, report }) =>
+        Promise.all(
+          remembered.map(async (id) => named((await fs.stat(id).catch(report)) ? id : undefined)),
+        ),
+    },
+    ...SOURCES.filter(({ platforms }) => platforms?.includes(platform) ?? true),
+  ];
+  const searches = sources.map(search);
+  const stopListening = onAbort(signal, () => {
+    for (const giveUp of giveUps) giveUp();
+  });
+  await Promise.all(searches);
+  stopListening();
+  throwIfAborted(signal);
+
+  for (const { aliases } of found.values()) aliases.sort();
+  return [...found.values()].sort((a, b) => compareRuntimes(a.runtime, b.runtime));
+}
+
+const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+function compareVersions(a = "", b = ""): number {
+  const padded = (version: string): string =>
+    version.replace(/\d+/g, (part) => part.padStart(6, "0"));
+  return a === b ? 0 : compareText(padded(a), padded(b));
+}
+
+/** Python before R, then the host's own first, working before broken, newest first. */
+function compareRuntimes(a: Runtime, b: Runtime): number {
+  const order = envProvenanceSchema.options;
+  return (
+    compareText(a.language, b.language) ||
+    order.indexOf(a.provenance) - order.indexOf(b.provenance) ||
+    Number(a.problem !== undefined) - Number(b.problem !== undefined) ||
+    compareVersions(b.version, a.version) ||
+    compareText(a.envId, b.envId)
+  );
+}

@@ -1,0 +1,87 @@
+import type { Machine } from "../machine/machine.ts";
+
+function remembered<T>(compute: (key: string) => Promise<T>): (key: string) => Promise<T> {
+  const results = new Map<string, Promise<T>>();
+  return (key) => {
+    const result = results.get(key) ?? compute(key);
+    results.set(key, result);
+    return result;
+  };
+}
+
+/** The machine as one scan sees it: each question reaches the disk once. */
+export interface Disk extends Machine {
+  /** Remembers a derived fact, such as the version of a base that many venvs share. */
+  once<T>(key: string, compute: () => Promise<T>): Promise<T>;
+}
+
+export function snapshot(machine: Machine): Disk {
+  const { fs } = machine;
+  const facts = new Map<string, Promise<unknown>>();
+  return {
+    ...machine,
+    fs: {
+      list: remembered((directory) => fs.list(directory)),
+      read: remembered((file) => fs.read(file)),
+      realpath: remembered((path) => fs.realpath(path)),
+      readlink: (path) => fs.readlink(path),
+      stat: remembered((path) => fs.stat(path)),
+    },
+    once<T>(key: string, compute: () => Promise<T>): Promise<T> {
+      const fact = (facts.get(key) as Promise<T> | undefined) ?? compute();
+      facts.set(key, fact);
+      return fact;
+    },
+  };
+}
+
+/** The paths below `base` that match a pattern whose segments may hold `*`. */
+export async function expand(
+  disk: Disk,
+  base: string,
+  pattern: string,
+  onError: (error: unknown) => void,
+): Promise<string[]> {
+  const { fs, path, windows } = disk;
+  const star = pattern.indexOf("*");
+  if (star === -1) return [path.resolve(base, pattern)];
+
+  const start = pattern.lastIndexOf("/", star) + 1;
+  const [segment = "", ...rest] = pattern.slice(start).split("/");
+  const directory = path.join(base, pattern.slice(0, start));
+  const source = segment.replaceAll(".", "\\.").replaceAll("*", ".*");
+  const matcher = new RegExp(`^${source}$`, windows ? "is" : "s");
+  const names = await fs.list(directory).catch((error) => onError(error) ?? []);
+  const matches = names
+    .filter((name) => matcher.test(name))
+    .map((name) => path.join(directory, name));
+  if (rest.length === 0) return matches;
+  const below = matches.map((match) => expand(disk, match, rest.join("/"), onError));
+  return (await Promise.all(below)).flat();
+}
+
+/** Why the file cannot be started, if it cannot. */
+export async function executableProblem(
+  disk: Disk,
+  executable: string,
+): Promise<{ problem?: string; missing?: boolean }> {
+  const real = await disk.fs.realpath(executable);
+  const status = real === undefined ? undefined : await disk.fs.stat(real);
+  if (status === undefined) {
+    const target = await lastLinkTarget(disk, executable);
+    const link = target === executable ? "" : ` links to ${target}, which`;
+    return { problem: `${executable}${link} does not exist.`, missing: true };
+  }
+  const runs = status.isFile && (disk.windows || (status.mode & 0o111) !== 0);
+  return runs ? {} : { problem: `${executable} is not an executable file.` };
+}
+
+async function lastLinkTarget({ fs, path }: Disk, link: string): Promise<string> {
+  let current = link;
+  for (let hops = 0; hops < 40; hops++) {
+    const target = await fs.readlink(current);
+    if (target === undefined) break;
+    current = path.resolve(path.dirname(current), target);
+  }
+  return current;
+}

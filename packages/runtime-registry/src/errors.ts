@@ -1,0 +1,41 @@
+import type { RuntimeRegistryErrorCode } from "./shapes/schemas.ts";
+
+export class RuntimeRegistryError extends Error {
+  override readonly name = "RuntimeRegistryError";
+  readonly code: RuntimeRegistryErrorCode;
+
+  constructor(code: RuntimeRegistryErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export interface Refusal {
+  ok: false;
+  code: RuntimeRegistryErrorCode;
+  error: string;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function systemCodeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Turns anything thrown into a result, so that the caller still gets its receipt. */
+export function refusalOf(error: unknown): Refusal {
+  const code = error instanceof RuntimeRegistryError ? error.code : "SYSTEM_ERROR";
+  return { ok: false, code, error: messageOf(error) };
+}
+
+export function abortError(signal?: AbortSignal): RuntimeRegistryError {
+  return new RuntimeRegistryError("ABORTED", "The operation was cancelled.", {
+    cause: signal?.reason,
+  });
+}
+
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw abortError(signal);
+}

@@ -1,0 +1,75 @@
+import { homedir } from "node:os";
+import { type PlatformPath, posix, win32 } from "node:path";
+import { type FileSystem, nodeFileSystem } from "./file-system.ts";
+import { exportRegistryKey } from "./windows-registry.ts";
+
+export type Variables = Record<string, string | undefined>;
+
+/** What is known of the computer. Each part defaults to the real one. */
+export interface MachineOptions {
+  platform?: NodeJS.Platform;
+  env?: Variables;
+  fs?: FileSystem;
+  /** The text that `reg export` writes for a Windows registry key; empty if it is absent. */
+  exportRegistryKey?: (key: string) => Promise<string>;
+}
+
+export interface Machine extends Required<MachineOptions> {
+  windows: boolean;
+  path: PlatformPath;
+  home: string;
+}
+
+export function describeMachine(options: MachineOptions = {}): Machine {
+  const platform = options.platform ?? process.platform;
+  const windows = platform === "win32";
+  const env: Variables = {};
+  for (const [name, value] of Object.entries(options.env ?? process.env)) {
+    // Windows ignores the case of names; an empty value means unset to every tool we read.
+    if (value) env[windows ? name.toUpperCase() : name] = value;
+  }
+  return {
+    platform,
+    windows,
+    env,
+    path: windows ? win32 : posix,
+    home: (windows ? env.USERPROFILE : env.HOME) ?? homedir(),
+    fs: options.fs ?? nodeFileSystem,
+    exportRegistryKey: options.exportRegistryKey ?? exportRegistryKey,
+  };
+}
+
+/** The absolute entries of a list such as PATH. Relative ones would depend on the cwd. */
+export function pathList({ path }: Machine, list: string | undefined): string[] {
+  return (list ?? "")
+    .split(path.delimiter)
+    .map((entry) => entry.replace(/^"(.*)"$/, "$1"))
+    .filter((entry) => path.isAbsolute(entry));
+}
+
+export function dataDirectory({ platform, env, path, home }: Machine): string {
+  if (platform === "win32") return env.LOCALAPPDATA ?? path.join(home, "AppData", "Local");
+  if (platform === "darwin") return path.join(home, "Library", "Application Support");
+  return env.XDG_DATA_HOME ?? path.join(home, ".local", "share");
+}
+
+/** The real path that `target` has, or would have once its missing directories are made. */
+export async function futureRealpath(machine: Machine, target: string): Promise<string> {
+  const { fs, path } = machine;
+  const real = await fs.realpath(target);
+  const parent = path.dirname(target);
+  if (real !== undefined || parent === target) return real ?? target;
+  return path.join(await futureRealpath(machine, parent), path.basename(target));
+}
+
+export function isWithin({ path }: Machine, directory: string, target: string): boolean {
+  const relative = path.relative(directory, target);
+  return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
+}
+
+export function linesOf(text: string | undefined): string[] {
+  return (text ?? "")
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
