@@ -1,0 +1,45 @@
+import type { Variables } from "../machine/machine.ts";
+import type { CellOutput, NotebookLanguage } from "../shapes/schemas.ts";
+
+/** An admitted runtime. A kernel must start exactly this interpreter, in this environment. */
+export interface KernelLaunch {
+  language: NotebookLanguage;
+  runtimeId: string;
+  interpreterPath: string;
+  cwd: string;
+  env: Variables;
+  /** Aborted when the kernel is no longer wanted before it is ready. */
+  signal?: AbortSignal;
+}
+
+export interface CellOptions {
+  /** Called with each piece of output as it arrives. */
+  onOutput?: (output: CellOutput) => void;
+  /** The cell is interrupted after this long. Default: 120 000; `Infinity` for no limit. */
+  timeoutMs?: number;
+  /** Interrupts the cell. */
+  signal?: AbortSignal;
+}
+
+export interface CellResult {
+  /** `cancelled`: the kernel was stopped under the cell. `crashed`: it ended by itself. */
+  status: "ok" | "error" | "interrupted" | "timeout" | "cancelled" | "crashed";
+  outputs: CellOutput[];
+  /** Output was left out because of a limit. */
+  truncated: boolean;
+  /** The kernel ended with this cell, and its variables with it. */
+  stateLost: boolean;
+  durationMs: number;
+}
+
+export interface Kernel {
+  readonly state: "idle" | "busy" | "dead";
+  /** Runs one cell at a time. */
+  execute(code: string, options?: CellOptions): Promise<CellResult>;
+  /** Ends the kernel, cancelling a running cell, and resolves once it has exited. */
+  stop(): Promise<void>;
+  /** Resolves when the kernel has ended, for whatever reason. */
+  readonly exited: Promise<void>;
+}
+
+export type StartKernel = (launch: KernelLaunch) => Promise<Kernel>;

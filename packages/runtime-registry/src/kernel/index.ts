@@ -1,0 +1,2 @@
+export type { CellOptions, CellResult, Kernel, KernelLaunch } from "./contract.ts";
+export { type StartKernelOptions, startKernel } from "./start-kernel.ts";
