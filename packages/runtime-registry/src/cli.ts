@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { createProgram } from "./cli/program.ts";
+import { refusalOf, systemCodeOf } from "./errors.ts";
+
+process.stdout.on("error", (error) => {
+  if (systemCodeOf(error) !== "EPIPE") throw error;
+});
+
+createProgram()
+  .parseAsync()
+  .catch((thrown: unknown) => {
+    if (thrown instanceof CommanderError) {
+      process.exitCode = thrown.exitCode === 0 ? 0 : 2;
+      return;
+    }
+    const { code, error } = refusalOf(thrown);
+    console.error(`runtime-registry: ${code}: ${error}`);
+    process.exitCode = 1;
+  });

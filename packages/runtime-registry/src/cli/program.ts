@@ -1,0 +1,264 @@
+import { join, resolve } from "node:path";
+import { Command, Option } from "commander";
+import { version } from "../../package.json";
+import { type Refusal, RuntimeRegistryError } from "../errors.ts";
+import { dataDirectory, describeMachine } from "../machine/machine.ts";
+import type { EnvironmentResult } from "../managed/environments.ts";
+import { defaultName } from "../managed/names.ts";
+import { LANGUAGES } from "../registry/catalog.ts";
+import type { WorkOptions } from "../registry/events.ts";
+import type { ListedInterpreter } from "../registry/listing.ts";
+import { openRegistry, type Registry } from "../registry/registry.ts";
+import type { NotebookLanguage } from "../shapes/schemas.ts";
+import { changesText, packagesText, printable, runtimesText, stateOf } from "./text.ts";
+
+interface Flags {
+  root: string;
+  json?: boolean;
+  workspace?: string;
+  verify?: boolean;
+  library?: string;
+  revoke?: boolean;
+  language?: NotebookLanguage;
+  micromamba?: string;
+  channel?: string[];
+  indexUrl?: string;
+  index?: boolean;
+  findLinks?: string[];
+  cran?: string;
+}
+
+/** What a command prints: `value` with --json, and otherwise `text`. */
+interface Report {
+  value: unknown;
+  text: string;
+  refusal?: Refusal;
+}
+
+interface Request {
+  registry: Registry;
+  subject: string;
+  rest: string[];
+  flags: Flags;
+  work: WorkOptions;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const listed = (runtime: ListedInterpreter): Report => ({
+  value: runtime,
+  text: `${stateOf(runtime)}: ${runtime.envId}`,
+});
+
+const finished = (result: EnvironmentResult): Report =>
+  result.ok
+    ? { value: result, text: result.runtimeId }
+    : { value: result, text: "", refusal: result };
+
+export function createProgram(): Command {
+  const program = new Command("runtime-registry")
+    .description(
+      "Find Python and R runtimes, and decide which may run and which may be changed.\nName a runtime by its id, by a path to it, or by a managed environment's name.",
+    )
+    .version(version)
+    .exitOverride();
+
+  function command(
+    usage: string,
+    summary: string,
+    action: (request: Request) => Promise<Report>,
+  ): Command {
+    const root = new Option("--root <dir>", "where state and managed environments live")
+      .env("RUNTIME_REGISTRY_ROOT")
+      .default(join(dataDirectory(describeMachine()), "runtime-registry"));
+    const subcommand = program
+      .command(usage)
+      .description(summary)
+      .addOption(root)
+      .option("--json", "print JSON");
+    return subcommand.action(() => execute(subcommand, action));
+  }
+
+  const withSources = (subcommand: Command): Command =>
+    subcommand
+      .option("--micromamba <path>", "default: the first on PATH")
+      .option(
+        "--channel <channel>",
+        "a conda channel; repeat for more (default: conda-forge)",
+        collect,
+      )
+      .option("--index-url <url>", "pip's package index")
+      .option("--no-index", "give pip no index")
+      .option("--find-links <dir>", "a directory of wheels; repeat for more", collect)
+      .option("--cran <url>", "the repository for install.packages");
+
+  command(
+    "list",
+    "list every Python and R, without running any",
+    async ({ registry, flags, work }) => {
+      const runtimes = await registry.list({
+        workspace: flags.workspace ?? ".",
+        verify: flags.verify,
+        signal: work.signal,
+        onDiagnostic: ({ source, message }) =>
+          console.error(printable(`runtime-registry: ${source}: ${message}`)),
+      });
+      return { value: runtimes, text: runtimesText(runtimes) };
+    },
+  )
+    .option(
+      "--workspace <dir>",
+      "a project whose environments to include (default: this directory)",
+    )
+    .option("--verify", "also start each enabled runtime");
+
+  command("enable <runtime>", "allow a runtime to be started", async ({ registry, subject }) => {
+    const runtime = await registry.enable(subject);
+    if (runtime.runnable || runtime.provenance !== "user-own") return listed(runtime);
+    const error = `It is enabled, but does not work: ${runtime.detail}`;
+    return { ...listed(runtime), refusal: { ok: false, code: "RUNTIME_NOT_RUNNABLE", error } };
+  });
+
+  command("disable <runtime>", "forbid a runtime to be started", async ({ registry, subject }) => {
+    const { runtimeId } = await registry.disable(subject);
+    return { value: { runtimeId, enabled: false }, text: `disabled: ${runtimeId}` };
+  });
+
+  command(
+    "authorize <runtime>",
+    "allow installs into an enabled runtime",
+    async ({ registry, subject, flags }) =>
+      listed(
+        await (flags.revoke
+          ? registry.deauthorize(subject)
+          : registry.authorize(subject, { library: flags.library && resolve(flags.library) })),
+      ),
+  )
+    .option("--library <dir>", "for R, the personal library to install into")
+    .addOption(new Option("--revoke", "withdraw the permission").conflicts("library"));
+
+  for (const [verb, summary] of [
+    ["register", "include a path in every search"],
+    ["unregister", "forget a registered path"],
+  ] as const) {
+    command(`${verb} <path>`, summary, async ({ registry, subject }) => {
+      await registry[verb](subject);
+      return { value: { path: resolve(subject) }, text: `${verb}ed: ${resolve(subject)}` };
+    });
+  }
+
+  command("packages <runtime>", "list a runtime's packages", async ({ registry, subject }) => {
+    const packages = await registry.packages(subject);
+    return { value: packages, text: packagesText(packages) };
+  });
+
+  for (const [verb, summary] of [
+    ["install", "install packages"],
+    ["uninstall", "remove packages from a managed environment"],
+  ] as const) {
+    withSources(
+      command(
+        `${verb} <runtime> <packages...>`,
+        summary,
+        async ({ registry, subject, rest, work }) => {
+          const result = await registry[verb](subject, rest, work);
+          return {
+            value: result,
+            text: changesText(result),
+            refusal: result.ok ? undefined : result,
+          };
+        },
+      ),
+    );
+  }
+
+  withSources(
+    command(
+      "create <name> [packages...]",
+      "build a managed environment, or default-python or default-r",
+      async ({ registry, subject, rest, flags, work }) => {
+        const ofDefault =
+          rest.length === 0 && LANGUAGES.find((language) => defaultName(language) === subject);
+        if (ofDefault) return finished(await registry.createDefault(ofDefault, work));
+        return finished(
+          await registry.create({
+            name: subject,
+            language: flags.language ?? "python",
+            packages: rest,
+            ...work,
+          }),
+        );
+      },
+    ),
+  ).addOption(new Option("--language <language>", "default: python").choices(LANGUAGES));
+
+  command("remove <runtime>", "delete a named environment", async ({ registry, subject, work }) =>
+    finished(await registry.remove(subject, work)),
+  );
+
+  withSources(
+    command(
+      "repair <runtime>",
+      "rebuild a managed environment, or check and clear an external one",
+      async ({ registry, subject, work }) => finished(await registry.repair(subject, work)),
+    ),
+  );
+
+  command(
+    "reset-journal",
+    "set an unreadable journal aside, once no installer is running",
+    async ({ registry }) => {
+      await registry.resetJournal();
+      return { value: { ok: true }, text: "The journal is usable." };
+    },
+  );
+
+  return program;
+}
+
+async function execute(
+  command: Command,
+  action: (request: Request) => Promise<Report>,
+): Promise<void> {
+  const flags = command.opts<Flags>();
+  const [subject = "", ...rest] = command.args;
+  const registry = await openRegistry({
+    root: flags.root,
+    micromamba: flags.micromamba,
+    condaChannels: flags.channel,
+    pipIndexUrl: flags.index === false ? false : flags.indexUrl,
+    pipFindLinks: flags.findLinks,
+    cranRepository: flags.cran,
+  });
+  // Installers have a process group of their own, which the terminal's Ctrl-C does not reach.
+  const cancellation = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => cancellation.abort());
+  const progress = await showProgress();
+  const work: WorkOptions = {
+    signal: cancellation.signal,
+    onProgress: ({ phase, message }) => progress.update(`${phase}: ${message}`),
+  };
+
+  const { value, text, refusal } = await action({ registry, subject, rest, flags, work }).finally(
+    progress.stop,
+  );
+  if (flags.json) console.log(JSON.stringify(value, null, 2));
+  else if (text && !refusal) console.log(printable(text));
+  if (refusal) throw new RuntimeRegistryError(refusal.code, printable(refusal.error));
+}
+
+async function showProgress(): Promise<{ update(text: string): void; stop(): void }> {
+  if (!process.stderr.isTTY) return { update: () => {}, stop: () => {} };
+  const { default: createSpinner } = await import("yocto-spinner");
+  const spinner = createSpinner({ text: "Working", handleSignals: false });
+  const timer = setTimeout(() => spinner.start(), 500);
+  return {
+    update(text) {
+      spinner.text = printable(text);
+    },
+    stop() {
+      clearTimeout(timer);
+      spinner.stop();
+    },
+  };
+}
