@@ -2,3 +2,11 @@ declare module "naughty-words" {
   const wordsByLanguage: Record<string, string[]>;
   export default wordsByLanguage;
 }
+
+declare module "hyphen" {
+  export type Patterns = [levels: unknown, trie: unknown, exceptions?: Record<string, number[]>];
+  export default function createHyphenator(
+    patterns: Patterns,
+    options: { hyphenChar: string; html: boolean; minWordLength: number },
+  ): (text: string) => string;
+}

@@ -45,10 +45,14 @@ export const NAME_CLASSES = {
 export type NameClassName = keyof typeof NAME_CLASSES;
 export type NameClassInput = NameClassName | z.input<typeof nameClassSchema>;
 
+export function pickNameClass(classes: Record<string, NameClass>, name: string): NameClass {
+  return classes[check(z.enum(Object.keys(classes)), name, "name class")] as NameClass;
+}
+
 export function resolveNameClass(input: NameClassInput): NameClass {
-  if (typeof input !== "string") return check(nameClassSchema, input, "name class");
-  const names = Object.keys(NAME_CLASSES) as NameClassName[];
-  return NAME_CLASSES[check(z.enum(names), input, "name class")];
+  return typeof input === "string"
+    ? pickNameClass(NAME_CLASSES, input)
+    : check(nameClassSchema, input, "name class");
 }
 
 /** The features that a class treats in one way, as a signature. */

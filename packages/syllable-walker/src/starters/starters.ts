@@ -14,10 +14,15 @@ export type StarterName = keyof typeof wordLists;
 export const STARTER_NAMES: readonly StarterName[] = Object.keys(wordLists) as StarterName[];
 export const DEFAULT_STARTER: StarterName = "plants";
 
+/** A lone vowel may open a name, as in A·ra·lia. */
+export const STARTER_OPTIONS = { minLength: 1 };
+
+export const starterText = (name: StarterName): string => wordLists[name];
+
 const built = new Map<StarterName, Corpus>();
 
 /** A corpus made from a built-in, model-written word list. */
 export function starterCorpus(name: StarterName): Corpus {
   const known = check(z.enum(STARTER_NAMES), name, "starter corpus");
-  return getOrCreate(built, known, () => buildCorpus(wordLists[known], { minLength: 1 }));
+  return getOrCreate(built, known, () => buildCorpus(starterText(known), STARTER_OPTIONS));
 }

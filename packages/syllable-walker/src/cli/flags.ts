@@ -1,0 +1,142 @@
+import { buffer } from "node:stream/consumers";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { check, checkLimit } from "../check.ts";
+import { ALPHABET_NAMES, type AlphabetInput, alphabetSchema } from "../corpus/alphabet.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import {
+  corpusFromText,
+  loadCorpus,
+  loadNameClasses,
+  readRequired,
+  type TextOptions,
+} from "../files/load.ts";
+import { decodeText, parseJson } from "../files/text.ts";
+import { LIMITS } from "../limits.ts";
+import { NAME_CLASSES, type NameClass, pickNameClass } from "../names/classes.ts";
+import { type BoundOptions, type MoveOptions, PROFILE_NAMES } from "../walk/parameters.ts";
+import { note, withProgress } from "./output.ts";
+
+// Each group of flags that several commands share, with the function that reads it.
+
+export function number(text: string): number {
+  if (text.trim() === "" || Number.isNaN(Number(text)))
+    throw new InvalidArgumentError("Expected a number.");
+  return Number(text);
+}
+
+export const numbers = (text: string): number[] => text.split(",").map(number);
+export const keyword = (text: string): string => text.trim().toLowerCase();
+
+export interface TextFlags {
+  language?: string;
+  encoding?: string;
+  alphabet?: string;
+  minSyllableLength?: number;
+  maxSyllableLength?: number;
+  json?: boolean;
+}
+
+export function addTextFlags(command: Command): Command {
+  return command
+    .option("--json", "print JSON")
+    .optionsGroup("Reading a text:")
+    .option(
+      "--language <tag>",
+      "cut by this language's hyphenation patterns (default: the onset rule)",
+    )
+    .option("--encoding <name>", "such as windows-1252 or utf-16le (default: utf-8)")
+    .option(
+      "--alphabet <name>",
+      `${ALPHABET_NAMES.join(", ")} or a .json file (default: by script)`,
+    )
+    .option("--min-syllable-length <n>", "leave out shorter syllables (default: 2)", number)
+    .option("--max-syllable-length <n>", "leave out longer syllables (default: 8)", number);
+}
+
+export async function textOptions(flags: TextFlags): Promise<TextOptions> {
+  const { language, minSyllableLength: minLength, maxSyllableLength: maxLength } = flags;
+  return { language, minLength, maxLength, alphabet: await readAlphabet(flags.alphabet) };
+}
+
+async function readAlphabet(name: string | undefined): Promise<AlphabetInput | undefined> {
+  if (!name || !/\.json$/i.test(name)) return name?.toLowerCase() as AlphabetInput | undefined;
+  return check(alphabetSchema, parseJson(await readText(name), name, "invalid_option"), name);
+}
+
+export async function readText(file: string, encoding?: string): Promise<string> {
+  if (file !== "-") return decodeText(await readRequired(file), file, encoding);
+  const bytes = await buffer(process.stdin);
+  checkLimit(bytes.length, LIMITS.fileBytes, "standard input: size in bytes");
+  return decodeText(bytes, "standard input", encoding);
+}
+
+export async function readSource(source: string, flags: TextFlags): Promise<Corpus> {
+  const options = await textOptions(flags);
+  // Read before the spinner starts, as it would swallow what is typed.
+  const text = source === "-" ? await readText(source, flags.encoding) : undefined;
+  return withProgress(`Reading ${source}`, () =>
+    text === undefined
+      ? loadCorpus(source, { ...options, encoding: flags.encoding })
+      : corpusFromText(text, options),
+  );
+}
+
+export type MoveFlags = Pick<
+  MoveOptions,
+  "profile" | "maxFlips" | "temperature" | "frequencyWeight"
+>;
+
+export function addMoveFlags(command: Command, extraProfile = ""): Command {
+  return command
+    .optionsGroup("The walk:")
+    .option("--profile <name>", `${extraProfile}${PROFILE_NAMES.join(", ")} or custom`, keyword)
+    .option("--max-flips <n>", "features that one move may change (default: 2)", number)
+    .option("--temperature <t>", "higher makes costly moves likelier (default: 0.7)", number)
+    .option("--frequency-weight <w>", "above 0 favours common syllables (default: 0)", number);
+}
+
+export function hasCustomMoves({ maxFlips, temperature, frequencyWeight }: MoveFlags): boolean {
+  return (maxFlips ?? temperature ?? frequencyWeight) !== undefined;
+}
+
+export function moveOptions(flags: MoveFlags): MoveFlags {
+  const { profile, maxFlips, temperature, frequencyWeight } = flags;
+  if (PROFILE_NAMES.some((name) => name === profile) && hasCustomMoves(flags)) {
+    note(`--profile ${profile} overrides --max-flips, --temperature and --frequency-weight`);
+  }
+  return { profile, maxFlips, temperature, frequencyWeight };
+}
+
+export function addBoundFlags(command: Command): Command {
+  return command
+    .option("--min-length <n>", "move only to syllables of at least this length", number)
+    .option("--max-length <n>", "move only to syllables of at most this length", number)
+    .option("--neighbor-limit <n>", "keep only the first neighbours, in corpus order", number);
+}
+
+export function boundOptions({ minLength, maxLength, neighborLimit }: BoundOptions): BoundOptions {
+  return { minLength, maxLength, neighborLimit };
+}
+
+export const classesOption = (): Option =>
+  new Option("--classes <file>", "a YAML file of more name classes");
+
+export interface ClassFlags {
+  class?: string;
+  classes?: string;
+}
+
+export function addClassFlags(command: Command): Command {
+  return command
+    .option("--class <name>", Object.keys(NAME_CLASSES).join(", "))
+    .addOption(classesOption());
+}
+
+export async function readClass(flags: ClassFlags): Promise<NameClass | undefined> {
+  const custom = flags.classes === undefined ? {} : await loadNameClasses(flags.classes);
+  if (flags.class === undefined) return undefined;
+  const name = Object.hasOwn(custom, flags.class)
+    ? flags.class
+    : keyword(flags.class).replaceAll("-", "_");
+  return pickNameClass({ ...NAME_CLASSES, ...custom }, name);
+}

@@ -1,0 +1,120 @@
+import type { Command } from "commander";
+import { defaultBlocklist } from "../names/blocklist.ts";
+import { type CombineOptions, combine } from "../names/combine.ts";
+import { type GenerateNamesOptions, generateNames } from "../names/generate.ts";
+import { type NameStyle, renderName } from "../names/render.ts";
+import { type SelectOptions, select } from "../names/select.ts";
+import { DEFAULT_STARTER, STARTER_NAMES } from "../starters/starters.ts";
+import {
+  addBoundFlags,
+  addClassFlags,
+  addMoveFlags,
+  addTextFlags,
+  boundOptions,
+  type ClassFlags,
+  keyword,
+  type MoveFlags,
+  moveOptions,
+  number,
+  numbers,
+  readClass,
+  readSource,
+  readText,
+  type TextFlags,
+} from "./flags.ts";
+import { print, reportFailure, withProgress } from "./output.ts";
+
+export const SOURCE_HELP = `a text (- for stdin), annotated JSON, a corpus.db, a run directory, or ${STARTER_NAMES.join(", ")}`;
+
+type Shared = TextFlags & MoveFlags & ClassFlags & { style?: NameStyle };
+
+type NamesFlags = Shared &
+  Omit<GenerateNamesOptions, "exclude" | "blocklist"> & {
+    exclude?: string;
+    blocklist?: string;
+    defaultBlocklist: boolean;
+  };
+
+function addSharedFlags(command: Command): Command {
+  return addClassFlags(command)
+    .option("--seed <seed>", "any number or text; the same seed gives the same names")
+    .option("--syllables <n,...>", "one count or several", numbers)
+    .option("--style <style>", "title, upper or lower (default: title)", keyword);
+}
+
+async function readWords(file: string | undefined): Promise<string[]> {
+  return file === undefined ? [] : (await readText(file)).split(/[\r\n]+/);
+}
+
+export function addNamesCommand(program: Command): void {
+  const command = program
+    .command("names")
+    .description("print distinct, pronounceable names, one a line")
+    .argument("[source]", SOURCE_HELP, DEFAULT_STARTER)
+    .option("-n, --count <n>", "how many (default: 10)", number);
+  addSharedFlags(command)
+    .option("--min-length <n>", "fewest letters in a name (default: 5)", number)
+    .option("--max-length <n>", "most letters in a name (default: 10)", number)
+    .option("--prefix <letters>", "how each name starts")
+    .option("--suffix <letters>", "how each name ends")
+    .option("--pattern <regex>", "what each name must match, in any letter case")
+    .option("--exclude <file>", "names already taken, one a line")
+    .option("--blocklist <file>", "more words that no name may contain, one a line")
+    .option("--no-default-blocklist", "allow the offensive words that are otherwise blocked")
+    .option("--min-distance <n>", "fewest edits from any source word, 0 to 3 (default: 1)", number)
+    .option("--max-consonants <n>", "most consonants in a row (default: 3)", number);
+  addMoveFlags(addTextFlags(command)).action(async (source: string, flags: NamesFlags) => {
+    const { count, seed, syllables, style, minLength, maxLength, prefix, suffix, pattern } = flags;
+    const corpus = await readSource(source, flags);
+    const offensive = flags.defaultBlocklist ? defaultBlocklist(corpus.language) : [];
+    const options = {
+      ...moveOptions(flags),
+      ...{ corpus, count, seed, syllables, style, minLength, maxLength, prefix, suffix, pattern },
+      nameClass: await readClass(flags),
+      exclude: await readWords(flags.exclude),
+      blocklist: [...offensive, ...(await readWords(flags.blocklist))],
+      minDistance: flags.minDistance,
+      maxConsonants: flags.maxConsonants,
+    };
+    const result = await withProgress("Finding names", () => generateNames(options));
+    print(flags, result, () => result.names);
+    if (result.shortfall) reportFailure(result.shortfall.reason, result.shortfall.message);
+  });
+}
+
+type CombineFlags = Shared &
+  Omit<CombineOptions, "profile"> &
+  Pick<SelectOptions, "mode" | "order"> & { keep?: number };
+
+export function addCombineCommand(program: Command): void {
+  const command = program
+    .command("combine")
+    .description("join syllables as they come and, with --class, select the best")
+    .argument("<source>", SOURCE_HELP)
+    .option("-n, --count <n>", "candidates for each syllable count (default: 10000)", number);
+  addSharedFlags(command)
+    .option("--keep <n>", "how many to select (default: 100)", number)
+    .option("--mode <mode>", "hard or soft (default: hard)", keyword)
+    .option("--order <order>", "of equal scores: alphabetical or random", keyword);
+  addBoundFlags(addMoveFlags(addTextFlags(command), "flat (default), ")).action(
+    async (source: string, flags: CombineFlags) => {
+      const { count, seed, syllables, keep, mode, order } = flags;
+      const corpus = await readSource(source, flags);
+      const nameClass = await readClass(flags);
+      const options = { ...moveOptions(flags), ...boundOptions(flags), count, seed, syllables };
+      const candidates = await withProgress("Combining", () => combine(corpus, options));
+      const selection =
+        nameClass && select(candidates, { nameClass, count: keep, mode, order, seed });
+      const shown = selection?.selected ?? candidates;
+      print(flags, selection ?? candidates, () =>
+        shown.map(({ name }) => renderName(name, flags.style)),
+      );
+      if (selection?.shortfall) {
+        reportFailure(
+          "space_exhausted",
+          `only ${shown.length} candidates fit the class; raise --count`,
+        );
+      }
+    },
+  );
+}

@@ -1,0 +1,1 @@
+export { HYPHENATION_LANGUAGES, loadHyphenation } from "./corpus/hyphenation.ts";

@@ -1,0 +1,280 @@
+import * as z from "zod";
+import { analyze } from "../analysis/analyze.ts";
+import { check } from "../check.ts";
+import { SyllableWalkerError } from "../errors.ts";
+import { NAME_CLASSES, type NameClass, nameClassSchema, pickNameClass } from "../names/classes.ts";
+import { listRuns } from "../runs/read.ts";
+import type { Clock } from "../runs/time.ts";
+import { buildRun } from "../runs/write.ts";
+import { STARTER_NAMES, STARTER_OPTIONS, starterText } from "../starters/starters.ts";
+import { toStorage } from "../storage/directory.ts";
+import type { WorkbenchStorage } from "../storage/storage.ts";
+import { packageResults } from "./archive.ts";
+import { openRun } from "./open-run.ts";
+import {
+  combinePatch,
+  exportPatch,
+  namesFromPatch,
+  reachOfPatch,
+  selectPatch,
+  walkPatch,
+} from "./operations.ts";
+import { comparePatches, Patch, rebuildReachCache } from "./patch.ts";
+import {
+  type Checked,
+  holderRequest,
+  type PatchName,
+  patchRequest,
+  type WorkbenchRequest as Request,
+  requestSchemas,
+  type WorkbenchRoute,
+} from "./requests.ts";
+import type { WorkbenchResponse } from "./responses.ts";
+import { Sessions } from "./sessions.ts";
+
+export interface CreateWorkbenchOptions {
+  /** Where sessions, results and packages go. A string is a directory. */
+  storage: WorkbenchStorage | string;
+  /** The folder of runs. Default: `storage`. */
+  runs?: WorkbenchStorage | string;
+  /** A patch's own folder of runs, in place of `runs`. */
+  patchRuns?: Partial<Record<PatchName, WorkbenchStorage | string>>;
+  /** Added to the built-in classes, or in place of those with the same name. */
+  nameClasses?: Record<string, z.input<typeof nameClassSchema>>;
+  /** Milliseconds since 1970. Default `Date.now`. */
+  now?: Clock;
+}
+
+type Answer<Route extends WorkbenchRoute> = Promise<WorkbenchResponse<Route>>;
+
+function parse<Route extends WorkbenchRoute>(route: Route, request: unknown): Checked<Route> {
+  return check(requestSchemas[route], request, route) as Checked<Route>;
+}
+
+export function createWorkbench(options: CreateWorkbenchOptions): Workbench {
+  return new Workbench(options);
+}
+
+/**
+ * Two corpora side by side. Each method is one route, with that route's fields, and checks the
+ * lock, the patch, readiness and then the parameters.
+ */
+export class Workbench {
+  readonly #storage: WorkbenchStorage;
+  readonly #runs: WorkbenchStorage;
+  readonly #patches: Record<PatchName, Patch>;
+  readonly #classes: Record<string, NameClass>;
+  readonly #sessions: Sessions;
+  readonly #now: Clock;
+
+  constructor({
+    storage,
+    runs = storage,
+    patchRuns,
+    nameClasses = {},
+    now = Date.now,
+  }: CreateWorkbenchOptions) {
+    const patch = (name: PatchName): Patch => new Patch(name, toStorage(patchRuns?.[name] ?? runs));
+    const custom = check(z.record(z.string(), nameClassSchema), nameClasses, "nameClasses");
+    this.#storage = toStorage(storage);
+    this.#runs = toStorage(runs);
+    this.#patches = { a: patch("a"), b: patch("b") };
+    this.#classes = { ...NAME_CLASSES, ...custom };
+    this.#sessions = new Sessions(this.#storage, this.#patches, now);
+    this.#now = now;
+  }
+
+  /** Builds a run for each starter corpus that the common folder lacks. */
+  async addStarterRuns(): Promise<void> {
+    const present = (await listRuns(this.#runs)).filter(({ status }) => status === "completed");
+    for (const label of STARTER_NAMES.toReversed()) {
+      const sourcePath = `starter:${label}`;
+      if (present.some((run) => run.source_path === sourcePath)) continue;
+      await buildRun(this.#runs, starterText(label), {
+        ...STARTER_OPTIONS,
+        label,
+        sourcePath,
+        now: this.#now,
+      });
+    }
+  }
+
+  /** Resolves once the loads that have been answered are ready, failed or superseded. */
+  async settled(): Promise<void> {
+    await Promise.all([this.#patches.a.settled, this.#patches.b.settled]);
+  }
+
+  async runs(request: Request<"runs"> = {}): Answer<"runs"> {
+    return { runs: await listRuns(this.#runsOf(parse("runs", request).patch)) };
+  }
+
+  async buildRun(request: Request<"build-run">): Answer<"build-run"> {
+    const { patch, text, min_length, max_length, ...rest } = parse("build-run", request);
+    const options = { ...rest, minLength: min_length, maxLength: max_length, now: this.#now };
+    return buildRun(this.#runsOf(patch), text, options);
+  }
+
+  /** Answers once the run is read. A run that cannot be read leaves the patch as it was. */
+  async loadCorpus(request: Request<"load-corpus">): Answer<"load-corpus"> {
+    const patch = this.#guardedPatch(request);
+    const { run_id } = parse("load-corpus", request);
+    const install = patch.reserve();
+    const run = await openRun(patch.runs, run_id);
+    // A session may have been locked while the run was being read.
+    this.#guard(request);
+    if (install(run)) this.#sessions.detach();
+    return {
+      patch: patch.name,
+      run_id,
+      corpus_type: run.manifest.extractor,
+      syllable_count: run.corpus.syllables.length,
+      source: run.source,
+      status: "loading",
+    };
+  }
+
+  async stats(): Answer<"stats"> {
+    const { a, b } = this.#patches;
+    return {
+      patch_a: a.stats(),
+      patch_b: b.stats(),
+      patch_comparison: comparePatches(a, b),
+      active_session_id: this.#sessions.activeId,
+    };
+  }
+
+  async walk(request: Request<"walk"> = {}): Answer<"walk"> {
+    return walkPatch(this.#guardedPatch(request).ready(), parse("walk", request), this.#storage);
+  }
+
+  async reachSyllables(request: Request<"reach-syllables">): Answer<"reach-syllables"> {
+    const { reaches } = this.#patch(request).ready();
+    const { profile } = parse("reach-syllables", request);
+    const { reach, total, unique_reachable, syllables } = reaches[profile];
+    return { profile, reach, total, unique_reachable, syllables: structuredClone(syllables) };
+  }
+
+  async reach(request: Request<"reach"> = {}): Answer<"reach"> {
+    return reachOfPatch(this.#patch(request).ready(), parse("reach", request));
+  }
+
+  async combine(request: Request<"combine"> = {}): Answer<"combine"> {
+    const patch = this.#guardedPatch(request);
+    const load = (request.profile ?? "flat") === "flat" ? patch.loaded() : patch.ready();
+    return combinePatch(load, parse("combine", request), this.#storage);
+  }
+
+  async select(request: Request<"select"> = {}): Answer<"select"> {
+    const { name, load } = this.#guardedPatch(request);
+    if (!load?.results.candidates) {
+      throw new SyllableWalkerError("no_results", `patch ${name} has no candidates; combine first`);
+    }
+    const checked = parse("select", request);
+    return selectPatch(
+      load,
+      checked,
+      pickNameClass(this.#classes, checked.name_class),
+      this.#storage,
+    );
+  }
+
+  async names(request: Request<"names"> = {}): Answer<"names"> {
+    const load = this.#patch(request).loaded();
+    const checked = parse("names", request);
+    const nameClass = checked.name_class
+      ? pickNameClass(this.#classes, checked.name_class)
+      : undefined;
+    return namesFromPatch(load, checked, nameClass);
+  }
+
+  async export(request: Request<"export"> = {}): Answer<"export"> {
+    return exportPatch(this.#patch(request).load, parse("export", request));
+  }
+
+  async package(request: Request<"package"> = {}): Answer<"package"> {
+    this.#guard(request);
+    return packageResults(this.#patches, parse("package", request), this.#storage, this.#now());
+  }
+
+  async analysis(request: Request<"analysis"> = {}): Answer<"analysis"> {
+    const patch = this.#patch(request);
+    return { patch: patch.name, analysis: analyze(patch.loaded().run.corpus).summary };
+  }
+
+  async nameClasses(): Answer<"name-classes"> {
+    const classes = Object.entries(this.#classes);
+    return {
+      classes: classes.map(([name, { description, syllable_range }]) => ({
+        name,
+        description,
+        syllable_range,
+      })),
+    };
+  }
+
+  async rebuildReachCache(
+    request: Request<"rebuild-reach-cache"> = {},
+  ): Answer<"rebuild-reach-cache"> {
+    const load = this.#guardedPatch(request).ready();
+    const loadedId = load.run.manifest.run_id;
+    const { patch, run_id = loadedId } = parse("rebuild-reach-cache", request);
+    if (run_id !== loadedId) {
+      throw new SyllableWalkerError(
+        "invalid_option",
+        `patch ${patch} holds the run ${loadedId}, not ${run_id}`,
+      );
+    }
+    const { seal, verdict } = await rebuildReachCache(load);
+    return {
+      patch,
+      run_id,
+      status: "rebuilt",
+      ipc_input_hash: seal.input_hash,
+      ipc_output_hash: seal.output_hash,
+      verification_status: verdict.status,
+      verification_reason: verdict.reason,
+    };
+  }
+
+  async saveSession(request: Request<"save-session"> = {}): Answer<"save-session"> {
+    this.#guard(request);
+    return this.#sessions.save(parse("save-session", request));
+  }
+
+  async sessions(): Answer<"sessions"> {
+    return { sessions: await this.#sessions.list() };
+  }
+
+  async loadSession(request: Request<"load-session">): Answer<"load-session"> {
+    return this.#sessions.load(parse("load-session", request));
+  }
+
+  async heartbeatLock(
+    request: Request<"session-lock/heartbeat">,
+  ): Answer<"session-lock/heartbeat"> {
+    const { session_id, lock_holder_id } = parse("session-lock/heartbeat", request);
+    return this.#sessions.heartbeat(session_id, lock_holder_id);
+  }
+
+  async releaseLock(request: Request<"session-lock/release">): Answer<"session-lock/release"> {
+    const { session_id, lock_holder_id } = parse("session-lock/release", request);
+    return this.#sessions.release(session_id, lock_holder_id);
+  }
+
+  #guard(request: unknown): void {
+    this.#sessions.guard(check(holderRequest, request, "request").lock_holder_id);
+  }
+
+  #patch(request: unknown): Patch {
+    return this.#patches[check(patchRequest, request, "request").patch];
+  }
+
+  #guardedPatch(request: unknown): Patch {
+    this.#guard(request);
+    return this.#patch(request);
+  }
+
+  #runsOf(patch: PatchName | undefined): WorkbenchStorage {
+    return patch ? this.#patches[patch].runs : this.#runs;
+  }
+}
