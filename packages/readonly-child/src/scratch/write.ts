@@ -1,0 +1,76 @@
+import { createHash, randomUUID } from "node:crypto";
+import { link, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, ReadOnlyChildError, systemCode } from "../errors.ts";
+import type { RunOptions } from "../options.ts";
+import {
+  FILE_MODE,
+  FOLDER_MODE,
+  requireOwnFolder,
+  requireRealFolder,
+  scratchBase,
+} from "./base.ts";
+
+type Place = Pick<RunOptions, "scratchDir" | "runId" | "step">;
+
+export const sha256Of = (bytes: Uint8Array): string =>
+  createHash("sha256").update(bytes).digest("hex");
+
+async function makeRunFolder({ scratchDir, runId }: Place): Promise<string> {
+  const base = scratchBase(scratchDir);
+  await mkdir(base, { recursive: true, mode: FOLDER_MODE });
+  if (scratchDir === undefined) await requireOwnFolder(base);
+  if (runId === undefined) return mkdtemp(join(base, "child-"));
+  const folder = join(base, runId);
+  await mkdir(folder, { recursive: true, mode: FOLDER_MODE });
+  await requireRealFolder(folder);
+  return folder;
+}
+
+/** A hard link appears whole and, unlike a rename, fails rather than replace a file. */
+async function publish(temporary: string, folder: string, step: string): Promise<string> {
+  for (let suffix = 1; ; suffix++) {
+    const path = join(folder, suffix === 1 ? `${step}.md` : `${step}-${suffix}.md`);
+    try {
+      await link(temporary, path);
+      return path;
+    } catch (error) {
+      if (systemCode(error) !== "EEXIST") throw error;
+      // One listing skips the names of earlier children, rather than a failed link for each.
+      if (suffix === 1)
+        suffix += (await readdir(folder)).filter((name) => name.startsWith(`${step}-`)).length;
+    }
+  }
+}
+
+async function write(bytes: Uint8Array, place: Place, flush: boolean): Promise<string> {
+  const folder = await makeRunFolder(place);
+  const temporary = join(folder, `.${randomUUID()}.tmp`);
+  try {
+    await writeFile(temporary, bytes, { flag: "wx", mode: FILE_MODE, flush });
+    return await publish(temporary, folder, place.step);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}
+
+/** Saves text under a name of its own, and reports the path only after reading it back. */
+export async function saveScratch(
+  text: string,
+  place: Place,
+  { flush }: { flush: boolean },
+): Promise<{ path: string; sha256: string }> {
+  const bytes = Buffer.from(text);
+  const sha256 = sha256Of(bytes);
+  const path = await write(bytes, place, flush).catch((cause) => {
+    throw new ReadOnlyChildError(
+      "scratch-write",
+      `The answer could not be saved: ${messageOf(cause)}`,
+      { cause },
+    );
+  });
+  const saved = await readFile(path).catch(() => undefined);
+  if (saved?.length === bytes.length && sha256Of(saved) === sha256) return { path, sha256 };
+  await rm(path, { force: true }).catch(() => {});
+  throw new ReadOnlyChildError("scratch-verify", "The saved answer did not read back whole.");
+}

@@ -1,0 +1,42 @@
+import picomatch from "picomatch";
+
+export const DEFAULT_DENY: readonly string[] = Object.freeze([
+  ".git",
+  ".env",
+  ".env.*",
+  "!.env.example",
+  "*.pem",
+  "id_rsa*",
+  "id_ed25519*",
+]);
+
+/**
+ * Reads globs as a `.gitignore` does: one without a slash matches a name at any depth, a hidden
+ * folder hides all below it, and a later `!glob` makes an exception.
+ * The test takes a root-relative path with `/` separators.
+ */
+export function compileDeny(globs: readonly string[]): (path: string) => boolean {
+  const rules = globs.map((glob) => {
+    const hides = !glob.startsWith("!");
+    const pattern = glob
+      .slice(hides ? 0 : 1)
+      .replace(/\/+$/, "")
+      .normalize();
+    // Case is ignored because macOS and Windows open `.ENV` as `.env`; `s` lets `*` span a newline.
+    const regex = picomatch.makeRe(pattern.replace(/^\.?\//, ""), { dot: true, flags: "is" });
+    return { hides, regex, isAnchored: pattern.includes("/") };
+  });
+  return (path) => {
+    let prefix = "";
+    return path
+      .normalize()
+      .split("/")
+      .some((name) => {
+        prefix += prefix ? `/${name}` : name;
+        return (
+          name !== "" &&
+          rules.findLast((rule) => rule.regex.test(rule.isAnchored ? prefix : name))?.hides
+        );
+      });
+  };
+}

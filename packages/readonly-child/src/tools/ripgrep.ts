@@ -1,0 +1,70 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { type ToolContext, ToolError } from "./tool.ts";
+
+const ALWAYS = [
+  // A configuration file could name a program to run.
+  "--no-config",
+  "--hidden",
+  "--no-ignore-dot",
+  "--no-ignore-global",
+  // What is left on stderr is then about the pattern alone, and names no file.
+  "--no-messages",
+  "--no-ignore-messages",
+  "--null",
+  "--path-separator=/",
+  // Last, because the last glob that matches wins.
+  "--glob=!.git",
+];
+const MAX_STDERR_LENGTH = 2000;
+
+function patternError(stderr: string): ToolError {
+  if (/look-around|backreferences/.test(stderr)) {
+    return new ToolError(
+      "ripgrep's regex syntax has no lookahead, lookbehind or backreferences. Rewrite the pattern without them.",
+    );
+  }
+  // Its advice is about flags, which the child cannot pass.
+  return new ToolError(stderr.split("\n\n")[0]?.replace(/^rg: /, "").trim());
+}
+
+/** ripgrep's output as it comes. The process has ended by the time the iteration does. */
+export async function* ripgrep(
+  args: readonly string[],
+  cwd: string,
+  target: string,
+  { rgPath, signal }: ToolContext,
+): AsyncGenerator<string> {
+  const binary = rgPath ?? (await import("@vscode/ripgrep")).rgPath;
+  signal.throwIfAborted();
+  const child = spawn(binary, [...args, ...ALWAYS, "--", target], {
+    cwd,
+    env: { PATH: process.env.PATH },
+    stdio: ["ignore", "pipe", "pipe"],
+    windowsHide: true,
+  });
+  await once(child, "spawn").catch((error: NodeJS.ErrnoException) => {
+    throw new ToolError(`ripgrep could not be started (${error.code}).`);
+  });
+  const closed = new Promise<number | null>((resolve) => child.once("close", resolve));
+  const kill = (): void => void child.kill("SIGKILL");
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    stderr = (stderr + text).slice(0, MAX_STDERR_LENGTH);
+  });
+  signal.addEventListener("abort", kill);
+  try {
+    signal.throwIfAborted();
+    yield* child.stdout.setEncoding("utf8");
+    const status = await closed;
+    signal.throwIfAborted();
+    // 1 is "nothing found"; 2 with no message is a file that could not be read.
+    if (status === 2 && stderr) throw patternError(stderr);
+    if (status === null || status > 2) throw new ToolError("ripgrep ended unexpectedly.");
+  } finally {
+    signal.removeEventListener("abort", kill);
+    kill();
+    child.stdout.destroy();
+    await closed;
+  }
+}
