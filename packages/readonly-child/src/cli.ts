@@ -1,0 +1,123 @@
+#!/usr/bin/env node
+import { text as readAll } from "node:stream/consumers";
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import yoctoSpinner from "yocto-spinner";
+import { description, version } from "../package.json";
+import { codeOf, messageOf } from "./errors.ts";
+import type { ChildEvent } from "./events.ts";
+import { runReadOnlyChild } from "./run.ts";
+import { DEFAULT_DENY } from "./tools/deny.ts";
+import { cutLine } from "./utf8.ts";
+
+interface Flags {
+  cwd: string;
+  model: string;
+  baseUrl?: string;
+  cap?: number;
+  deny?: string[];
+  scratchDir?: string;
+  maxSteps?: number;
+  maxOutputTokens?: number;
+  timeout?: number;
+  stream: boolean;
+  verbose?: boolean;
+  json?: boolean;
+}
+
+/** The model's words must not reach a terminal as control codes. */
+const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
+
+function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Expected a whole number.");
+  return Number(value);
+}
+
+function describeEvent(event: ChildEvent): string | undefined {
+  if (event.type === "tool-call") return `${event.name} ${event.arguments}`;
+  if (event.type === "tool-result")
+    return event.isError ? `${event.name}: ${event.text}` : undefined;
+  const { inputTokens, outputTokens, estimated } = event.usage;
+  return `turn ${event.step}: ${inputTokens} tokens in, ${outputTokens} out${estimated ? " (estimated)" : ""}`;
+}
+
+function fail(code: string | undefined, message: string | undefined): void {
+  console.error(printable(`readonly-child: ${code}: ${message}`));
+  process.exitCode = 1;
+}
+
+async function main(taskArgument: string, flags: Flags): Promise<void> {
+  const task = taskArgument === "-" ? await readAll(process.stdin) : taskArgument;
+  const interrupt = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
+  const spinner =
+    process.stderr.isTTY && !flags.verbose
+      ? yoctoSpinner({ text: "Asking the model", handleSignals: false }).start()
+      : undefined;
+  const { baseUrl: baseURL, model: id } = flags;
+  const handoff = await runReadOnlyChild({
+    task,
+    cwd: flags.cwd,
+    // Not OPENAI_API_KEY, which must not go to whatever server a URL names.
+    model: baseURL === undefined ? id : { baseURL, id, apiKey: process.env.READONLY_CHILD_API_KEY },
+    stream: flags.stream,
+    modelVisibleCap: flags.cap,
+    deny: [...DEFAULT_DENY, ...(flags.deny ?? [])],
+    scratchDir: flags.scratchDir,
+    maxSteps: flags.maxSteps,
+    maxOutputTokens: flags.maxOutputTokens,
+    timeoutMs: flags.timeout && flags.timeout * 1000,
+    signal: interrupt.signal,
+    onEvent(event) {
+      const line = cutLine(printable(describeEvent(event) ?? "").replace(/\s+/g, " "), 100);
+      if (line && spinner) spinner.text = line;
+      else if (line && flags.verbose) console.error(line);
+    },
+  });
+  spinner?.stop();
+
+  const { code, error, partialPath } = handoff.structured;
+  if (flags.json) console.log(JSON.stringify(handoff, undefined, 2));
+  else if (handoff.success)
+    console.log(process.stdout.isTTY ? printable(handoff.prose) : handoff.prose);
+  if (!handoff.success)
+    fail(code, partialPath ? `${error} The partial answer is in ${partialPath}` : error);
+}
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") fail("internal", error.message);
+  process.exit();
+});
+
+new Command("readonly-child")
+  .description(description)
+  .version(version)
+  .argument("<task>", "what to find out; - reads it from stdin")
+  .requiredOption(
+    "--model <id>",
+    "anthropic/ID or openai/ID; with --base-url, the server's model id",
+  )
+  .option("--cwd <dir>", "the one directory that the child can read", ".")
+  .option(
+    "--base-url <url>",
+    "an OpenAI-compatible server; its key, if any, is READONLY_CHILD_API_KEY",
+  )
+  .option("--cap <bytes>", "the most bytes of the answer to print (default: 51200)", wholeNumber)
+  .option(
+    "--deny <glob>",
+    "hide these files too; may be repeated",
+    (glob, globs: string[] = []) => [...globs, glob],
+  )
+  .option("--scratch-dir <dir>", "where to save the whole answer (default: in the temp directory)")
+  .option("--max-steps <n>", "model turns before the child must wrap up (default: 25)", wholeNumber)
+  .option("--max-output-tokens <n>", "tokens in one reply (default: 16384)", wholeNumber)
+  .option("--timeout <seconds>", "time for the whole run (default: 600)", wholeNumber)
+  .option("--no-stream", "for a server that cannot stream its replies")
+  .option("--verbose", "list each turn and tool call on stderr")
+  .option("--json", "print the whole hand-off as JSON")
+  .action(main)
+  .exitOverride()
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else fail(codeOf(error), messageOf(error));
+  });

@@ -1,0 +1,149 @@
+import { callQuietly, waitAtMost, withDeadline } from "./abort.ts";
+import { DEFAULT_MODEL_VISIBLE_CAP } from "./cap.ts";
+import { codeOf, messageOf, parseOptions, ReadOnlyChildError } from "./errors.ts";
+import { noProgress, type Progress } from "./events.ts";
+import { extractFinalAssistantText, lastAssistantMessage, type MessageLike } from "./final-text.ts";
+import { type ChildHandoff, failureHandoff, successHandoff } from "./handoff.ts";
+import { redact } from "./model/failure.ts";
+import {
+  type CreateReadOnlySessionOptions,
+  capSchema,
+  type RunOptions,
+  type RunReadOnlyChildOpts,
+  runOptionsSchema,
+} from "./options.ts";
+import { saveScratch } from "./scratch/write.ts";
+import { createReadOnlySession, Session, timedOut } from "./session.ts";
+
+/** What a session of your own must offer. `createReadOnlySession` gives one. */
+export interface SessionLike {
+  readonly messages: readonly (MessageLike & { stopReason?: string; errorMessage?: string })[];
+  prompt(task: string): unknown;
+  abort(): unknown;
+  dispose(): unknown;
+}
+
+export interface RunReadOnlyChildDeps {
+  createSession?(options: CreateReadOnlySessionOptions): Promise<{ session: SessionLike }>;
+  /** Resolves to the child's whole answer. */
+  runTask?(session: SessionLike, task: string, signal: AbortSignal): Promise<string>;
+}
+
+/** How long clean-up may hold back the result. After an abort the promise is 100 ms in all. */
+const DISPOSE_MS = 1000;
+const DISPOSE_AFTER_ABORT_MS = 25;
+
+async function promptSession(session: SessionLike, task: string): Promise<string> {
+  await session.prompt(task);
+  // This package's session rejects on failure; others, such as pi's, note it on the message.
+  const { stopReason, errorMessage } = lastAssistantMessage(session.messages) ?? {};
+  if (stopReason === "length")
+    throw new ReadOnlyChildError("output-limit", "The reply was cut off at the model's limit.");
+  if (stopReason === "error" || stopReason === "aborted") {
+    throw new ReadOnlyChildError(
+      "provider",
+      errorMessage ?? `The model stopped with "${stopReason}".`,
+    );
+  }
+  return extractFinalAssistantText(session.messages);
+}
+
+/** One call of `runReadOnlyChild`: what the result needs to know, wherever the run stops. */
+class Run {
+  #cap = DEFAULT_MODEL_VISIBLE_CAP;
+  #options: RunOptions | undefined;
+  #session: SessionLike | undefined;
+  #signal: AbortSignal | undefined;
+  #hadStarted = false;
+
+  get #progress(): Progress {
+    return this.#session instanceof Session ? this.#session.progress : noProgress();
+  }
+
+  async execute(opts: RunReadOnlyChildOpts, deps: RunReadOnlyChildDeps): Promise<ChildHandoff> {
+    // Read first, so that a complaint about another option obeys it.
+    this.#cap = capSchema.safeParse(opts?.modelVisibleCap).data ?? this.#cap;
+    const options = parseOptions(runOptionsSchema, opts);
+    this.#options = options;
+    const { task, runId, step, modelVisibleCap, signal: callerSignal, ...sessionOptions } = opts;
+    return withDeadline(
+      callerSignal,
+      options.timeoutMs,
+      () => timedOut(options.timeoutMs),
+      async (signal) => {
+        this.#signal = signal;
+        const { session } = await (deps.createSession ?? createReadOnlySession)({
+          ...sessionOptions,
+          tools: options.tools,
+        });
+        this.#session = session;
+        if (signal.aborted) {
+          // The result has gone out already, so nothing else will dispose of this session.
+          await this.dispose();
+          signal.throwIfAborted();
+        }
+        this.#hadStarted = true;
+        const answer = await (deps.runTask ?? promptSession)(session, task, signal);
+        signal.throwIfAborted();
+        if (typeof answer !== "string")
+          throw new TypeError(`runTask resolved to ${typeof answer}, not to a string.`);
+        if (answer.trim() === "")
+          throw new ReadOnlyChildError("empty-output", "The model's answer was blank.");
+        return successHandoff(
+          answer,
+          await saveScratch(answer, options, { flush: true }),
+          this.#cap,
+          this.#progress,
+        );
+      },
+    );
+  }
+
+  async fail(error: unknown): Promise<ChildHandoff> {
+    const options = this.#options;
+    if (this.#signal?.aborted) callQuietly(() => this.#session?.abort());
+    const code = options?.signal?.aborted ? "aborted" : codeOf(error);
+    const keys = [
+      process.env.ANTHROPIC_API_KEY,
+      process.env.OPENAI_API_KEY,
+      Object(options?.model).apiKey,
+    ];
+    const message = redact(messageOf(error), keys);
+
+    const progress = this.#progress;
+    const canSave = options && progress.latestText.trim() !== "" && !code.startsWith("scratch");
+    // Not flushed: waiting for the disk could break the promise of a quick abort.
+    const partial = canSave
+      ? await saveScratch(
+          progress.latestText,
+          { ...options, step: `${options.step}.partial` },
+          { flush: false },
+        ).catch(() => undefined)
+      : undefined;
+    return failureHandoff(
+      { code, message, hadStarted: this.#hadStarted, partialPath: partial?.path },
+      this.#cap,
+      progress,
+    );
+  }
+
+  async dispose(): Promise<void> {
+    const session = this.#session;
+    this.#session = undefined;
+    if (!session) return;
+    const disposed = (async () => session.dispose())();
+    await waitAtMost(disposed, DISPOSE_AFTER_ABORT_MS);
+    await waitAtMost(disposed, DISPOSE_MS, this.#signal);
+  }
+}
+
+/** Runs a child that can only read `cwd`. Never throws or rejects: a failure is a hand-off too. */
+export async function runReadOnlyChild(
+  opts: RunReadOnlyChildOpts,
+  deps?: RunReadOnlyChildDeps,
+): Promise<ChildHandoff> {
+  const run = new Run();
+  const handoff = await run.execute(opts, deps ?? {}).catch((error: unknown) => run.fail(error));
+  await run.dispose();
+  return handoff;
+}
