@@ -142,6 +142,8 @@ export async function identifyVenv(
     isCopy && home && base === undefined
       ? { problem: `The base interpreter of ${prefix}, in ${home}, does not exist.`, missing: true }
       : await executableProblem(disk, envId);
+  // Such a file can be any program, whatever pyvenv.cfg says about its base.
+  const copy = isCopy ? await fs.stat(real) : undefined;
   const inherits = config.get("include-system-site-packages")?.toLowerCase() === "true";
   return {
     language: "python",
@@ -152,6 +154,7 @@ export async function identifyVenv(
     name: config.get("prompt")?.replace(/^(['"])(.*)\1$/, "$2") || venvName(disk, prefix),
     version,
     baseExecutable: base,
+    copyStamp: copy && `${copy.size} ${Math.floor(copy.mtimeMs / 1000)}`,
     markerFile: path.join(prefix, "pyvenv.cfg"),
     inheritsFrom: inherits && base ? prefixOf(disk, base) : undefined,
     problem: versionProblem(version),

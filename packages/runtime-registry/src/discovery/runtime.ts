@@ -13,6 +13,8 @@ export interface Installation {
   version?: string;
   /** The file that runs in the end: a venv's base interpreter, or a link's target. */
   baseExecutable?: string;
+  /** The size and date of a venv's executable where it is a file of its own, and no link. */
+  copyStamp?: string;
   /** The metadata that changes when the installation does. */
   markerFile?: string;
   /** R's home directory. */
@@ -50,8 +52,8 @@ export function minorVersion(version: string | undefined): string | undefined {
 }
 
 /** What the user consented to. A patch release keeps it; another interpreter does not. */
-export function fingerprintOf({ kind, baseExecutable, version }: Installation): string {
-  return JSON.stringify([kind, baseExecutable ?? null, minorVersion(version) ?? null]);
+export function fingerprintOf({ kind, baseExecutable, version, copyStamp }: Installation): string {
+  return JSON.stringify([kind, baseExecutable, minorVersion(version), copyStamp]);
 }
 
 export function labelOf({ language, version, name, prefix, envId }: Installation): string {
