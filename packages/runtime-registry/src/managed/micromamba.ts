@@ -153,7 +153,7 @@ export class Micromamba {
       .trim();
     if (said) this.#job.note(said);
     if (result.code === 0) return report;
-    const reason = report.solver_problems.join("; ") || lastLines(said);
+    const reason = lastLines(said, 12) || report.solver_problems.join("; ");
     return { ...report, failure: this.#job.failure(`micromamba ${result.ending}: ${reason}`) };
   }
 }

@@ -1,0 +1,115 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { discoverInterpreters } from "../index.ts";
+import { fakeMachine, pythonAt } from "../testing/fake-machine.ts";
+import { PYTHON, scratch, setup, venv, write } from "../testing/setup.ts";
+
+test("a planted python3 is listed, and nothing short of enabling runs it", async () => {
+  const dir = scratch();
+  const trace = join(dir, "ran");
+  const script = `#!/bin/sh\ntouch "${trace}"\n`;
+  const onPath = write(join(dir, "bin/python3"), script, 0o755);
+  const inWorkspace = write(join(dir, ".venv/bin/python"), script, 0o755);
+  write(join(dir, ".venv/pyvenv.cfg"), "version = 3.12.0");
+  const inConda = write(join(dir, ".conda/bin/python"), script, 0o755);
+  write(join(dir, ".conda/conda-meta/python-3.12.0-0.json"), "{}");
+  write(join(dir, ".conda/etc/conda/activate.d/a.sh"), script);
+  const { registry } = await setup({ machine: { env: { PATH: join(dir, "bin") } } }, dir);
+  const session = registry.session("s", { cwd: dir });
+
+  const listed = await registry.list({ workspace: dir, verify: true });
+  const refused = { code: "RUNTIME_NOT_ENABLED" };
+  for (const envId of [onPath, inWorkspace, inConda]) {
+    expect(listed).toContainEqual(
+      expect.objectContaining({ envId, enabled: false, verified: false }),
+    );
+    await registry.register(envId);
+    expect(await registry.packages(envId)).toEqual([]);
+    await expect(registry.authorize(envId)).rejects.toMatchObject(refused);
+    expect(await session.bind("python", envId)).toMatchObject(refused);
+    expect(await session.switch("python", envId)).toMatchObject(refused);
+    expect(await registry.install(envId, ["x"])).toMatchObject(refused);
+    expect(await registry.repair(envId)).toMatchObject(refused);
+  }
+  expect(await session.run("python", "1")).toMatchObject(refused);
+  expect(await session.list()).toEqual([]);
+  expect(existsSync(trace)).toBe(false);
+
+  expect(await registry.enable(onPath)).toMatchObject({
+    runnable: false,
+    detail: expect.stringContaining("did not answer as Python"),
+  });
+  expect(existsSync(trace)).toBe(true);
+});
+
+test("real venvs, linked or copied, are found with their base's version", async () => {
+  const workspace = scratch();
+  const ids = [venv(join(workspace, "a")), venv(join(workspace, "b"), "--copies")];
+  const found = await discoverInterpreters({ workspace, paths: [PYTHON] });
+  const version = found.find(
+    ({ envId }) => envId === PYTHON || envId === PYTHON.replace(/[\d.]+$/, ""),
+  )?.version;
+  expect(version).toMatch(/^3\.\d+/);
+  expect(found.filter(({ envId }) => envId.startsWith(workspace))).toMatchObject(
+    ids.map((envId) => ({ envId, version, runnable: true })),
+  );
+});
+
+test("metadata is read as people save it, and only from regular files", async () => {
+  const workspace = scratch();
+  write(join(workspace, "a/pyvenv.cfg"), "\ufeffVersion=3.9.1\r\n\r\n PROMPT = café \r\n");
+  for (const name of ["fifo", "endless", "loop"]) mkdirSync(join(workspace, name));
+  execFileSync("mkfifo", [join(workspace, "fifo/pyvenv.cfg")]);
+  symlinkSync("/dev/zero", join(workspace, "endless/pyvenv.cfg"));
+  symlinkSync("pyvenv.cfg", join(workspace, "loop/pyvenv.cfg"));
+  const problems = [];
+  const found = await discoverInterpreters({
+    workspace,
+    onDiagnostic: ({ source }) => problems.push(source),
+  });
+  expect(found.filter(({ envId }) => envId.startsWith(workspace))).toMatchObject([
+    { label: "Python 3.9.1 (café)" },
+  ]);
+  expect(problems).not.toContain("workspace");
+});
+
+function troubledMachine() {
+  const machine = fakeMachine(
+    "linux",
+    { HOME: "/h", PATH: "/denied:/good/bin", WORKON_HOME: "/hung" },
+    { ...pythonAt("/good"), "/h/.condarc": "envs_dirs: [" },
+  );
+  const list = (directory) => {
+    if (directory === "/hung") return new Promise(() => {});
+    return directory === "/denied"
+      ? Promise.reject(new Error("EACCES"))
+      : machine.fs.list(directory);
+  };
+  return { ...machine, fs: { ...machine.fs, list } };
+}
+
+test("a source that hangs or fails becomes a diagnostic, and the rest is streamed", async () => {
+  const events = [];
+  const found = await discoverInterpreters({
+    machine: troubledMachine(),
+    sourceTimeoutMs: 1500,
+    onFound: ({ envId }) => events.push(envId),
+    onDiagnostic: ({ source }) => events.push(source),
+  });
+  expect(found).toHaveLength(1);
+  expect(events.toSorted()).toEqual([".condarc", "/good/bin/python3.12", "PATH", "virtualenvs"]);
+  expect(events.indexOf("/good/bin/python3.12")).toBeLessThan(events.indexOf("virtualenvs"));
+});
+
+test("a scan can be aborted", async () => {
+  const controller = new AbortController();
+  const scan = discoverInterpreters({
+    machine: troubledMachine(),
+    sourceTimeoutMs: Infinity,
+    signal: controller.signal,
+    onFound: () => controller.abort(),
+  });
+  await expect(scan).rejects.toMatchObject({ code: "ABORTED" });
+});

@@ -1,0 +1,307 @@
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { createMemoryStore } from "../index.ts";
+import {
+  notebookRuntimeListingSchema,
+  runtimeBindingOperationResultSchema,
+} from "../shapes/index.ts";
+import {
+  boundSession,
+  heldCell,
+  isAlive,
+  NEEDS_TOOLS,
+  R,
+  setup,
+  TOOLS,
+  textOf,
+  until,
+  venv,
+  write,
+} from "../testing/setup.ts";
+
+const WHERE = "import sys; print(sys.executable, end='')";
+
+test("a cell runs in the bound venv and the session's folder, with a receipt", async () => {
+  const { session, python, dir } = await boundSession();
+  const first = await session.run("python", WHERE);
+  expect(textOf(first)).toBe(python);
+  expect(first.target).toEqual({
+    language: "python",
+    selection: "explicit-binding",
+    runtimeSource: "external",
+    runtimeId: python,
+    label: expect.stringMatching(/^Python 3.* \(a\)$/),
+    prefix: join(dir, "a"),
+  });
+  const second = await session.run("python", "import os; print(os.getcwd(), end='')");
+  expect([first.freshKernel, second.freshKernel, second.kernelId, textOf(second)]).toEqual([
+    true,
+    false,
+    first.kernelId,
+    dir,
+  ]);
+});
+
+test("with no binding and no default, a cell is refused and nothing is guessed", async () => {
+  const { registry } = await setup();
+  const result = await registry.session("s").run("r", "1");
+  expect(result).toMatchObject({ status: "refused", code: "RUNTIME_NOT_ENABLED" });
+  expect(result.target).toEqual({ language: "r", selection: "unresolved" });
+  expect(await registry.session("s").run("julia", "1")).toMatchObject({ code: "INVALID_ARGUMENT" });
+});
+
+test("kernels get the runtime's own PATH, and none of the host's secrets or Python settings", async () => {
+  const env = {
+    API_KEY: "secret",
+    PYTHONHOME: "/foreign",
+    HTTPS_PROXY: "secret",
+    LANG: "C",
+    LC_ALL: "",
+  };
+  const { session, dir } = await boundSession({ machine: { env }, childEnv: { GIVEN: "yes" } });
+  const seen = JSON.parse(
+    textOf(await session.run("python", "import os, json; print(json.dumps(dict(os.environ)))")),
+  );
+  expect(Object.values(seen)).not.toContain("secret");
+  expect(seen).toMatchObject({
+    GIVEN: "yes",
+    VIRTUAL_ENV: join(dir, "a"),
+    LC_ALL: expect.stringContaining("UTF-8"),
+  });
+  expect(seen.PATH.split(":")[0]).toBe(join(dir, "a/bin"));
+});
+
+test("cells of a language run in order, and a crash or restart costs only that kernel", async () => {
+  const { session, registry, python } = await boundSession();
+  const other = registry.session("other");
+  await other.bind("python", python);
+  await other.run("python", "x = 'kept'");
+  const results = await Promise.all(
+    ["x = 1", "x + 1", "import os; os._exit(1)", "'x' in dir()"].map((code) =>
+      session.run("python", code),
+    ),
+  );
+  expect(results.map((each) => [each.status, textOf(each), each.freshKernel])).toEqual([
+    ["ok", "", true],
+    ["ok", "2", false],
+    ["crashed", "", false],
+    ["ok", "False", true],
+  ]);
+  await session.restart();
+  expect(registry.usage(python)).toEqual({ running: 0, idle: 1, dormant: 1 });
+  expect((await session.run("python", "1")).kernelId).not.toBe(results[3].kernelId);
+  expect(textOf(await other.run("python", "x"))).toBe("'kept'");
+});
+
+test("interrupt stops the running cell, and close stops the kernel and the queue", async () => {
+  const { session, dir } = await boundSession();
+  const pid = Number(textOf(await session.run("python", "import os; os.getpid()")));
+  const interrupted = await session.run("python", heldCell(dir).code, {
+    onOutput: () => session.interrupt(),
+  });
+  expect(interrupted).toMatchObject({ status: "interrupted", stateLost: false });
+
+  const cell = heldCell(dir);
+  const results = Promise.all([session.run("python", cell.code, cell), session.run("python", "1")]);
+  await cell.begun;
+  await session.close();
+  expect(await results).toMatchObject([
+    { status: "cancelled", stateLost: true },
+    { code: "RUNTIME_SESSION_UNAVAILABLE" },
+  ]);
+  expect(isAlive(pid)).toBe(false);
+});
+
+describe("bind and switch", () => {
+  test("only a valid switch replaces the kernel", async () => {
+    const { session, registry, python, dir } = await boundSession();
+    const other = venv(join(dir, "b"));
+    const { kernelId } = await session.run("python", "1");
+    const refusals = [
+      await session.bind("python", other),
+      await session.switch("python", other),
+      await session.switch("python", "nowhere"),
+    ];
+    expect(refusals.map((each) => runtimeBindingOperationResultSchema.parse(each))).toMatchObject(
+      ["RUNTIME_ALREADY_BOUND", "RUNTIME_NOT_ENABLED", "RUNTIME_NOT_FOUND"].map((code) => ({
+        ok: false,
+        code,
+        bindingChanged: false,
+        target: { runtimeId: python },
+      })),
+    );
+    expect(await session.bind("python", "a")).not.toHaveProperty("ok");
+    expect(await session.run("python", "1")).toMatchObject({ kernelId });
+
+    await registry.enable(other);
+    expect(await session.switch("python", other)).toMatchObject({ bound: { runtimeId: other } });
+    expect(textOf(await session.run("python", WHERE))).toBe(other);
+    expect(
+      (await session.agent().list()).map((each) => notebookRuntimeListingSchema.parse(each)),
+    ).toMatchObject([
+      { runtimeId: python, bound: false },
+      { runtimeId: other, bound: true, status: "active" },
+    ]);
+    expect(Object.keys(session.agent()).sort()).toEqual([
+      "bind",
+      "create",
+      "install",
+      "list",
+      "remove",
+      "switch",
+    ]);
+  });
+
+  test("a queued cell is refused rather than moved by a switch", async () => {
+    const { session, registry, python, dir } = await boundSession();
+    const { envId } = await registry.enable(venv(join(dir, "b")));
+    const cell = heldCell(dir);
+    const results = Promise.all([
+      session.run("python", cell.code, cell),
+      session.run("python", WHERE),
+    ]);
+    await cell.begun;
+    await session.switch("python", envId);
+    expect(await results).toMatchObject([
+      { status: "cancelled" },
+      { code: "RUNTIME_TARGET_CHANGED", target: { runtimeId: python } },
+    ]);
+  });
+
+  test("a save that fails says that the binding changed all the same", async () => {
+    const store = createMemoryStore();
+    const { session, registry, dir } = await boundSession({ store });
+    const { envId } = await registry.enable(venv(join(dir, "b")));
+    store.update = () => Promise.reject(new Error("disk full"));
+    expect(await session.switch("python", envId)).toMatchObject({
+      code: "STATE_UNWRITABLE",
+      bindingChanged: true,
+      target: { runtimeId: envId },
+    });
+  });
+
+  test("R is untouched by a Python switch, and ignores the workspace's profile", async ({
+    skip,
+  }) => {
+    skip(!TOOLS, NEEDS_TOOLS);
+    const { session, registry, python, dir } = await boundSession();
+    write(join(dir, ".Rprofile"), "file.create('ran')\n");
+    write(join(dir, "home/.Rprofile"), "cat('a banner\\n'); mine <- 40\n");
+    await registry.enable(join(TOOLS, "bin/Rscript"));
+    expect(await session.bind("r", TOOLS)).toMatchObject({ bound: { runtimeId: R } });
+    await session.run("r", "x <- mine + 2");
+    await session.switch("python", python);
+    expect(textOf(await session.run("r", "x"))).toBe("[1] 42\n");
+    expect(textOf(await session.run("r", "Sys.getenv('CC')"))).toContain("conda");
+    expect(existsSync(join(dir, "ran"))).toBe(false);
+  });
+});
+
+describe("disable", () => {
+  test("drains the running cell, refuses the rest, and lasts until the session binds again", async () => {
+    const { session, registry, python, dir } = await boundSession();
+    const statuses = [];
+    registry.subscribe(
+      (event) => event.type === "bindings" && statuses.push(event.bindings.python?.status),
+    );
+    const cell = heldCell(dir);
+    const running = session.run("python", cell.code, cell);
+    const queued = session.run("python", "1");
+    await cell.begun;
+    expect(registry.usage(python)).toEqual({ running: 1, idle: 0, dormant: 0 });
+
+    const { drained } = await registry.disable(python);
+    const refused = { code: "RUNTIME_BINDING_UNAVAILABLE", target: { runtimeId: python } };
+    expect(await session.run("python", "1")).toMatchObject(refused);
+    await registry.enable(python);
+    expect(await session.bind("python", python)).toMatchObject(refused);
+    cell.release();
+    await drained;
+    expect(textOf(await running)).toBe("begun\nfinished\n");
+    expect(await queued).toMatchObject(refused);
+    expect(registry.usage(python)).toEqual({ running: 0, idle: 0, dormant: 1 });
+    expect(await session.bindings()).toMatchObject({
+      python: { status: "unavailable", reason: "disabled" },
+    });
+
+    await session.bind("python", python);
+    expect(await session.run("python", "1")).toMatchObject({ status: "ok", freshKernel: true });
+    expect(statuses).toEqual(["revoking", "unavailable", "active"]);
+  });
+
+  test.for([{ force: true }, { deadlineMs: 30 }])("with %o cancels the cell", async (how) => {
+    const { session, registry, python, dir } = await boundSession();
+    const cell = heldCell(dir);
+    const running = session.run("python", cell.code, cell);
+    await cell.begun;
+    await (await registry.disable(python, how)).drained;
+    expect(await running).toMatchObject({ status: "cancelled", stateLost: true });
+  });
+
+  test("by another registry on the root stops the next cell", async () => {
+    const { session, registry, python, dir } = await boundSession();
+    await session.run("python", "1");
+    await (await setup({}, dir)).registry.disable(python);
+    expect(await session.run("python", "1")).toMatchObject({ code: "RUNTIME_BINDING_UNAVAILABLE" });
+    expect(registry.usage(python).idle).toBe(0);
+  });
+});
+
+describe("an interpreter that changes", () => {
+  test("a venv that lost its pyvenv.cfg is missing, not its enabled base", async () => {
+    const { session, registry, python, dir } = await boundSession();
+    const config = join(dir, "a/pyvenv.cfg");
+    renameSync(config, `${config}.away`);
+    await registry.enable(join(dir, "a/bin/python3"));
+    expect(await session.run("python", "1")).toMatchObject({
+      code: "RUNTIME_BINDING_UNAVAILABLE",
+      target: { runtimeId: python },
+    });
+    expect(await session.switch("python", python)).toMatchObject({ code: "RUNTIME_NOT_FOUND" });
+    renameSync(`${config}.away`, config);
+    expect(await session.bindings()).toMatchObject({ python: { reason: "missing" } });
+    expect(await session.bind("python", python)).toMatchObject({ bound: { status: "active" } });
+  });
+
+  test("another interpreter at the same path loses both grants", async () => {
+    const { session, registry, python, dir } = await boundSession();
+    await registry.authorize(python);
+    rmSync(python);
+    write(python, `#!/bin/sh\ntouch "${dir}/ran"`, 0o755);
+    expect(await session.run("python", "1")).toMatchObject({ status: "refused" });
+    await until(async () =>
+      expect((await registry.enablement()).python).toEqual({
+        enabled: { [python]: false },
+        installAuthorized: {},
+      }),
+    );
+    expect(existsSync(join(dir, "ran"))).toBe(false);
+  });
+
+  test("a wrapper that starts another environment cannot be bound", async () => {
+    const { session, registry, python, dir } = await boundSession();
+    const wrapper = venv(join(dir, "b"));
+    rmSync(wrapper);
+    write(wrapper, `#!/bin/sh\nexec "${python}" "$@"`, 0o755);
+    await registry.enable(wrapper);
+    expect(await session.switch("python", wrapper)).toMatchObject({
+      code: "RUNTIME_NOT_RUNNABLE",
+      error: expect.stringContaining("starts the environment"),
+    });
+  });
+
+  test("a reloaded session keeps its id and label, with the status of today", async () => {
+    const { session, registry, python, dir } = await boundSession();
+    const { python: stored } = await session.bindings();
+    const reloaded = async () =>
+      (await (await setup({}, dir)).registry.session("s").bindings()).python;
+    expect(await reloaded()).toEqual(stored);
+    await registry.disable(python);
+    expect(await reloaded()).toEqual({ ...stored, status: "unavailable", reason: "disabled" });
+    rmSync(join(dir, "a"), { recursive: true });
+    expect(await reloaded()).toEqual({ ...stored, status: "unavailable", reason: "missing" });
+    await session.close({ forget: true });
+    expect(await reloaded()).toBeUndefined();
+  });
+});

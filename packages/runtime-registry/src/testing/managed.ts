@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import type { TestContext } from "vitest";
+import { condaChannel, condaPython, wheel } from "./repositories.ts";
+import { NO_MICROMAMBA, scratch, setup } from "./setup.ts";
+
+/** A registry on a local conda channel. The package `slow` hangs mid-link while `hold` exists. */
+export async function managedSetup({ skip }: TestContext, options = {}) {
+  skip(NO_MICROMAMBA, "needs micromamba on PATH");
+  const dir = scratch("rr-");
+  const [hold, linking] = [join(dir, "hold"), join(dir, "linking")];
+  const channel = condaChannel(join(dir, "channel"), [
+    { ...condaPython(), depends: ["core"] },
+    condaPython("3.0.0"),
+    { name: "core" },
+    ...["pip", "matplotlib-base", "nomkl"].map((name) => ({ name })),
+    { name: "tiny", files: { "etc/conda/activate.d/tiny.sh": "export TINY=activated" } },
+    {
+      name: "slow",
+      postLink: `echo $$ > "${linking}"; while [ -e "${hold}" ]; do sleep 0.05; done`,
+    },
+    { name: "vandal", postLink: 'cd "$PREFIX/conda-meta"; mv python-3*.json python-3.99.0-0.json' },
+  ]);
+  const sources = {
+    condaChannels: [channel],
+    defaultPackages: { python: ["python"] },
+    pipIndexUrl: false as const,
+    pipFindLinks: [wheel(join(dir, "wheels"), "only_pip", "1.0")],
+    ...options,
+  };
+  return { ...(await setup(sources, dir)), sources, hold, linking };
+}
