@@ -95,6 +95,16 @@ function noLog(first: JsonObject | undefined): AtifExportError {
   return new AtifExportError("unknown_format", message);
 }
 
+/** The vendors' messages overlap, so `from` may choose between those two and no further. */
+function requireFit(from: LogFormat, shape: LogFormat | "chat"): LogFormat {
+  const isChat = (format: string): boolean => format !== "claude-code" && format !== "codex";
+  if (from === shape || (isChat(from) && isChat(shape))) return from;
+  throw new AtifExportError(
+    "unknown_format",
+    `Expected a ${from} log, but its records are ${shape} ones.`,
+  );
+}
+
 async function addSubagentLog(
   reader: ClaudeCodeReader,
   { name, source }: SubagentLog,
@@ -146,7 +156,7 @@ export async function importLog(
       const shape = detectFormat(asObject(value));
       if (shape === undefined) {
         if (!isChat && ++unknown === MAX_UNKNOWN_AT_START) throw noLog(waiting[0]?.[0]);
-      } else if (from) log = start(from);
+      } else if (from) log = start(requireFit(from, shape));
       else if (shape === "chat") isChat = true;
       else log = start(shape);
     }

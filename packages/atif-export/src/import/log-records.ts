@@ -27,6 +27,11 @@ function toRecords(value: unknown, line: number): LogRecord[] {
   return value.map((item, index) => ({ value: item, line: index + 1 }));
 }
 
+/** How a JSON document of messages begins, as opposed to a line such as `[INFO] started`. */
+const DOCUMENT_START = /^\s*(?:\[\s*(?:\{|$)|\{\s*(?:"|$))/;
+/** A first line that ends like this goes on in the next; any other may be a torn record. */
+const CONTINUES = /[[{:]\s*$/;
+
 /** Reads JSON Lines as a stream, or one JSON document that spans lines as a whole. */
 export async function* readRecords(source: TextSource): AsyncGenerator<LogRecord[]> {
   let line = 0;
@@ -37,16 +42,17 @@ export async function* readRecords(source: TextSource): AsyncGenerator<LogRecord
     let batch: LogRecord[] = [];
     for (const rawLine of lines) {
       line++;
-      if (!/\S/.test(rawLine)) continue;
-      filledLines++;
       // Any line may start with a BOM, in logs that were joined end to end.
       const text = withoutBom(rawLine);
-      const value = document && filledLines > 2 ? undefined : parseLine(text, line);
+      if (!/\S/.test(text)) continue;
+      filledLines++;
+      const isInsideDocument = document && (filledLines > 2 || CONTINUES.test(document.text));
+      const value = isInsideDocument ? undefined : parseLine(text, line);
       if (filledLines === 1) {
-        if (value === undefined && /^\s*[[{]/.test(text)) document = { text, line };
+        if (value === undefined && DOCUMENT_START.test(text)) document = { text, line };
         else batch = toRecords(value, line);
       } else if (!document) batch.push({ value, line });
-      else if (isObject(value) && text.startsWith("{") && document.text.trim() !== "[") {
+      else if (isObject(value) && document.text.startsWith("{")) {
         // A whole record on the second line: the first was torn, not the start of a document.
         batch.push({ value: undefined, line: document.line }, { value, line });
         document = undefined;

@@ -108,10 +108,12 @@ function pruneRoot(root: Container, limit: number): Container {
   const budget = limit - 1 - (schema ? cost(schema) : 0);
   const others = root.entries.filter((entry) => entry !== schema);
   const kept = pruneEntries(root.kind, others, budget);
-  const isStub = kept.length === 0;
-  if (isStub && cost(TRUNCATED) <= budget) kept.push(TRUNCATED);
+  if (kept.length === 0) {
+    const stubs = [...(schema ? [[schema, TRUNCATED]] : []), [TRUNCATED]];
+    return container("object", stubs.find((entries) => sum(entries.map(cost)) < limit) ?? []);
+  }
   if (schema) kept.splice(root.entries.indexOf(schema), 0, schema);
-  return container(isStub ? "object" : root.kind, kept);
+  return container(root.kind, kept);
 }
 
 function longStringSizes(node: Node): number[] {

@@ -1,0 +1,332 @@
+import { createHash } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import {
+  at,
+  exported,
+  failsWith,
+  message,
+  nested,
+  response,
+  session,
+  tool,
+  turn,
+} from "../testing/records.ts";
+
+const usage = (inputTokens: number, fields = {}) => ({ inputTokens, outputTokens: 1, ...fields });
+const priced = (estimatedCostMicroUsd: number) => ({ pricingId: "list", estimatedCostMicroUsd });
+const withTools = (...toolSteps: ReturnType<typeof tool>[]) => ({
+  turns: [turn("t", 1, { toolSteps })],
+});
+
+test("a typed turn becomes one step, with keys in the format's order", () => {
+  const toolSteps = [
+    tool({
+      rawArguments: '{"q":1}',
+      result: { rows: 2 },
+      argumentDigest: "as-stored",
+      moduleId: "m",
+    }),
+  ];
+  const receipt = {
+    modelId: "model",
+    providerCallCount: 2,
+    usage: usage(9, { cachedInputTokens: 4, ...priced(1500) }),
+  };
+  const { steps } = exported({
+    messages: [message("a", 2, { extra: { branch: "main", surface: "mine" } })],
+    turns: [turn("t", 1, { assistantMessageId: "a", toolSteps, receipt })],
+  });
+  const expected = {
+    step_id: 1,
+    timestamp: "1970-01-01T00:00:02.000000Z",
+    source: "agent",
+    model_name: "model",
+    message: "a",
+    tool_calls: [
+      {
+        tool_call_id: "call",
+        function_name: "lookup",
+        arguments: { q: 1 },
+        extra: { argument_digest: "as-stored", status: "complete", module_id: "m" },
+      },
+    ],
+    observation: {
+      results: [{ source_call_id: "call", content: '{"rows":2}', extra: { status: "complete" } }],
+    },
+    metrics: {
+      prompt_tokens: 9,
+      completion_tokens: 1,
+      cached_tokens: 4,
+      cost_usd: 0.0015,
+      extra: { pricing_id: "list", estimate: true },
+    },
+    llm_call_count: 2,
+    extra: { branch: "main", surface: "text", interrupted: false, turn_status: "complete" },
+  };
+  expect(JSON.stringify(steps)).toBe(JSON.stringify([expected]));
+});
+
+test("merges typed and voice records to the microsecond", () => {
+  const responses = [
+    response("tools", 1, { status: "interrupted", toolSteps: [tool()] }),
+    response("spoken", 0, { assistantMessageId: "late", usage: usage(5) }),
+    response("nothing", 0),
+  ];
+  const { steps, warned } = exported({
+    messages: [
+      message("late", 0, { createdAt: "1970-01-01T01:00:01.000001+01:00", modality: "voice" }),
+      message("😀", 0, {
+        createdAt: new Date(1000),
+        role: "user",
+        modality: "voice",
+        voiceSessionId: "s",
+      }),
+      message("\uFFFD", 1, { role: "system", status: "failed" }),
+      message("before", 0, { createdAt: -1n }),
+    ],
+    voiceSessions: [session("s", 0, { modelId: "voice-model", responses })],
+  });
+  expect(steps.map((step) => step.message)).toEqual(["before", "\uFFFD", "😀", "", "late"]);
+  expect(steps).toMatchObject([
+    { timestamp: "1969-12-31T23:59:59.999999Z" },
+    { source: "system", extra: { message_status: "failed" } },
+    { source: "user", extra: { surface: "voice", voice_session_id: "s" } },
+    { llm_call_count: 1, extra: { surface: "voice", interrupted: true, tool_only_response: true } },
+    {
+      timestamp: "1970-01-01T00:00:01.000001Z",
+      model_name: "voice-model",
+      metrics: { prompt_tokens: 5 },
+    },
+  ]);
+  expect(warned).toEqual(["record_skipped"]);
+});
+
+test("a failed turn keeps its calls, and a turn wins a message over a voice response", () => {
+  const { steps } = exported({
+    messages: [message("a", 5)],
+    turns: [
+      turn("failed", 1, {
+        status: "failed",
+        errorMessage: "boom",
+        toolSteps: [tool({ error: "no" })],
+      }),
+      turn("t", 4, { assistantMessageId: "a" }),
+    ],
+    voiceSessions: [
+      session("s", 0, {
+        responses: [response("r", 3, { assistantMessageId: "a", usage: usage(1) })],
+      }),
+    ],
+  });
+  expect(steps.map(({ extra }) => extra)).toEqual([
+    { surface: "text", turn_status: "failed", turn_error: "boom" },
+    { surface: "voice", interrupted: false, response_status: "complete" },
+    { surface: "text", interrupted: false, turn_status: "complete" },
+  ]);
+  expect(steps[0]?.observation?.results[0]?.content).toBe("no");
+});
+
+describe("refusals", () => {
+  const messages = [message("secret", 1)];
+  const conversation = { id: "c", ownerId: "o" };
+
+  test.each([
+    { user: { id: "u" }, owner: { id: "o", userId: "other" }, conversation },
+    { user: { id: "u" }, owner: { id: "other", userId: "u" }, conversation },
+    { user: { id: "" }, owner: { id: "o", userId: "" }, conversation },
+    { user: {}, owner: {} },
+    { user: { id: "u" } },
+    { conversation },
+    { turns: [turn("secret", 1, { conversationId: "other" })] },
+  ])("ownership: %#", (records) => {
+    const error = expect.objectContaining({
+      code: "ownership",
+      message: expect.not.stringContaining("secret"),
+    });
+    expect(() => exported({ messages, ...records } as never)).toThrow(error);
+  });
+
+  test("the rightful owner passes", () => {
+    expect(
+      exported({ messages, conversation, user: { id: "u" }, owner: { id: "o", userId: "u" } })
+        .steps,
+    ).toHaveLength(1);
+  });
+
+  test.each([
+    [{ role: "tool" }, "messages[0].role"],
+    [{ createdAt: "2026-02-30T00:00:00Z" }, 'got "2026-02-30T00:00:00Z"'],
+    [{ createdAt: "2026-02-03T00:00:00" }, "with a zone"],
+    [{ createdAt: new Date(Number.NaN) }, "messages[0].createdAt"],
+    [{ createdAt: 1_700_000_000 }, "messages[0].createdAt"],
+  ])("a bad record: %#", (fields, text) => {
+    expect(() => exported({ messages: [message("a", 1, fields as never)] })).toThrow(
+      failsWith("invalid_records", text),
+    );
+  });
+
+  test("a repeated id, a misspelt option and nesting without end", () => {
+    expect(() => exported({ messages: [...messages, ...messages] })).toThrow(
+      failsWith("invalid_records", "Two messages"),
+    );
+    expect(() => exported({ messages }, { limit: 1 } as never)).toThrow(
+      failsWith("invalid_options", "limit"),
+    );
+    expect(() => exported(withTools(tool({ result: JSON.parse(nested(100_000)) })))).toThrow(
+      failsWith("too_deep"),
+    );
+  });
+
+  test("an empty conversation, unless a placeholder is wanted", () => {
+    expect(() => exported({})).toThrow(failsWith("empty_conversation"));
+    expect(exported({}, { allowEmpty: true }).steps).toEqual([
+      { step_id: 1, source: "system", message: "", extra: { placeholder: true } },
+    ]);
+  });
+});
+
+describe("tool calls", () => {
+  const EXACT = '{"b":12345678901234567890,"2":[1e400,1.0,-0],"__proto__":{"1":"\\"5","0":0.10}}';
+
+  test("arguments keep their digits and key order", () => {
+    const records = withTools(
+      tool({ rawArguments: EXACT.replaceAll(",", ", "), result: { id: 2n ** 64n } }),
+    );
+    expect(exported(records).text).toContain(`"arguments":${EXACT}`);
+    expect(exported(records).steps[0]?.observation?.results[0]?.content).toBe(
+      '{"id":18446744073709551616}',
+    );
+  });
+
+  test.each([
+    [undefined, { arguments_state: "missing" }],
+    ['{"q":', { arguments_state: "invalid", raw_arguments: '{"q":' }],
+    ["[1]", { arguments_state: "not_object", raw_arguments: "[1]" }],
+    [nested(5000), { arguments_state: "invalid", truncated: true }],
+  ])("unreadable arguments are flagged: %#", (rawArguments, extra) => {
+    expect(exported(withTools(tool({ rawArguments }))).steps[0]?.tool_calls?.[0]).toMatchObject({
+      arguments: {},
+      extra,
+    });
+  });
+
+  test("arguments at the nesting limit can be written and read", () => {
+    expect(exported(withTools(tool({ rawArguments: nested(200) }))).text).toContain(
+      `"arguments":${nested(200)}`,
+    );
+  });
+
+  test("empty and repeated ids become unique without taking a later call's", () => {
+    const [step] = exported(
+      withTools(...["a", "a", "", "a_2"].map((callId, sequence) => tool({ callId, sequence }))),
+    ).steps;
+    const ids = ["a", "a_3", "call_1", "a_2"];
+    expect(step?.tool_calls?.map((call) => call.tool_call_id)).toEqual(ids);
+    expect(step?.observation?.results.map((result) => result.source_call_id)).toEqual(ids);
+    expect(step?.tool_calls?.map((call) => call.extra?.original_call_id)).toEqual([
+      undefined,
+      "a",
+      "",
+      undefined,
+    ]);
+  });
+
+  test.each([
+    ['{"b":2,"a":1}', '{"a":1,"b":2}'],
+    [
+      '{"n":12345678901234567890,"10":1.0,"9":[1e3,"é"]}',
+      '{"10":1,"9":[1000,"é"],"n":12345678901234567890}',
+    ],
+  ])("the digest of %s is that of its canonical form", (rawArguments, canonical) => {
+    const [step] = exported(withTools(tool({ rawArguments })), {
+      computeDigests: true,
+      limits: { argumentBytes: 8 },
+    }).steps;
+    expect(step?.tool_calls?.[0]?.extra).toMatchObject({
+      argument_digest: createHash("sha256").update(canonical).digest("hex"),
+      truncated: true,
+    });
+  });
+});
+
+describe("bounds and totals", () => {
+  test("content is cut to the limit, marker included", () => {
+    const [step] = exported({
+      messages: [message("a", 1, { content: `\ud800${"😀".repeat(5000)}` })],
+    }).steps;
+    expect(step?.message).toBe(`\uFFFD${"😀".repeat(2039)} …[truncated by export bound]`);
+    expect(step?.extra).toMatchObject({ truncated: true, original_bytes: 20_003 });
+  });
+
+  const records = {
+    messages: [message("a", 1), message("b", 5)],
+    turns: [
+      turn("t1", 1, { assistantMessageId: "a", receipt: { usage: usage(10, priced(100_000)) } }),
+      turn("t0", 0, { receipt: { usage: usage(20, priced(200_000)) } }),
+      turn("t2", 2, { receipt: { usage: usage(300) } }),
+      turn("t3", 0, { assistantMessageId: "b", receipt: { usage: usage(4000) } }),
+    ],
+  };
+
+  test("cut records count in the recorded total alone", () => {
+    const result = exported(records, { limits: { messages: 1 } });
+    expect(result.final_metrics).toEqual({
+      total_prompt_tokens: 30,
+      total_completion_tokens: 2,
+      total_cost_usd: 0.3,
+      total_steps: 2,
+      extra: {
+        recorded: { total_prompt_tokens: 4330, total_completion_tokens: 4, total_cost_usd: 0.3 },
+      },
+    });
+    expect(result.extra).toEqual({ messages_truncated: true, voice_sessions_truncated: false });
+    const headline = exported(records, {
+      limits: { messages: 1 },
+      totals: "recorded",
+    }).final_metrics;
+    expect(headline).toMatchObject({ total_prompt_tokens: 4330, extra: { cost_incomplete: true } });
+    expect(exported(records, { limits: { messages: null } }).final_metrics?.extra).toEqual({
+      cost_incomplete: true,
+    });
+  });
+
+  test("a session's usage stands for its responses, and a cut session's messages stay", () => {
+    const voiceSessions = [
+      session("kept", 0, {
+        usage: usage(50),
+        responses: [response("r1", 1, { usage: usage(40) })],
+      }),
+      session("cut", 2, {
+        responses: [response("r2", 3, { assistantMessageId: "a", usage: usage(700) })],
+      }),
+    ];
+    const result = exported(
+      { messages: [message("a", 3)], voiceSessions },
+      { limits: { voiceSessions: 1 }, exportedAt: at(9) },
+    );
+    expect(result.final_metrics).toMatchObject({
+      total_prompt_tokens: 40,
+      extra: { recorded: { total_prompt_tokens: 750 } },
+    });
+    expect(result.steps[1]?.extra?.details_omitted).toBe(true);
+    expect(result.extra).toMatchObject({
+      voice_sessions_truncated: true,
+      exported_at: "1970-01-01T00:00:09.000000Z",
+    });
+  });
+
+  test("odd usage is repaired with a warning", () => {
+    const odd = { inputTokens: 5, outputTokens: -1, cachedInputTokens: 9 };
+    const { steps, warned } = exported({
+      turns: [
+        turn("odd", 1, { receipt: { providerCallCount: 0, usage: odd } }),
+        turn("none", 2, { receipt: { providerCallCount: 0, usage: { inputTokens: 0 } } }),
+      ],
+    });
+    expect(steps.map((step) => [step.metrics, step.llm_call_count])).toEqual([
+      [{ prompt_tokens: 5, completion_tokens: 0, cached_tokens: 5 }, undefined],
+      [undefined, 0],
+    ]);
+    expect(warned).toEqual(Array(3).fill("usage_adjusted"));
+  });
+});

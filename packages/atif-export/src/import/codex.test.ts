@@ -1,0 +1,173 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { trajectoryStats } from "../index.ts";
+import { imported, shuffled } from "../testing/logs.ts";
+
+const record = (type: string, payload: object) => ({
+  timestamp: "2026-03-01T09:00:00Z",
+  type,
+  payload,
+});
+const item = (type: string, fields: object) => record("response_item", { type, ...fields });
+const event = (type: string, fields: object) => record("event_msg", { type, ...fields });
+const say = (role: string, text: string) =>
+  item("message", { role, content: [{ type: "input_text", text }] });
+const call = (id: string) => item("function_call", { call_id: id, name: "shell", arguments: "{}" });
+const output = (id: string) => item("function_call_output", { call_id: id, output: `out ${id}` });
+const usage = (input: number) => ({
+  input_tokens: input,
+  cached_input_tokens: 1,
+  output_tokens: 2,
+  reasoning_output_tokens: 1,
+});
+const count = (input: number, sum: number) =>
+  event("token_count", { info: { last_token_usage: usage(input), total_token_usage: usage(sum) } });
+const promptTokens = async (lines: object[]) =>
+  (await imported(lines)).steps.map((step) => step.metrics?.prompt_tokens);
+
+test("one step for each model call, without the echoes", async () => {
+  const result = await imported([
+    record("session_meta", { id: "s", cli_version: "0.1.0" }),
+    say("developer", "Rules"),
+    say("user", "<environment_context>…"),
+    record("turn_context", { model: "m", effort: "high" }),
+    say("user", "List"),
+    event("user_message", { message: "List" }),
+    event("token_count", { info: null }),
+    item("reasoning", {
+      summary: [{ type: "summary_text", text: "Hm." }],
+      encrypted_content: "SECRET",
+    }),
+    item("web_search_call", { action: { query: "q" } }),
+    item("custom_tool_call", { call_id: "a", name: "patch", input: "diff" }),
+    count(10, 10),
+    item("custom_tool_call_output", { call_id: "a", output: { ok: true } }),
+    say("assistant", "Done."),
+    count(10, 10),
+    count(10, 20),
+    record("compacted", { message: "Summary" }),
+  ]);
+  expect(result.text).not.toContain("SECRET");
+  expect(result).toMatchObject({
+    session_id: "s",
+    agent: { name: "codex", version: "0.1.0" },
+    warnings: [],
+  });
+  expect(result.steps).toMatchObject([
+    { source: "system" },
+    { source: "system" },
+    { source: "user" },
+    {
+      model_name: "m",
+      reasoning_effort: "high",
+      reasoning_content: "Hm.",
+      tool_calls: [
+        { function_name: "web_search", arguments: { query: "q" } },
+        { arguments: { input: "diff" } },
+      ],
+      observation: { results: [{ source_call_id: "a", content: '{"ok":true}' }] },
+      metrics: {
+        prompt_tokens: 10,
+        cached_tokens: 1,
+        completion_tokens: 2,
+        extra: { reasoning_output_tokens: 1 },
+      },
+    },
+    { message: "Done.", metrics: { prompt_tokens: 10 } },
+    {
+      observation: { results: [{ content: "Summary" }] },
+      extra: { context_management: { boundary: "replace" } },
+    },
+  ]);
+});
+
+test("usage that is stated in both kinds of line counts once, in either order", async () => {
+  const stated = (id: string) =>
+    record("token_usage_record", { response_id: id, usage: usage(10) });
+  expect(
+    await promptTokens([
+      call("a"),
+      stated("1"),
+      output("a"),
+      count(10, 10),
+      call("b"),
+      count(10, 20),
+      stated("2"),
+      stated("2"),
+    ]),
+  ).toEqual([10, 10]);
+});
+
+test("outputs divide calls only where no usage does", async () => {
+  const lines = [call("a"), output("a"), call("b"), output("b")];
+  expect(await promptTokens(lines)).toEqual([undefined, undefined]);
+  expect(await promptTokens([...lines, count(10, 10)])).toEqual([10]);
+});
+
+test("a fork's replayed turns are copied context, outside its totals", async () => {
+  const id = (time: string) => `019f0000-${time}-7000-8000-000000000000`;
+  const result = await imported([
+    record("session_meta", { id: id("0005"), forked_from_id: id("0001") }),
+    record("session_meta", { id: id("0001") }),
+    event("task_started", { turn_id: id("0002") }),
+    say("assistant", "Old"),
+    count(1000, 1000),
+    event("task_started", { turn_id: id("0006") }),
+    say("assistant", "New"),
+    count(10, 1010),
+  ]);
+  expect(result.steps.map((step) => step.is_copied_context)).toEqual([true, undefined]);
+  expect(result).toMatchObject({
+    session_id: id("0005"),
+    final_metrics: { total_prompt_tokens: 10 },
+  });
+});
+
+test("rolled-back turns stay, flagged", async () => {
+  const turn = (text: string) => [say("user", text), say("assistant", text)];
+  const undo = event("thread_rolled_back", { num_turns: 1 });
+  const { steps } = await imported([
+    ...turn("a"),
+    ...turn("b"),
+    ...turn("c"),
+    undo,
+    undo,
+    ...turn("d"),
+  ]);
+  expect(steps.filter((step) => step.extra?.rolled_back).map((step) => step.message)).toEqual([
+    "b",
+    "b",
+    "c",
+    "c",
+  ]);
+  expect(steps).toHaveLength(8);
+});
+
+test("in any interleaving, every call and token counts once", async () => {
+  const log = fc
+    .array(fc.integer({ min: 1, max: 3 }), { minLength: 1, maxLength: 6 })
+    .chain((inputs) => {
+      const lines = inputs.flatMap((input, index) => [
+        call(`${index}`),
+        output(`${index}`),
+        say(index % 2 ? "user" : "assistant", "text"),
+        count(input, 100 + index),
+        record("token_usage_record", { usage: usage(input) }),
+      ]);
+      return fc.tuple(fc.constant(inputs), shuffled(lines));
+    });
+  await fc.assert(
+    fc.asyncProperty(log, async ([inputs, lines]) => {
+      const result = await imported(lines);
+      expect(trajectoryStats(result)).toMatchObject({
+        toolCalls: inputs.length,
+        promptTokens: inputs.reduce((a, b) => a + b),
+        completionTokens: 2 * inputs.length,
+      });
+      expect(result.text.match(/"source_call_id":"(\d)","content":"out \1"/g)).toHaveLength(
+        inputs.length,
+      );
+    }),
+    { seed: 11, numRuns: 300 },
+  );
+});
