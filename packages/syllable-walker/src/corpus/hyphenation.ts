@@ -4,8 +4,9 @@ import { SyllableWalkerError } from "../errors.ts";
 import { CUT } from "./corpus.ts";
 import type { Splitter } from "./onset.ts";
 
+// All that `hyphen` ships but `cu`, whose pattern file does not parse.
 export const HYPHENATION_LANGUAGES: readonly string[] = `
-  af as be bg bn ca cop cs cu cy da de-1901 de-1996 de-ch-1901 de el-monoton el-polyton el en-gb
+  af as be bg bn ca cop cs cy da de-1901 de-1996 de-ch-1901 de el-monoton el-polyton el en-gb
   en-us en es et ethi eu fi-x-school fi fr fur ga gl grc gu hi hr hsb hu hy ia id is it ka kmr kn
   la-x-classic la-x-liturgic la lt lv mk ml mn-cyrl-x-lmc mn-cyrl mn mr mul-ethi nb nl nn no oc
   or pa pi pl pms pt rm ro ru sa sh-cyrl sh-latn sh sk sl sq sr-cyrl sr sv ta te th tk tr uk

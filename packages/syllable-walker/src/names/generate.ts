@@ -90,8 +90,8 @@ interface Patience {
 }
 
 const BRISK: Patience = { draws: 20_000, refund: 10 };
-const DOGGED: Patience = { draws: 300_000, refund: 200 };
-const SWEEP_STEPS = 1_000_000;
+const DOGGED: Patience = { draws: 150_000, refund: 200 };
+const SWEEP_STEPS = 500_000;
 
 /**
  * Draws while that pays, then lists what is left, or draws on if there is too much to list.

@@ -1,21 +1,27 @@
 import { type Corpus, CUT } from "../corpus/corpus.ts";
 import { getOrCreate, memoize } from "../memo.ts";
-import { checkCorpus } from "../walk/groups.ts";
 
 /** Where a syllable stands in a word. `whole` is a word of one syllable. */
 export type Role = "opener" | "middle" | "closer" | "whole";
 
-/** The letter number of the marks before and after a word. */
+// Letters are numbered from 3 up. These stand for a word's start or end, for whichever letter
+// fits, and for one that the source lacks.
 export const EDGE = 0;
+const ANY = 1;
+const UNKNOWN = 2;
+
+function tally<Key>(counts: Map<Key, number>, key: Key): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
 
 /** What the source's words teach about spelling. A corpus with no words learns from its syllables. */
 export class Lexicon {
   readonly words = new Set<string>();
-  private readonly roles: Record<Role, Set<string>> = {
-    opener: new Set(),
-    middle: new Set(),
-    closer: new Set(),
-    whole: new Set(),
+  private readonly roles: Record<Role, Map<string, number>> = {
+    opener: new Map(),
+    middle: new Map(),
+    closer: new Map(),
+    whole: new Map(),
   };
   private readonly letterNumbers = new Map<string, number>();
   private readonly triples = new Map<number, number>();
@@ -26,40 +32,39 @@ export class Lexicon {
     for (const word of hasWords ? corpus.words : corpus.syllables) {
       const pieces = hasWords ? word.split(CUT) : [word];
       this.words.add(pieces.join(""));
-      pieces.forEach((piece, place) => {
-        this.roles[roleAt(place, pieces.length)].add(piece);
-      });
+      for (const [place, piece] of pieces.entries())
+        tally(this.roles[roleAt(place, pieces.length)], piece);
     }
+    const nextNumber = (): number => UNKNOWN + 1 + this.letterNumbers.size;
     for (const word of this.words) {
-      for (const letter of word)
-        getOrCreate(this.letterNumbers, letter, () => this.letterNumbers.size + 1);
+      for (const letter of word) getOrCreate(this.letterNumbers, letter, nextNumber);
     }
-    // One more than the edge and the letters, for a letter that the source lacks.
-    this.base = this.letterNumbers.size + 2;
-    for (const word of this.words) {
-      const letters = this.spell(word, "whole");
-      for (let place = 2; place < letters.length; place++) {
-        const triple = this.pairAt(letters, place - 2) * this.base + (letters[place] ?? EDGE);
-        this.triples.set(triple, (this.triples.get(triple) ?? 0) + 1);
-      }
-    }
+    this.base = nextNumber();
+    for (const word of this.words) this.countTriples(this.spell(word, "whole"));
   }
 
-  hasStood(syllable: string, role: Role): boolean {
-    return this.roles[role].has(syllable);
+  /** In how many of the source's distinct words a syllable has this role. */
+  timesAs(syllable: string, role: Role): number {
+    return this.roles[role].get(syllable) ?? 0;
   }
 
   /** Letter numbers, with an edge on each side where the role touches one. */
   spell(text: string, role: Role): number[] {
     const letters = role === "opener" || role === "whole" ? [EDGE] : [];
-    for (const letter of text) letters.push(this.letterNumbers.get(letter) ?? this.base - 1);
+    for (const letter of text) letters.push(this.letterNumbers.get(letter) ?? UNKNOWN);
     if (role === "closer" || role === "whole") letters.push(EDGE);
     return letters;
   }
 
-  /** Two neighbouring letters as one number. */
-  pairAt(letters: readonly number[], place: number): number {
-    return (letters[place] ?? EDGE) * this.base + (letters[place + 1] ?? EDGE);
+  /** Only the letter at the join, as the caller's affix need not be spelt like the source. */
+  spellAffix(text: string, role: "opener" | "closer"): number[] {
+    const letters = this.spell(text, "middle");
+    return role === "opener" ? [ANY, letters.at(-1) ?? UNKNOWN] : [letters[0] ?? UNKNOWN, ANY];
+  }
+
+  /** The first two letters as one number. */
+  head(letters: readonly number[]): number {
+    return (letters[0] ?? EDGE) * this.base + (letters[1] ?? EDGE);
   }
 
   /** The last two letters once `letters` follow `pair`, or −1 if that spells a rare triple. */
@@ -72,6 +77,18 @@ export class Lexicon {
     }
     return last;
   }
+
+  private countTriples(letters: readonly number[]): void {
+    const { base, triples } = this;
+    let [first = EDGE, second = EDGE] = letters;
+    for (const third of letters.slice(2)) {
+      tally(triples, (first * base + second) * base + third);
+      tally(triples, (ANY * base + second) * base + third);
+      tally(triples, (first * base + second) * base + ANY);
+      first = second;
+      second = third;
+    }
+  }
 }
 
 export function roleAt(place: number, count: number): Role {
@@ -80,9 +97,4 @@ export function roleAt(place: number, count: number): Role {
   return place === count - 1 ? "closer" : "middle";
 }
 
-const lexicons = memoize((corpus: Corpus) => new Lexicon(corpus));
-
-export function lexiconOf(corpus: Corpus): Lexicon {
-  checkCorpus(corpus);
-  return lexicons(corpus);
-}
+export const lexiconOf = memoize((corpus: Corpus) => new Lexicon(corpus));

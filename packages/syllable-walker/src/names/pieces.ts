@@ -1,15 +1,28 @@
 import { letterCount, spellingOf } from "../corpus/alphabet.ts";
 import type { Corpus } from "../corpus/corpus.ts";
-import { CODA_BITS, CONTENT_BITS, countBits, ONSET_BITS, signatureOf } from "../corpus/features.ts";
+import {
+  CODA_BITS,
+  CONTENT_BITS,
+  countBits,
+  ONSET_BITS,
+  SIGNATURE_COUNT,
+  signatureOf,
+} from "../corpus/features.ts";
+import { log } from "../math/portable.ts";
 import { indexOf } from "../walk/groups.ts";
 import { lexiconOf, type Role } from "./lexicon.ts";
 import type { NameRules } from "./rules.ts";
+
+/** The walk may step between this node and any other at no cost. */
+export const FREE = SIGNATURE_COUNT;
 
 /** A syllable that may stand in one role. */
 export interface Piece {
   readonly text: string;
   readonly length: number;
   readonly signature: number;
+  /** Where the walk stands on this piece: its signature, or `FREE`. */
+  readonly node: number;
   /** As `Lexicon.spell` gives them. */
   readonly letters: readonly number[];
   readonly logWeight: number;
@@ -29,6 +42,12 @@ export const TIERS: readonly Tier[] = [
   { support: 1, evidence: { opener: ["opener", "whole"], closer: ["closer", "whole"] } },
 ];
 
+/**
+ * A syllable's weight grows with this power of how often the source uses it in the role. Endings
+ * carry most of a list's flavour, such as the -ite of minerals, and openings most of its variety.
+ */
+const HABIT: Record<Role, number> = { opener: 0.25, middle: 0.5, closer: 1, whole: 0 };
+
 /** The features that a syllable in each role gives to the whole name for certain. */
 const DECIDED_BITS: Record<Role, number> = {
   opener: ONSET_BITS | CONTENT_BITS,
@@ -41,35 +60,62 @@ const DECIDED_BITS: Record<Role, number> = {
 export function piecesFor(role: Role, corpus: Corpus, rules: NameRules, tier: Tier): Piece[] {
   const lexicon = lexiconOf(corpus);
   const { logFrequencies } = indexOf(corpus);
-  const hasNucleus = new RegExp(`[${spellingOf(corpus.alphabet).nuclei}]`, "u");
+  const { nuclei } = spellingOf(corpus.alphabet);
+  const hasNucleus = new RegExp(`[${nuclei}]`, "u");
   const prefix = role === "opener" || role === "whole" ? rules.prefix : "";
   const suffix = role === "closer" || role === "whole" ? rules.suffix : "";
   const sharpness = rules.walk.frequencyWeight / rules.walk.temperature;
   const evidence = tier.evidence[role];
   const pieces: Piece[] = [];
 
-  function offer(text: string, signature: number, logFrequency: number, support: number): void {
-    const decided = signature & DECIDED_BITS[role];
-    const length = letterCount(text);
-    if (decided & rules.discouraged || length > rules.maxLength || !hasNucleus.test(text)) return;
-    const letters = lexicon.spell(text, role);
-    if (lexicon.advance(lexicon.pairAt(letters, 0), letters, support, 2) < 0) return;
-    // Each preferred feature doubles a syllable's chance.
-    const logWeight = sharpness * logFrequency + Math.LN2 * countBits(decided & rules.preferred);
-    pieces.push({ text, length, signature, letters, logWeight });
-  }
+  const fits = (text: string, signature: number): boolean =>
+    !(signature & DECIDED_BITS[role] & rules.discouraged) && hasNucleus.test(text);
 
   corpus.syllables.forEach((text, position) => {
+    const signature = corpus.signatures[position] ?? 0;
     if (!text.startsWith(prefix) || !text.endsWith(suffix)) return;
-    if (evidence && !evidence.some((seenAs) => lexicon.hasStood(text, seenAs))) return;
-    offer(text, corpus.signatures[position] ?? 0, logFrequencies[position] ?? 0, tier.support);
+    if (evidence && !evidence.some((seenAs) => lexicon.timesAs(text, seenAs))) return;
+    const letters = lexicon.spell(text, role);
+    if (
+      !fits(text, signature) ||
+      lexicon.advance(lexicon.head(letters), letters, tier.support, 2) < 0
+    )
+      return;
+    const logWeight =
+      sharpness * (logFrequencies[position] ?? 0) +
+      HABIT[role] * log(lexicon.timesAs(text, role) || 1) +
+      // Each preferred feature doubles a syllable's chance.
+      Math.LN2 * countBits(signature & DECIDED_BITS[role] & rules.preferred);
+    pieces.push({
+      text,
+      length: letterCount(text),
+      signature,
+      node: signature,
+      letters,
+      logWeight,
+    });
   });
 
-  // The caller's affix stands as a piece of its own, whether or not the source spells it.
   const affix = prefix + suffix;
-  const isNeeded = letterCount(affix) > 1 || pieces.length === 0;
-  if (role !== "whole" && affix && isNeeded && !pieces.some(({ text }) => text === affix)) {
-    offer(affix, signatureOf(affix, corpus.alphabet), 0, 0);
+  if (affix === "" || (role !== "opener" && role !== "closer")) return pieces;
+  const respell = (piece: Omit<Piece, "text" | "length" | "signature">, text: string): Piece[] => {
+    const signature = signatureOf(text, corpus.alphabet);
+    return fits(text, signature) ? [{ ...piece, text, length: letterCount(text), signature }] : [];
+  };
+  if (hasNucleus.test(affix)) {
+    // The affix is a piece of its own too, whether or not the source has it.
+    const piece = { node: FREE, letters: lexicon.spellAffix(affix, role), logWeight: 0 };
+    return letterCount(affix) > 1 || pieces.length === 0
+      ? [...pieces, ...respell(piece, affix)]
+      : pieces;
   }
-  return pieces;
+  if (pieces.length > 0) return pieces;
+  // Consonants that the source never puts here take the place of those that it does.
+  const consonants = new RegExp(
+    role === "opener" ? `^[^${nuclei}]*` : `(?<=[${nuclei}])[^${nuclei}]*$`,
+    "u",
+  );
+  return piecesFor(role, corpus, { ...rules, prefix: "", suffix: "" }, tier).flatMap((piece) =>
+    respell(piece, piece.text.replace(consonants, affix)),
+  );
 }

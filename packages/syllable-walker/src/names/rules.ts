@@ -90,11 +90,15 @@ export function resolveRules(
   const { fold } = spellingOf(corpus.alphabet);
   const nameClass =
     options.nameClass === undefined ? undefined : resolveNameClass(options.nameClass);
-  const [fewest, most] = nameClass?.syllable_range ?? [2, 3];
+  const [fewest, most] = nameClass?.syllable_range ?? syllablesToFill(options.minLength);
   const syllables =
     options.syllables ?? Array.from({ length: most - fewest + 1 }, (_, n) => fewest + n);
-  const prefix = resolveAffix(options.prefix, "prefix", corpus);
-  const suffix = resolveAffix(options.suffix, "suffix", corpus);
+  const blocked = blocklistPattern(
+    options.blocklist ?? defaultBlocklist(corpus.language),
+    corpus.alphabet,
+  );
+  const prefix = resolveAffix(options.prefix, "prefix", corpus, blocked);
+  const suffix = resolveAffix(options.suffix, "suffix", corpus, blocked);
   const maxLength =
     options.maxLength ??
     Math.max(
@@ -116,23 +120,32 @@ export function resolveRules(
     discouraged: nameClass ? bitsWith(nameClass, "discouraged") : 0,
     pattern: options.pattern === undefined ? undefined : compilePattern(options.pattern),
     excluded: new Set(options.exclude.map(fold)),
-    blocked: blocklistPattern(
-      options.blocklist ?? defaultBlocklist(corpus.language),
-      corpus.alphabet,
-    ),
+    blocked,
     minDistance: options.minDistance,
     maxConsonants: options.maxConsonants,
   };
 }
 
-function resolveAffix(affix: string, option: string, { alphabet }: Corpus): string {
+/** Two or three syllables, unless names must be longer than those tend to be. */
+function syllablesToFill(minLength = 0): [number, number] {
+  const most = Math.min(LIMITS.syllablesPerName, Math.max(3, Math.ceil(minLength / 2.5)));
+  return [most - 1, most];
+}
+
+function resolveAffix(
+  affix: string,
+  option: string,
+  { alphabet }: Corpus,
+  blocked?: RegExp,
+): string {
   const { fold, isInAlphabet } = spellingOf(alphabet);
   const folded = fold(affix);
-  if (folded === "" || isInAlphabet(folded)) return folded;
-  throw new SyllableWalkerError(
-    "invalid_option",
-    `${option}: expected letters from "${alphabet.letters}" (got ${preview(affix)})`,
-  );
+  const refuse = (cause: string): never => {
+    throw new SyllableWalkerError("invalid_option", `${option}: ${cause} (got ${preview(affix)})`);
+  };
+  if (folded !== "" && !isInAlphabet(folded)) refuse(`expected letters from "${alphabet.letters}"`);
+  if (blocked?.test(folded)) refuse("it contains a word of the blocklist, so every name would");
+  return folded;
 }
 
 function compilePattern(pattern: RegExp | string): RegExp {

@@ -88,14 +88,12 @@ export function select(candidates: readonly Candidate[], options: SelectOptions 
   if (unique) ranked = firstOfEachName(ranked);
   if (order === "random")
     ranked = new Random(seed).shuffled(ranked).sort((a, b) => b.score - a.score);
-  const selected = ranked
-    .slice(0, count)
-    .map(({ candidate, score, evaluation }, place) => ({
-      ...candidate,
-      score,
-      rank: place + 1,
-      evaluation,
-    }));
+  const selected = ranked.slice(0, count).map(({ candidate, score, evaluation }, place) => ({
+    ...candidate,
+    score,
+    rank: place + 1,
+    evaluation,
+  }));
   return {
     selected,
     shortfall: count - selected.length,

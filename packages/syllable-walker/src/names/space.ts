@@ -1,16 +1,16 @@
 import type { Corpus } from "../corpus/corpus.ts";
-import { countBits, SIGNATURE_COUNT } from "../corpus/features.ts";
+import { countBits } from "../corpus/features.ts";
 import type { Random } from "../math/random.ts";
 import { type Distribution, distribution, firstAbove } from "../math/weights.ts";
 import { getOrCreate } from "../memo.ts";
 import { flipCostTable } from "../walk/parameters.ts";
 import { EDGE, type Lexicon, lexiconOf, type Role, roleAt } from "./lexicon.ts";
-import { type Piece, piecesFor, type Tier } from "./pieces.ts";
+import { FREE, type Piece, piecesFor, type Tier } from "./pieces.ts";
 import type { NameRules } from "./rules.ts";
 
 /** Pieces with the same signature and first two letters, which may follow the same pieces. */
 interface Cell extends Distribution {
-  readonly signature: number;
+  readonly node: number;
   readonly pieces: readonly Piece[];
 }
 
@@ -23,11 +23,9 @@ interface Pool {
   readonly heads: readonly { letters: readonly number[]; cells: readonly Cell[] }[];
   /** By the last two letters so far. */
   readonly joinable: Map<number, readonly Cell[]>;
-  /** By the last two letters so far and the last piece's signature. */
+  /** By the last two letters so far and the last piece's node. */
   readonly choices: Map<number, Choice>;
 }
-
-const NOTHING_YET = -1;
 
 /**
  * The walk, narrowed to moves that spell like the source. What may come next depends only on the
@@ -52,15 +50,15 @@ export class NameSpace {
     const count = random.pick(this.rules.syllables);
     const path: Piece[] = [];
     let tail = EDGE;
-    let signature = NOTHING_YET;
+    let node = FREE;
     for (let place = 0; place < count; place++) {
-      const { cells, sums } = this.choice(roleAt(place, count), tail, signature);
+      const { cells, sums } = this.choice(roleAt(place, count), tail, node);
       const cell = cells[firstAbove(sums, random.fraction())];
       if (!cell) return undefined;
       const piece = cell.pieces[firstAbove(cell.sums, random.fraction())] as Piece;
       path.push(piece);
       tail = this.lexicon.advance(tail, piece.letters, 0);
-      signature = piece.signature;
+      node = piece.node;
     }
     return path;
   }
@@ -74,8 +72,8 @@ export class NameSpace {
         visit(path);
         return;
       }
-      const signature = path.at(-1)?.signature ?? NOTHING_YET;
-      for (const cell of this.choice(roleAt(path.length, count), tail, signature).cells) {
+      const node = path.at(-1)?.node ?? FREE;
+      for (const cell of this.choice(roleAt(path.length, count), tail, node).cells) {
         for (const piece of cell.pieces) {
           if (--left < 0) return;
           if (piece.length > room) continue;
@@ -89,26 +87,29 @@ export class NameSpace {
     return left >= 0;
   }
 
-  private choice(role: Role, tail: number, signature: number): Choice {
+  private choice(role: Role, tail: number, node: number): Choice {
     const pool = this.pools.get(role) ?? this.buildPool(role);
-    const state = tail * SIGNATURE_COUNT + signature;
+    const state = tail * (FREE + 1) + node;
     let choice = pool.choices.get(state);
     if (!choice) {
       choice =
-        signature === NOTHING_YET ? openingChoice(pool) : this.moveChoice(pool, tail, signature);
+        role === "opener" || role === "whole"
+          ? openingChoice(pool)
+          : this.moveChoice(pool, tail, node);
       pool.choices.set(state, choice);
     }
     return choice;
   }
 
-  private moveChoice(pool: Pool, tail: number, signature: number): Choice {
+  private moveChoice(pool: Pool, tail: number, node: number): Choice {
     const { maxFlips, temperature, flipCosts } = this.rules.walk;
     const costs = flipCostTable(flipCosts);
     const cells: Cell[] = [];
     const logWeights: number[] = [];
     for (const cell of getOrCreate(pool.joinable, tail, () => this.joinable(pool, tail))) {
-      const flips = cell.signature ^ signature;
-      if (flips === 0 || countBits(flips) > maxFlips) continue;
+      const isFree = node === FREE || cell.node === FREE;
+      const flips = isFree ? 0 : cell.node ^ node;
+      if (!isFree && (flips === 0 || countBits(flips) > maxFlips)) continue;
       cells.push(cell);
       logWeights.push(cell.logTotal - (costs[flips] ?? 0) / temperature);
     }
@@ -123,12 +124,10 @@ export class NameSpace {
 
   private buildPool(role: Role): Pool {
     const pieces = piecesFor(role, this.corpus, this.rules, this.tier);
-    const heads = groupBy(pieces, ({ letters }) => this.lexicon.pairAt(letters, 0)).map(
-      (alike) => ({
-        letters: alike[0].letters.slice(0, 2),
-        cells: groupBy(alike, ({ signature }) => signature).map(toCell),
-      }),
-    );
+    const heads = groupBy(pieces, ({ letters }) => this.lexicon.head(letters)).map((alike) => ({
+      letters: alike[0].letters.slice(0, 2),
+      cells: groupBy(alike, ({ node }) => node).map(toCell),
+    }));
     const pool = { heads, joinable: new Map(), choices: new Map() };
     this.pools.set(role, pool);
     return pool;
@@ -137,7 +136,7 @@ export class NameSpace {
 
 function toCell(pieces: [Piece, ...Piece[]]): Cell {
   const { sums, logTotal } = distribution(pieces.map(({ logWeight }) => logWeight));
-  return { signature: pieces[0].signature, pieces, sums, logTotal };
+  return { node: pieces[0].node, pieces, sums, logTotal };
 }
 
 function openingChoice(pool: Pool): Choice {

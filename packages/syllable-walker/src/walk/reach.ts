@@ -11,6 +11,8 @@ import { MoveTable } from "./table.ts";
 export interface MeasureReachOptions extends MoveOptions {
   /** A move counts when its probability is above this. Default 0.001. */
   threshold?: number;
+  /** How many syllables to list. Default: as many as `reach`. */
+  top?: number;
 }
 
 export interface Reach {
@@ -24,13 +26,17 @@ export interface Reach {
   unique_reachable: number;
   /** The mean effective number of choices in a step. Unlike `reach`, it needs no threshold. */
   perplexity: number;
-  /** The `reach` syllables that are reachable from the most others. */
+  /** The syllables that are reachable from the most others. */
   syllables: { syllable: string; frequency: number; reachability: number }[];
 }
 
 export const DEFAULT_THRESHOLD = 0.001;
 export const thresholdSchema = z.number().min(0).max(1).default(DEFAULT_THRESHOLD);
-const reachSchema = z.strictObject({ ...moveFields, threshold: thresholdSchema });
+const reachSchema = z.strictObject({
+  ...moveFields,
+  threshold: thresholdSchema,
+  top: z.int().min(0).optional(),
+});
 
 /** A member of the target group counts for `sources` syllables once its log weight passes `height`. */
 interface Bar {
@@ -40,7 +46,7 @@ interface Bar {
 
 /** How much of the corpus one step can get to, without visiting every pair of syllables. */
 export function measureReach(corpus: Corpus, options: MeasureReachOptions = {}): Reach {
-  const { threshold, ...moves } = check(reachSchema, options, "measureReach");
+  const { threshold, top, ...moves } = check(reachSchema, options, "measureReach");
   // Not cached: a slider would push out the tables that walks are using.
   const table = new MoveTable(corpus, resolveParameters(moves));
   const { groups } = indexOf(corpus);
@@ -61,7 +67,7 @@ export function measureReach(corpus: Corpus, options: MeasureReachOptions = {}):
     pairs,
     unique_reachable: reachable,
     perplexity: summedPerplexity(groups, table) / total,
-    syllables: highest(reachability, reach).map((position) => ({
+    syllables: highest(reachability, Math.min(top ?? reach, total)).map((position) => ({
       syllable: corpus.syllables[position] ?? "",
       frequency: corpus.frequencies[position] ?? 1,
       reachability: reachability[position] ?? 0,

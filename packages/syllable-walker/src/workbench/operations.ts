@@ -130,6 +130,7 @@ export function reachOfPatch(load: Load, request: Checked<"reach">): WorkbenchRe
   const { syllables: _, ...figures } = measureReach(load.run.corpus, {
     ...movesOf(request),
     threshold,
+    top: 0,
   });
   return { patch, ...figures };
 }

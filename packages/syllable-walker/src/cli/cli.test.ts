@@ -1,0 +1,146 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+import { analyze, buildCorpus, generateNames, nextMoves, walk } from "../index.ts";
+import { editFile, fixture, harbour, scratch } from "../testing/fixtures.ts";
+
+const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+const TEXT = fixture("harbour.txt");
+
+const run = (args, input) =>
+  spawnSync(process.execPath, [CLI, ...args], { input, encoding: "utf8" });
+const lines = (args, input) => run(args, input).stdout.trimEnd().split("\n");
+const json = (args, input) => JSON.parse(run([...args, "--json"], input).stdout);
+
+function fileWith(content, name = "input.txt") {
+  const file = join(scratch(), name);
+  writeFileSync(file, content);
+  return file;
+}
+
+test("names needs no argument, and takes its lists as people save them", () => {
+  const [first, second, ...rest] = generateNames({ seed: 4, count: 12 }).names;
+  const exclude = fileWith(`\ufeff${first.toUpperCase()} \r\n\r\n${second}\r\n`);
+  expect(lines(["names", "--seed", "4", "--exclude", exclude])).toEqual(rest);
+  const blocklist = fileWith("A\r\n\r\n");
+  expect(
+    lines([
+      "names",
+      "Rivers",
+      "--blocklist",
+      blocklist,
+      "--class",
+      "starship",
+      "--classes",
+      fixture("classes.yml"),
+    ]),
+  ).toEqual(Array(10).fill(expect.stringMatching(/^[^aA]+[^mnt]$/)));
+});
+
+test("names prints what it found when the space runs out, and exits 1", () => {
+  const { status, stdout, stderr } = run(["names", TEXT, "--count", "99999"]);
+  expect(status).toBe(1);
+  expect(stderr).toContain(
+    `syllable-walker: space_exhausted: found ${stdout.split("\n").length - 1} of 99999`,
+  );
+});
+
+test("build makes a run that other commands read, and verify watches", () => {
+  const out = scratch();
+  const [directory] = lines(["build", TEXT, "--out", out]);
+  expect(lines(["names", directory, "--seed", "1"])).toEqual(
+    generateNames({ corpus: harbour, seed: 1 }).names,
+  );
+  expect(json(["runs", out])).toMatchObject([{ label: "harbour.txt" }]);
+  expect(run(["names", out]).stderr).toContain(`such as ${directory}`);
+  expect(run(["verify", directory])).toMatchObject({ status: 0, stdout: "verified\n" });
+  editFile(join(directory, "data/onset_lexicon.json"), (text) => text.replace("pi-lot", "pi-rat"));
+  expect(run(["verify", directory])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("content-mismatch"),
+  });
+});
+
+test("next, reach, walk, analyze and combine print the library's results", () => {
+  expect(json(["next", TEXT, "ter", "--profile", "goblin"])).toEqual(
+    nextMoves(harbour, "ter", { profile: "goblin" }),
+  );
+  expect(Object.keys(json(["reach", TEXT]))).toEqual(["clerical", "dialect", "goblin", "ritual"]);
+  expect(lines(["reach", TEXT, "--temperature", "2"])[1]).toMatch(
+    /^custom +\d+ +\d+ of \d+ +[\d.]+$/,
+  );
+  expect(lines(["walk", TEXT, "--seed", "1"])).toEqual([walk(harbour, { seed: 1 })[0].join("·")]);
+  expect(json(["analyze", "-"], "marina corina")).toEqual(analyze(buildCorpus("marina corina")));
+  expect(lines(["combine", TEXT, "--class", "last-name", "--keep", "3"])).toEqual(
+    Array(3).fill(expect.stringMatching(/^[A-Z].*[^aeiou]$/)),
+  );
+});
+
+test.each([
+  ["windows-1252", Buffer.from("c\x9cur caf\xe9", "latin1")],
+  ["utf-16le", Buffer.from("\ufeffcœur café", "utf16le")],
+])("a text in %s asks for --encoding, and is read with it", (encoding, bytes) => {
+  const file = fileWith(bytes);
+  expect(run(["analyze", file])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/invalid_text.*--encoding/),
+  });
+  expect(json(["analyze", file, "--encoding", encoding])).toEqual(
+    analyze(buildCorpus("cœur café")),
+  );
+});
+
+test.each([
+  [1, /empty_corpus: the text is empty/, () => [fileWith("\r\n")]],
+  [1, /invalid_text: .* is a binary file/, () => [fileWith(Buffer.from([0x50, 0x4b, 3, 4, 0, 0]))]],
+  [1, /not_found: nowhere.txt/, () => ["nowhere.txt"]],
+  [1, /unknown_language: .*"klingon"/, () => [TEXT, "--language", "klingon"]],
+  [1, /invalid_option: --encoding/, () => [TEXT, "--encoding", "morse"]],
+  [2, /Expected a number/, () => [TEXT, "--max-syllable-length", "long"]],
+])("build exits %i with %s, and writes nothing", (status, message, args) => {
+  const out = scratch();
+  const result = run(["build", ...args(), "--out", out]);
+  expect(result).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
+  expect([result.stderr.trimEnd().split("\n").length, readdirSync(out)]).toEqual([1, []]);
+});
+
+test("a reader that leaves early is no error", async () => {
+  const child = spawn(process.execPath, [CLI, "walk", "stars", "--count", "50000"]);
+  child.stdout.once("data", () => child.stdout.destroy());
+  const [stderr, [status]] = await Promise.all([child.stderr.toArray(), once(child, "exit")]);
+  expect([status, stderr]).toEqual([0, []]);
+});
+
+test("serve answers on loopback, but not to a foreign Host or Origin", async () => {
+  const server = spawn(process.execPath, [CLI, "serve", "--runs", scratch(), "--starters"]);
+  onTestFinished(() => void server.kill());
+  const address = String(await once(server.stdout, "data")).trim();
+  expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+  const { port } = new URL(address);
+  async function status(headers, method = "GET", route = "stats") {
+    const [response] = await once(
+      request(`${address}/api/walker/${route}`, { method, headers }).end(),
+      "response",
+    );
+    return response.destroy().statusCode;
+  }
+
+  expect((await (await fetch(`${address}/api/pipeline/runs`)).json()).runs).toHaveLength(4);
+  expect(await status({ origin: address })).toBe(200);
+  expect(await status({ host: `localhost:${port}` })).toBe(200);
+  expect(await status({}, "GET", "fly")).toBe(404);
+  for (const host of ["foreign.test", `localhost.foreign.test:${port}`])
+    expect(await status({ host })).toBe(403);
+  for (const origin of ["http://foreign.test", "null", "http://127.0.0.1:1"]) {
+    expect(await status({ origin }, "POST", "save-session")).toBe(403);
+  }
+  // Answered from the header alone: the body never comes.
+  expect(await status({ "content-length": 2 ** 30 }, "POST", "walk")).toBe(400);
+  expect(run(["serve", "--runs", scratch(), "--port", port]).stderr).toMatch(
+    /io_error: .*EADDRINUSE.*--port/,
+  );
+});
