@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { createProgram } from "./cli/program.ts";
+import { printable } from "./cli/text.ts";
 import { refusalOf, systemCodeOf } from "./errors.ts";
 
 process.stdout.on("error", (error) => {
@@ -15,6 +16,6 @@ createProgram()
       return;
     }
     const { code, error } = refusalOf(thrown);
-    console.error(`runtime-registry: ${code}: ${error}`);
+    console.error(`runtime-registry: ${code}: ${printable(error)}`);
     process.exitCode = 1;
   });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { managedSetup } from "../testing/managed.ts";
 import { wheel } from "../testing/repositories.ts";
-import { PACKAGE, scratch, until, venv, write } from "../testing/setup.ts";
+import { NEEDS_PIP, NO_PIP, PACKAGE, scratch, until, venv, write } from "../testing/setup.ts";
 
 const CLI = join(PACKAGE, "dist/cli.js");
 const cliIn =
@@ -13,7 +13,8 @@ const cliIn =
   (...args) =>
     spawnSync(process.execPath, [CLI, ...args, "--root", "root"], { cwd, encoding: "utf8" });
 
-test("a venv is listed, enabled, authorized, installed into and disabled", () => {
+test("a venv is listed, enabled, authorized, installed into and disabled", ({ skip }) => {
+  skip(NO_PIP, NEEDS_PIP);
   const dir = scratch();
   const cli = cliIn(dir);
   const envId = venv(join(dir, ".venv"));

@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { discoverInterpreters } from "../index.ts";
 import { fakeMachine, pythonAt } from "../testing/fake-machine.ts";
-import { PYTHON, scratch, setup, venv, write } from "../testing/setup.ts";
+import { isAlive, PYTHON, scratch, setup, until, venv, write } from "../testing/setup.ts";
 
 test("a planted python3 is listed, and nothing short of enabling runs it", async () => {
   const dir = scratch();
@@ -42,6 +42,40 @@ test("a planted python3 is listed, and nothing short of enabling runs it", async
     detail: expect.stringContaining("did not answer as Python"),
   });
   expect(existsSync(trace)).toBe(true);
+});
+
+test("an enabled interpreter that hangs is killed with its children, and listed with the cause", async () => {
+  const { registry, dir } = await setup();
+  const hung = write(
+    join(dir, "bin/python3"),
+    `#!/bin/sh\nsleep 600 & echo $! > "${dir}/pid"; wait`,
+    0o755,
+  );
+  const listing = {
+    envId: hung,
+    runnable: false,
+    detail: expect.stringContaining("no answer within 10 s"),
+  };
+  expect(await registry.enable(hung)).toMatchObject(listing);
+  expect(await registry.list()).toContainEqual(expect.objectContaining(listing));
+  await until(() => expect(isAlive(Number(readFileSync(join(dir, "pid"), "utf8")))).toBe(false));
+});
+
+test("a managed environment with nothing left in it is listed in its own language", async () => {
+  const { registry, root } = await setup();
+  write(join(root, "envs/half/conda-meta/history"), "");
+  write(join(root, "envs/.manifests/erased.json"), '{"language": "r"}');
+  expect(
+    (await registry.list()).filter(({ provenance }) => provenance !== "user-own"),
+  ).toMatchObject([
+    { language: "python", condaEnv: "half", runnable: false },
+    { language: "r", condaEnv: "erased", runnable: false },
+  ]);
+  expect([await registry.remove("half"), await registry.remove("erased")]).toMatchObject([
+    { ok: true },
+    { ok: true },
+  ]);
+  expect(readdirSync(join(root, "envs"), { recursive: true })).toEqual([".manifests"]);
 });
 
 test("real venvs, linked or copied, are found with their base's version", async () => {

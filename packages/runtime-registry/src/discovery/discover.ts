@@ -6,11 +6,12 @@ import {
   type Machine,
   type MachineOptions,
 } from "../machine/machine.ts";
+import { managedPrefixes } from "../managed/layout.ts";
 import { type DiscoveredInterpreter, envProvenanceSchema } from "../shapes/schemas.ts";
 import { expand } from "./disk.ts";
 import { Inspector, type Sighting } from "./inspector.ts";
 import { describe, type Runtime } from "./runtime.ts";
-import { environments, named, type Place, SOURCES, type Source } from "./sources.ts";
+import { managed, named, type Place, SOURCES, type Source } from "./sources.ts";
 
 export interface DiscoveryDiagnostic {
   source: string;
@@ -92,6 +93,7 @@ export async function scan(
       await each(patterns, async (pattern) =>
         each(await expand(inspector.disk, base, pattern, report), async (match) => {
           const sightings = wanted ? await inspector[holds](match) : [];
+          if (holds === "named" && sightings.length === 0) report(`${match} holds no Python or R.`);
           if (wanted) sightings.forEach(record);
         }),
       );
@@ -120,7 +122,11 @@ export async function scan(
   }
 
   const sources: Source[] = [
-    { name: "managed", locate: () => [environments(envs, "*")] },
+    {
+      name: "managed",
+      locate: async (disk) =>
+        (envs ? await managedPrefixes(disk, envs) : []).map((prefix) => managed(prefix)),
+    },
     { name: "registered", locate: () => paths.map((target) => named(path.resolve(target))) },
     {
       name: "remembered",

@@ -1,4 +1,5 @@
 import type { Machine } from "../machine/machine.ts";
+import { managedLanguage, READY_MARKER } from "../managed/layout.ts";
 import { isDefaultName } from "../managed/names.ts";
 import type { NotebookLanguage } from "../shapes/schemas.ts";
 import { readCondaPrefix } from "./conda.ts";
@@ -12,9 +13,6 @@ import {
 } from "./python.ts";
 import { identifyR, R_NAME } from "./r.ts";
 import { condaId, type Installation, labelOf, type Runtime } from "./runtime.ts";
-
-/** Written into a managed prefix last. A half-linked conda env looks valid in every other way. */
-export const READY_MARKER = ".runtime-ready.json";
 
 export interface Sighting {
   runtime: Runtime;
@@ -82,6 +80,15 @@ export class Inspector {
     );
   }
 
+  /** A managed environment is listed even when too little of it is left to recognise. */
+  async managed(prefix: string): Promise<Sighting[]> {
+    const found = await this.environment(prefix);
+    if (found.length > 0) return found;
+    const language = await managedLanguage(this.disk, prefix);
+    const at = condaId(this.disk, prefix, language ?? "python");
+    return [{ runtime: await this.executable(at), at }];
+  }
+
   /** The interpreters of any installation directory. */
   async prefix(directory: string): Promise<Sighting[]> {
     const found = await this.environment(directory);
@@ -110,9 +117,7 @@ export class Inspector {
     const name = path.basename(prefix);
     const managed: Installation = { ...found, prefix, name, kind: "conda" };
     if (!(await fs.stat(path.join(prefix, READY_MARKER)))) {
-      managed.problem = found.missing
-        ? `The environment ${name} does not exist.`
-        : `The environment ${name} was not built to the end.`;
+      managed.problem = `The environment ${name} is not built, or not to the end.`;
     }
     const provenance = isDefaultName(name) ? "app-managed" : "agent-created";
     return { ...managed, provenance, label: labelOf(managed) };

@@ -76,7 +76,11 @@ describe("Linux sources", () => {
       {},
       { [`${HOME}/.condarc`]: "# mine\r\nenvs_dirs:\r\n  - '~/mine'  # here\r\n" },
     ],
-    ["/data/envs/a", { D: "/data" }, { [`${HOME}/.condarc`]: "envs_dirs: [$D/envs]" }],
+    [
+      "/data/envs/a",
+      { D: "/data" },
+      { [`${HOME}/.condarc`]: "channels: []\renvs_dirs: [$D/envs]" },
+    ],
   ])("finds the conda env %s", async ([prefix, env, files]) => {
     const found = await find(linux({ ...condaAt(prefix), ...files }, env), { workspace: "/w" });
     expect(summary(found)).toEqual([[`${prefix}/bin/python`, "3.12.7", true]]);

@@ -5,7 +5,7 @@ import { type Disk, expand } from "./disk.ts";
 
 /** Where to look, and which `Inspector` method makes sense of each match. */
 export interface Place {
-  holds: "bin" | "environment" | "prefix" | "named";
+  holds: "bin" | "environment" | "managed" | "prefix" | "named";
   /** Taken literally. A place whose base is unset or relative is passed over. */
   base: string | undefined;
   /** Relative to the base; `*` stands for part of one name. */
@@ -33,7 +33,8 @@ const placeOf =
   });
 const bins = placeOf("bin");
 const prefixes = placeOf("prefix");
-export const environments = placeOf("environment");
+const environments = placeOf("environment");
+export const managed = placeOf("managed");
 export const named = placeOf("named");
 
 const UNIX: NodeJS.Platform[] = ["linux", "darwin", "freebsd", "openbsd"];
@@ -231,7 +232,8 @@ async function condarcPlaces({ fs, path, home, env, windows }: SourceContext): P
   const text = await fs.read(env.CONDARC ?? path.join(home, ".condarc"));
   if (!text?.includes("envs_dirs")) return [];
   const { parse } = await import("yaml");
-  const directories = condarcSchema.parse(parse(text, { uniqueKeys: false })).envs_dirs ?? [];
+  const directories =
+    condarcSchema.parse(parse(text.replace(/\r\n?/g, "\n"), { uniqueKeys: false })).envs_dirs ?? [];
   return directories.map((directory) => {
     const expanded = directory
       .replace(/^~(?=$|[\\/])/, () => home)

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { managedSetup } from "../testing/managed.ts";
@@ -113,6 +113,19 @@ test("an install that changes the interpreter blocks everything until a repair",
     status: "ok",
     freshKernel: true,
   });
+});
+
+test("an environment deleted by hand can be created anew", async (context) => {
+  const { registry, root } = await managedSetup(context);
+  await registry.createDefault("python");
+  write(join(root, "envs/.manifests/default-python.json"), "{");
+  expect(await registry.install("default-python", ["tiny"])).toMatchObject({
+    code: "STATE_UNREADABLE",
+    changes: [],
+  });
+  rmSync(join(root, "envs/default-python"), { recursive: true });
+  expect(await registry.createDefault("python")).toMatchObject({ ok: true });
+  expect(await registry.install("default-python", ["tiny"])).toMatchObject({ ok: true });
 });
 
 test("a build that fails leaves nothing behind", async (context) => {

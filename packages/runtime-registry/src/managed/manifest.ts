@@ -1,7 +1,6 @@
 import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { READY_MARKER } from "../discovery/inspector.ts";
 import { messageOf, RuntimeRegistryError, systemCodeOf } from "../errors.ts";
 import {
   type EnvPackage,
@@ -10,6 +9,7 @@ import {
   notebookLanguageSchema,
 } from "../shapes/schemas.ts";
 import { replaceFile } from "../state/file-store.ts";
+import { MANIFESTS, READY_MARKER } from "./layout.ts";
 import { isWellFormedName } from "./names.ts";
 
 const manifestSchema = z.object({
@@ -18,15 +18,14 @@ const manifestSchema = z.object({
   /** Package addresses with their checksums, in the order they were linked. */
   conda: z.array(z.string()),
   /** What pip or `install.packages` added. */
-  others: z.array(envPackageSchema),
+  others: z.partialRecord(notebookLanguageSchema, z.array(envPackageSchema)),
 });
 
 /** What a managed environment held after its last good change. Repair rebuilds from it. */
 export type Manifest = z.infer<typeof manifestSchema>;
 
-/** Beside the prefix, which a rebuild erases. No environment's name can start with a dot. */
 const manifestFile = (prefix: string): string =>
-  join(dirname(prefix), ".manifests", `${basename(prefix)}.json`);
+  join(dirname(prefix), MANIFESTS, `${basename(prefix)}.json`);
 
 const readJson = async (file: string): Promise<unknown> =>
   JSON.parse(new TextDecoder().decode(await readFile(file)));
@@ -62,11 +61,13 @@ export async function saveManifest(
       linkedAt: (await stat(join(folder, name))).mtimeMs,
     });
   }
+  // An environment can hold both languages; `packages` speaks for one.
+  const earlier = await readManifest(prefix);
   const manifest: Manifest = {
     version: 1,
-    language,
+    language: earlier?.language ?? language,
     conda: records.sort((a, b) => a.linkedAt - b.linkedAt).map(({ line }) => line),
-    others: packages.filter(({ build }) => build === undefined),
+    others: { ...earlier?.others, [language]: packages.filter(({ build }) => build === undefined) },
   };
   await mkdir(dirname(manifestFile(prefix)), { recursive: true });
   await replaceFile(manifestFile(prefix), `${JSON.stringify(manifest, null, 2)}\n`);

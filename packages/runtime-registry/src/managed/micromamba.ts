@@ -4,7 +4,7 @@ import * as z from "zod";
 import { type CondaRecord, parseCondaRecords } from "../discovery/conda.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import type { Operation } from "../journal/journal.ts";
-import { pathList } from "../machine/machine.ts";
+import { linesOf, pathList } from "../machine/machine.ts";
 import { withScratchDirectory } from "../machine/scratch.ts";
 import type { Job } from "../packages/job.ts";
 import { childEnvironment } from "../process/child-env.ts";
@@ -148,9 +148,8 @@ export class Micromamba {
     );
 
     const report = parseReport(result.stdout);
-    const said = [...report.log_history.map(({ message }) => message), result.stderr]
-      .join("\n")
-      .trim();
+    const messages = [...report.log_history.map(({ message }) => message), result.stderr];
+    const said = [...new Set(linesOf(messages.join("\n")))].join("\n");
     if (said) this.#job.note(said);
     if (result.code === 0) return report;
     const reason = lastLines(said, 12) || report.solver_problems.join("; ");

@@ -6,7 +6,9 @@ import { cran, wheel } from "../testing/repositories.ts";
 import {
   boundSession,
   heldCell,
+  NEEDS_PIP,
   NEEDS_TOOLS,
+  NO_PIP,
   output,
   PYTHON,
   R,
@@ -21,7 +23,10 @@ import { parseSpecs, pipSpec } from "./specs.ts";
 const pairs = (packages) => packages.map(({ name, version }) => `${name} ${version}`).sort();
 
 describe("pip", () => {
-  test("installs only once authorized, into the venv alone, and reports the difference", async () => {
+  test("installs only once authorized, into the venv alone, and reports the difference", async ({
+    skip,
+  }) => {
+    skip(NO_PIP, NEEDS_PIP);
     const wheels = wheel(wheel(scratch(), "tiny_pkg", "0.1.0"), "tiny_pkg", "0.2.0");
     const { session, registry, python, dir } = await boundSession({
       pipIndexUrl: false,
@@ -109,6 +114,7 @@ describe("pip", () => {
     ["a conda Python", join(TOOLS, "bin/python")],
   ])("the listing of %s equals pip list, enabled or not", async ([, python], { skip }) => {
     skip(python !== PYTHON && !TOOLS, NEEDS_TOOLS);
+    skip(NO_PIP, NEEDS_PIP);
     const { registry, dir } = await setup();
     const env = { HOME: join(dir, "home") };
     const expected = pairs(

@@ -1,6 +1,7 @@
 import { type Runtime, scopeOf } from "../discovery/runtime.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import type { Operation } from "../journal/journal.ts";
+import { readManifest } from "../managed/manifest.ts";
 import { Micromamba } from "../managed/micromamba.ts";
 import type { Standing } from "../registry/catalog.ts";
 import { packageToolFor } from "../shapes/policy.ts";
@@ -43,6 +44,8 @@ export async function planChange(
   if (packageToolFor(runtime.language, runtime.provenance !== "user-own") !== "micromamba")
     return native;
   const micromamba = await Micromamba.find(job, scopeOf(runtime));
+  // A change that could not be recorded afterwards is refused before it starts.
+  await readManifest(scopeOf(runtime));
   return action === "install"
     ? planCondaInstall(job, micromamba, runtime, specs, native)
     : planRemoval(job, micromamba, runtime, specs, installed);

@@ -8,7 +8,7 @@ import {
 } from "../discovery/runtime.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import type { Machine } from "../machine/machine.ts";
-import { readManifest } from "../managed/manifest.ts";
+import { managedLanguage } from "../managed/layout.ts";
 import { defaultName, isWellFormedName } from "../managed/names.ts";
 import { isEnvEnabled } from "../shapes/policy.ts";
 import { type NotebookLanguage, notebookLanguageSchema } from "../shapes/schemas.ts";
@@ -117,9 +117,7 @@ export class Catalog {
     if (!isWellFormedName(name)) return undefined;
     const { fs, path } = this.machine;
     const prefix = path.join(this.envs, name);
-    const own =
-      LANGUAGES.find((each) => defaultName(each) === name) ??
-      (await readManifest(prefix).catch(() => undefined))?.language;
+    const own = await managedLanguage(this.machine, prefix);
     if (!own && !(await fs.stat(prefix))) return undefined;
     const chosen = language ?? own ?? "python";
     return new Inspector(this.machine, this.envs).executable(this.managedId(name, chosen), chosen);
@@ -161,6 +159,15 @@ function forgetConsent(settings: Settings, runtime: Runtime): void {
   forgetInstallGrant(settings, runtime);
   settings.enablement[runtime.language].enabled[runtime.envId] = false;
   delete settings.fingerprints[runtime.envId];
+}
+
+/** Agents and plain JavaScript are not held to the type. */
+export function assertLanguage(language: NotebookLanguage): void {
+  if (LANGUAGES.includes(language)) return;
+  throw new RuntimeRegistryError(
+    "INVALID_ARGUMENT",
+    `Expected the language "python" or "r"; got ${JSON.stringify(language)}.`,
+  );
 }
 
 export function assertEnabled({ runtime, enabled }: Standing): void {

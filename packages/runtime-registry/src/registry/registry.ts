@@ -90,7 +90,7 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
   });
   const { catalog, journal, leases, sessions } = context;
   const { path } = catalog.machine;
-  const handles = new Map<string, Session>();
+  const handles = new Map<string, { session: Session; cwd: string }>();
   let closed: RuntimeRegistryError | undefined;
   await journal.recover();
 
@@ -133,15 +133,21 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
     session(id, { cwd } = {}) {
       if (closed) throw closed;
       const existing = handles.get(id);
-      if (existing) return existing;
+      if (existing && cwd !== undefined && path.resolve(cwd) !== existing.cwd) {
+        throw new RuntimeRegistryError(
+          "INVALID_ARGUMENT",
+          `The session ${JSON.stringify(id)} is open in ${existing.cwd}. Close it before moving it to ${cwd}.`,
+        );
+      }
+      if (existing) return existing.session;
       const state = new SessionState(context, id, path.resolve(cwd ?? "."));
       const session = createSession(
         context,
         state,
-        () => handles.get(id) === session && handles.delete(id),
+        () => handles.get(id)?.session === session && handles.delete(id),
       );
       sessions.add(state);
-      handles.set(id, session);
+      handles.set(id, { session, cwd: state.cwd });
       return session;
     },
     usage(runtimeId) {
@@ -160,7 +166,7 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
     async close() {
       closed = new RuntimeRegistryError("REGISTRY_CLOSED", "The registry is closed.");
       const idle = leases.dispose(closed);
-      await Promise.all([...handles.values()].map((session) => session.close()));
+      await Promise.all([...handles.values()].map(({ session }) => session.close()));
       await idle;
     },
   };

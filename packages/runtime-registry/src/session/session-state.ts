@@ -3,6 +3,7 @@ import { messageOf, RuntimeRegistryError, refusalOf } from "../errors.ts";
 import {
   assertEnabled,
   assertIntact,
+  assertLanguage,
   assertRunnable,
   LANGUAGES,
   type Standing,
@@ -158,11 +159,8 @@ export class SessionState {
   }
 
   #stateOf(language: NotebookLanguage): LanguageState {
-    if (LANGUAGES.includes(language)) return this.languages[language];
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
-      `Expected the language "python" or "r"; got ${JSON.stringify(language)}.`,
-    );
+    assertLanguage(language);
+    return this.languages[language];
   }
 
   async #target(language: NotebookLanguage): Promise<Target> {

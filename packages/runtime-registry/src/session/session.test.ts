@@ -23,7 +23,9 @@ import {
 const WHERE = "import sys; print(sys.executable, end='')";
 
 test("a cell runs in the bound venv and the session's folder, with a receipt", async () => {
-  const { session, python, dir } = await boundSession();
+  const { session, registry, python, dir } = await boundSession();
+  expect(registry.session("s")).toBe(session);
+  expect(() => registry.session("s", { cwd: "/" })).toThrow("is open in");
   const first = await session.run("python", WHERE);
   expect(textOf(first)).toBe(python);
   expect(first.target).toEqual({

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import type { TestContext } from "vitest";
 import { condaChannel, condaPython, wheel } from "./repositories.ts";
-import { NO_MICROMAMBA, scratch, setup } from "./setup.ts";
+import { NEEDS_PIP, NO_MICROMAMBA, NO_PIP, scratch, setup } from "./setup.ts";
 
 /** A registry on a local conda channel. The package `slow` hangs mid-link while `hold` exists. */
 export async function managedSetup({ skip }: TestContext, options = {}) {
   skip(NO_MICROMAMBA, "needs micromamba on PATH");
+  skip(NO_PIP, NEEDS_PIP);
   const dir = scratch("rr-");
   const [hold, linking] = [join(dir, "hold"), join(dir, "linking")];
   const channel = condaChannel(join(dir, "channel"), [

@@ -20,6 +20,9 @@ export const PYTHON = output(
   "import os, sys; print(os.path.realpath(sys._base_executable))",
 );
 
+export const NO_PIP = spawnSync(PYTHON, ["-I", "-c", "import ensurepip, pip"]).status !== 0;
+export const NEEDS_PIP = "needs a Python with pip and ensurepip";
+
 export function output(command: string, ...args: string[]) {
   return execFileSync(command, args, { encoding: "utf8", stdio: "pipe" }).trim();
 }
@@ -72,11 +75,14 @@ export function textOf({ outputs }: Pick<RunResult, "outputs">) {
 
 export const until = (check: () => unknown) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 
+/** A zombie counts as dead: not every container reaps orphans. */
 export function isAlive(pid: number) {
-  const state = spawnSync("ps", ["-o", "stat=", "-p", String(pid)], {
-    encoding: "utf8",
-  }).stdout.trim();
-  return state !== "" && !state.startsWith("Z");
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }
 
 export const readJson = (file: string) => JSON.parse(readFileSync(file, "utf8"));
