@@ -19,9 +19,10 @@ import {
 } from "./manifest.ts";
 import { Micromamba } from "./micromamba.ts";
 
+// Both are pinned, as conda-forge has a new interpreter months before it has the packages for it.
 const DEFAULT_PACKAGES = {
   python: ["python=3.12", "pip", "matplotlib-base", "nomkl"],
-  r: ["r-base"],
+  r: ["r-base=4.5"],
 };
 
 export function initialSpecs(
