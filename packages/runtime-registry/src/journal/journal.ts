@@ -4,19 +4,19 @@ import pLimit from "p-limit";
 import { type Runtime, scopeOf } from "../discovery/runtime.ts";
 import { messageOf, RuntimeRegistryError } from "../errors.ts";
 import {
+  currentBootId,
+  identify,
+  isEarlierBoot,
+  mayBeAlive,
+  type ProcessIdentity,
+} from "../process/liveness.ts";
+import {
   type Program,
   type ProgramResult,
   type RunOptions,
   runProgram,
 } from "../process/run-program.ts";
 import type { StateStore } from "../state/store.ts";
-import {
-  currentBootId,
-  identify,
-  isEarlierBoot,
-  mayBeAlive,
-  type ProcessIdentity,
-} from "./liveness.ts";
 import {
   JOURNAL_KEY,
   type JournalDocument,

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { identify } from "../process/liveness.ts";
 import { managedSetup } from "../testing/managed.ts";
 import {
   boundSession,
@@ -14,7 +15,6 @@ import {
   until,
   write,
 } from "../testing/setup.ts";
-import { identify } from "./liveness.ts";
 
 const operations = (root) => readJson(join(root, "state/journal.json")).operations;
 

@@ -1,11 +1,10 @@
 import { mkdir, open, readFile, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import pLimit from "p-limit";
+import writeFileAtomic from "write-file-atomic";
 import { systemCodeOf } from "../errors.ts";
+import { withLock } from "./lock.ts";
 import type { StateStore } from "./store.ts";
-
-// Outlasts the 10 s after which a crashed writer's lock counts as stale.
-const LOCK_RETRIES = { retries: 600, minTimeout: 5, maxTimeout: 50, randomize: true };
 
 /** One JSON file for each document. Processes that share the directory lose no write. */
 export function createFileStore(directory: string): StateStore {
@@ -23,25 +22,12 @@ export function createFileStore(directory: string): StateStore {
   }
 
   const update: StateStore["update"] = async (key, change) => {
-    // Loaded late: it hooks the process's exit, which a host that only reads has no need of.
-    const { default: lockfile } = await import("proper-lockfile");
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    let lockLost: Error | undefined;
-    const unlock = await lockfile.lock(folder, {
-      lockfilePath: join(folder, ".lock"),
-      retries: LOCK_RETRIES,
-      onCompromised: (error) => {
-        lockLost = error;
-      },
-    });
-    try {
+    await withLock(join(folder, ".lock"), async () => {
       const current = await read(key);
       const next = change(current);
-      if (lockLost) throw lockLost;
       if (next !== current) await replaceFile(fileOf(key), next);
-    } finally {
-      if (!lockLost) await unlock();
-    }
+    });
   };
 
   return { read, update: (key, change) => inTurn(update, key, change) };
@@ -49,7 +35,6 @@ export function createFileStore(directory: string): StateStore {
 
 /** Writes or deletes a file so that a power cut leaves the old or the new state, whole. */
 export async function replaceFile(file: string, text: string | undefined): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
   await (text === undefined ? rm(file, { force: true }) : writeFileAtomic(file, text));
   // Windows cannot open a directory, and journals the rename itself.
   if (process.platform === "win32") return;
