@@ -8,6 +8,9 @@ import { readManifest, readReadyMarker } from "../managed/manifest.ts";
 import { fakeMachine, pythonAt, rAt, venvAt } from "../testing/fake-machine.ts";
 import { boundSession, PACKAGE, readJson, scratch, setup, write } from "../testing/setup.ts";
 
+const node = (program, argument) =>
+  promisify(execFile)(process.execPath, ["-e", program, argument], { cwd: PACKAGE });
+
 describe.for([
   ["memory", createMemoryStore],
   ["file", () => createFileStore(join(scratch(), "new"))],
@@ -30,13 +33,27 @@ test("processes on one root lose no write", async () => {
   const program = `require("./dist/index.cjs").openRegistry({ root: process.argv[1] }).then(async (registry) => {
     for (let n = 0; n < 30; n++) await registry.register("/" + process.pid + "/" + n);
   })`;
-  await Promise.all(
-    [1, 2, 3].map(() =>
-      promisify(execFile)(process.execPath, ["-e", program, root], { cwd: PACKAGE }),
-    ),
-  );
+  await Promise.all([1, 2, 3].map(() => node(program, root)));
   expect(readJson(join(root, "state/settings.json")).registeredPaths).toHaveLength(90);
   expect(readdirSync(join(root, "state"))).toEqual(["settings.json"]);
+});
+
+test("a writer killed while it holds the lock leaves the old document and blocks no one", async () => {
+  const folder = scratch();
+  const store = createFileStore(folder);
+  await store.update("a", () => "old");
+  const program = `require("./dist/index.cjs").createFileStore(process.argv[1]).update("a", () => process.kill(process.pid, "SIGKILL"))`;
+  await expect(node(program, folder)).rejects.toMatchObject({ signal: "SIGKILL" });
+  expect(readdirSync(folder)).toEqual([".lock", "a.json"]);
+  await store.update("a", (text) => `${text} and new`);
+  expect(await store.read("a")).toBe("old and new");
+});
+
+test("the file store leaves a host's own shutdown handler in charge", async () => {
+  const program = `const alive = setInterval(() => {}, 1000);
+    process.once("SIGTERM", () => setTimeout(() => (console.log("graceful"), clearInterval(alive)), 50));
+    require("./dist/index.cjs").createFileStore(process.argv[1]).update("a", () => "a").then(() => process.kill(process.pid))`;
+  expect(await node(program, scratch())).toMatchObject({ stdout: "graceful\n" });
 });
 
 test.for([
