@@ -23,6 +23,15 @@ const finished = (result: EnvironmentResult): Report =>
     ? { value: result, text: result.runtimeId }
     : { value: result, text: "", refusal: result };
 
+/** On macOS too: "Application Support" has a space, which conda's R cannot live with. */
+function defaultRoot(): string {
+  const machine = describeMachine();
+  return join(
+    dataDirectory(machine.windows ? machine : { ...machine, platform: "linux" }),
+    "runtime-registry",
+  );
+}
+
 export function createProgram(): Command {
   const program = new Command("runtime-registry")
     .description(
@@ -38,7 +47,7 @@ export function createProgram(): Command {
   ): Command {
     const root = new Option("--root <dir>", "where state and managed environments live")
       .env("RUNTIME_REGISTRY_ROOT")
-      .default(join(dataDirectory(describeMachine()), "runtime-registry"));
+      .default(defaultRoot());
     const subcommand = program
       .command(usage)
       .description(summary)

@@ -68,6 +68,12 @@ export async function materialize(
     `There is already an environment named ${name}.`,
   );
   if (await isTaken()) throw taken;
+  if (runtime.language === "r" && !catalog.machine.windows && /\s/.test(catalog.envs)) {
+    throw new RuntimeRegistryError(
+      "INVALID_ARGUMENT",
+      `conda's R cannot start from a path with a space, as in ${catalog.envs}. Choose another root.`,
+    );
+  }
   const standing = await catalog.standingOf(runtime);
   assertEnabled(standing);
   assertIntact(standing);

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { managedSetup } from "../testing/managed.ts";
-import { boundSession, output, setup, textOf, write } from "../testing/setup.ts";
+import { boundSession, output, scratch, setup, textOf, write } from "../testing/setup.ts";
 import { parseEnvName } from "./names.ts";
 
 test("a named environment is created, installed into, guarded and removed", async (context) => {
@@ -136,11 +136,19 @@ test("a build that fails leaves nothing behind", async (context) => {
   expect(existsSync(join(root, "envs/lab"))).toBe(false);
 });
 
+test("R is refused a root with a space before anything is downloaded", async () => {
+  const { registry } = await setup({ machine: { env: { PATH: "" } } });
+  expect(await registry.createDefault("r")).toMatchObject({
+    code: "INVALID_ARGUMENT",
+    error: expect.stringContaining("space"),
+  });
+});
+
 test("without micromamba only managed environments are unavailable", async () => {
   const { registry, session, python, root } = await boundSession({
     machine: { env: { PATH: "" } },
   });
-  expect(await registry.createDefault("r")).toMatchObject({
+  expect(await registry.createDefault("python")).toMatchObject({
     code: "INSTALLER_UNAVAILABLE",
     error: expect.stringContaining("Only managed environments"),
   });
@@ -184,7 +192,7 @@ test.for([
       !process.env.BENCHWORK_CONDA_FORGE,
       "opt-in: set BENCHWORK_CONDA_FORGE to download the default environments",
     );
-    const { registry } = await setup();
+    const { registry } = await setup({}, scratch("rr-"));
     expect(await registry.createDefault(language)).toMatchObject({ ok: true });
     const { outputs } = await registry.session("s").run(language, code);
     expect(outputs.at(-1)).toMatchObject({ type: "figure" });
