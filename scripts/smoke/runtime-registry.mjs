@@ -7,7 +7,7 @@ export default async ({ load, bin }) => {
   const { runtimeTargetReceiptSchema } = await load("shapes");
   execFileSync("python3", ["-m", "venv", "--clear", "--without-pip", ".venv"]);
 
-  const registry = await openRegistry({ root: "runtimes", startKernel });
+  const registry = await openRegistry({ root: "smoke-runtimes", startKernel });
   try {
     const found = await registry.list({ workspace: "." });
     const { envId } = found.find(
@@ -23,7 +23,7 @@ export default async ({ load, bin }) => {
     assert.deepEqual(outputs, [{ type: "result", text: "42" }]);
     assert.equal(runtimeTargetReceiptSchema.parse(target).runtimeId, envId);
 
-    await bin(["disable", envId, "--root", "runtimes"]);
+    await bin(["disable", envId, "--root", "smoke-runtimes"]);
     assert.equal((await session.run("python", "answer")).code, "RUNTIME_BINDING_UNAVAILABLE");
   } finally {
     await registry.close();

@@ -40,6 +40,14 @@ const step = fc.record({
   pause: fc.constantFrom(0, 0, 3, 40, "await"),
 });
 
+/** The race that matters most, which must not be left to chance. */
+const SWITCH_UNDER_A_QUEUE = [...Array(8).fill("run"), "switch"].map((action) => ({
+  action,
+  session: 0,
+  runtime: 1,
+  pause: 0,
+}));
+
 test("under random overlapping operations, work reaches its receipt's runtime or none", async () => {
   const dir = scratch("rr-");
   const ids = ["a", "b", "c"].map((name) => quickVenv(join(dir, name)));
@@ -148,7 +156,7 @@ test("under random overlapping operations, work reaches its receipt's runtime or
         kernels: 0,
       });
     }),
-    { seed: 20, numRuns: 60 },
+    { seed: 20, numRuns: 60, examples: [[SWITCH_UNDER_A_QUEUE]] },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining([
