@@ -11,3 +11,6 @@ shellEmulator: true
 # These work without their install scripts.
 allowBuilds:
   esbuild: false
+  "@google/genai": false
+  koffi: false
+  protobufjs: false
