@@ -1,0 +1,23 @@
+/** A refusal that the user can act on. */
+export class DemoError extends Error {
+  override readonly name = "DemoError";
+  readonly code: string;
+
+  constructor(code: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export interface Failure {
+  code: string;
+  error: string;
+}
+
+/** Our errors, the packages' and the system's all carry a code. Anything else is a bug. */
+export function asFailure(error: unknown): Failure | undefined {
+  if (!(error instanceof Error && "code" in error && typeof error.code === "string")) {
+    return undefined;
+  }
+  return { code: error.code, error: error.message.replace(`${error.code}: `, "") };
+}

@@ -1,0 +1,35 @@
+import { Kysely, sql } from "kysely";
+import { DemoError } from "../errors.ts";
+import { migrate, refuseNewerDatabase } from "./migrations.ts";
+import { postgresDialect } from "./postgres.ts";
+import { sqliteDialect } from "./sqlite.ts";
+import type { Database, Tables } from "./tables.ts";
+
+export function isPostgresUrl(location: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(location);
+}
+
+/** `location` is a PostgreSQL URL, a SQLite file, or nothing for SQLite in memory. */
+export async function openDatabase(location?: string): Promise<Database> {
+  const isPostgres = location !== undefined && isPostgresUrl(location);
+  const dialect = isPostgres ? postgresDialect(location) : sqliteDialect(location);
+  const db = new Kysely<Tables>({ dialect });
+  try {
+    await refuseNewerDatabase(db);
+    if (!isPostgres) await sql`pragma journal_mode = wal`.execute(db);
+    await migrate(db);
+    // One demo owns a database at a time, so these were cut off when the last one ended.
+    await db
+      .updateTable("cells")
+      .set({ outcome: "interrupted" })
+      .where("outcome", "=", "running")
+      .execute();
+    return db;
+  } catch (cause) {
+    await db.destroy().catch(() => {});
+    if (cause instanceof DemoError) throw cause;
+    // A URL may hold a password, so it is not repeated.
+    const message = `cannot open ${isPostgres ? "PostgreSQL" : location}: ${(cause as Error).message}`;
+    throw new DemoError("database_unavailable", message, { cause });
+  }
+}

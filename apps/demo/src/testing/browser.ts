@@ -1,0 +1,90 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { afterAll, expect, onTestFinished } from "vitest";
+import { startServer } from "../server/start.ts";
+import { clientOf, demoFile, onPath, testDemo } from "./setup.ts";
+
+export const CHROMIUM = process.env.BENCHWORK_CHROMIUM ?? onPath("chromium");
+
+const LOOKS = {
+  dark: ["dark", 1280],
+  narrow: ["light", 375],
+  light: ["light", 1280],
+};
+
+/** Gives a function that serves a new demo and opens it in a page. One browser serves the file. */
+export function browserPages() {
+  let browser;
+  afterAll(() => browser?.close());
+
+  return async ({ skip }, demoOptions) => {
+    skip(!CHROMIUM, "needs chromium on PATH, or BENCHWORK_CHROMIUM");
+    browser ??= await chromium.launch({
+      executablePath: CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic"],
+    });
+    const demo = await testDemo(demoOptions);
+    const { url, server } = await startServer(demo, 0, demoFile("dist/web"));
+    const stopServer = () => server.close().closeAllConnections();
+    const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    let origin;
+    page.on("request", (request) => {
+      const target = request.url();
+      if (/^http/.test(target) && !target.startsWith(origin)) problems.push(target);
+    });
+    const visit = async (address) => {
+      await page.goto("about:blank");
+      origin = new URL(address).origin;
+      await page.goto(address);
+    };
+    onTestFinished(async () => {
+      await page.close();
+      stopServer();
+      expect(problems).toEqual([]);
+    });
+    await visit(url);
+
+    /** By keyboard, so every journey also shows that no mouse is needed. */
+    const press = async (name, within = page) => {
+      const [button, link] = ["button", "link"].map((role) =>
+        within.getByRole(role, { name, exact: true, disabled: false }),
+      );
+      await button.or(link).press("Enter");
+    };
+    const see = (text, within = page) => within.getByText(text).first().waitFor();
+    const review = (name) => reviewLooks(page, name);
+    return { page, demo, call: clientOf(url), press, see, review, visit, stopServer };
+  };
+}
+
+/** Checks accessibility and width in each look. BENCHWORK_SCREENSHOTS names a folder for pictures. */
+async function reviewLooks(page, name) {
+  await page.evaluate(axe.source);
+  for (const [look, [colorScheme, width]] of Object.entries(LOOKS)) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 860 });
+    const folder = process.env.BENCHWORK_SCREENSHOTS;
+    if (folder) {
+      mkdirSync(folder, { recursive: true });
+      await page.screenshot({ path: join(folder, `${name}-${look}.png`) });
+    }
+    const faults = await page.evaluate(async () => {
+      const { violations } = await window.axe.run({ runOnly: ["wcag2a", "wcag2aa"] });
+      const overflows = document.documentElement.scrollWidth > innerWidth;
+      return violations
+        .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)
+        .concat(overflows ? "wider than the window" : []);
+    });
+    expect(faults, `${name}, ${look}`).toEqual([]);
+  }
+}
+
+export async function downloaded(page, start) {
+  const [download] = await Promise.all([page.waitForEvent("download"), start()]);
+  const chunks = await (await download.createReadStream()).toArray();
+  return { name: download.suggestedFilename(), bytes: Buffer.concat(chunks) };
+}
