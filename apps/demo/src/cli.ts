@@ -1,0 +1,104 @@
+import { constants } from "node:os";
+import { resolve } from "node:path";
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { type Demo, type OpenDemoOptions, openDemo } from "./demo.ts";
+import { asFailure } from "./errors.ts";
+import { startServer } from "./server/start.ts";
+import type { NamedModel } from "./session/questions.ts";
+import { isPostgresUrl } from "./store/open.ts";
+import { runTour } from "./tour.ts";
+
+interface ServeFlags {
+  port?: number;
+  db?: string;
+  data?: string;
+  model?: string;
+  baseUrl?: string;
+}
+
+// pnpm runs the script from the repository's root, but paths are meant from where it was typed.
+const typedIn = process.env.npm_lifecycle_event === "demo" ? process.env.INIT_CWD : undefined;
+const toPath = (path: string): string => resolve(typedIn ?? ".", path);
+
+function toPort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 65536) return Number(text);
+  throw new InvalidArgumentError("Expected a number from 0 to 65535.");
+}
+
+function toDatabase(text: string): string {
+  if (isPostgresUrl(text)) return text;
+  if (!text.includes("://")) return toPath(text);
+  throw new InvalidArgumentError("Expected a file or a postgres:// URL.");
+}
+
+function toLlm({ model, baseUrl }: ServeFlags, command: Command): NamedModel | undefined {
+  if (model === undefined) {
+    return baseUrl === undefined ? undefined : command.error("error: --base-url needs --model");
+  }
+  if (baseUrl === undefined) return { name: model, model };
+  return {
+    name: model,
+    model: { baseURL: baseUrl, id: model, apiKey: process.env.BENCHWORK_API_KEY },
+  };
+}
+
+async function openUntilSignal(options: OpenDemoOptions): Promise<Demo> {
+  const demo = await openDemo(options);
+  // Not `once`: a terminal and pnpm can each deliver the same Ctrl+C.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(signal, () =>
+      demo.close().finally(() => process.exit(128 + constants.signals[signal])),
+    );
+  }
+  return demo;
+}
+
+const program = new Command("demo").description("The Benchwork demo").exitOverride();
+
+program
+  .command("serve", { isDefault: true })
+  .description("serve the web app on loopback (the default)")
+  .option("--port <n>", "the port (default: any free one)", toPort)
+  .option("--db <file-or-url>", "a SQLite file or a postgres:// URL (default: memory)", toDatabase)
+  .option("--data <dir>", "the folder for workspaces, environments and answers", toPath)
+  .option("--model <id>", "anthropic/ID, openai/ID, or a model at --base-url")
+  .option("--base-url <url>", "an OpenAI-compatible server; its key is BENCHWORK_API_KEY")
+  .action(async (flags: ServeFlags, command: Command) => {
+    const llm = toLlm(flags, command);
+    const demo = await openUntilSignal({ db: flags.db, dataDir: flags.data, llm });
+    try {
+      const { url } = await startServer(demo, flags.port);
+      console.error(
+        `Files are in ${demo.dataDir}${flags.db ? "" : "; sessions last until you stop"}.`,
+      );
+      console.error("Open this address. Whoever has it can run code as you. Ctrl+C stops.");
+      console.log(url);
+    } catch (error) {
+      await demo.close();
+      throw error;
+    }
+  });
+
+program
+  .command("tour")
+  .description("run the sample session without a browser, and write its documents")
+  .requiredOption("--out <dir>", "where to write them", toPath)
+  .option("--python <path>", "the Python to enable (default: the first one found)", toPath)
+  .action(async (flags: { out: string; python?: string }) => {
+    const demo = await openUntilSignal({});
+    const paths = await runTour(demo, { ...flags, say: console.error }).finally(demo.close);
+    console.log(paths.join("\n"));
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    const failure = asFailure(error);
+    if (!failure) throw error;
+    console.error(`demo: ${failure.code}: ${failure.error}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,118 @@
+import { basename, join } from "node:path";
+import { type ModelOption, readFullAnswer, runReadOnlyChild } from "@benchwork/readonly-child";
+import type { Changes } from "../changes.ts";
+import { DemoError } from "../errors.ts";
+import type { ToolCall, TurnBody } from "../store/records.ts";
+import type { SessionStore } from "../store/session-store.ts";
+import { keywordSearcher } from "./keyword-searcher.ts";
+
+/** Far below the package's default, so that the page shows the cap at work. */
+const ANSWER_CAP_BYTES = 2000;
+
+export interface NamedModel {
+  name: string;
+  model: ModelOption;
+}
+
+export interface Question extends Partial<TurnBody> {
+  seq: number;
+  text: string;
+  calls: ToolCall[];
+  /** With neither this nor an `answer`, the server stopped while the child was working. */
+  running: boolean;
+}
+
+interface QuestionsOptions {
+  store: SessionStore;
+  changes: Changes;
+  workspace: string;
+  scratchDir: string;
+  llm: NamedModel | undefined;
+}
+
+/** Puts questions about the workspace to a read-only child, one at a time. */
+export class Questions {
+  readonly #options: QuestionsOptions;
+  #running: { seq?: number; calls: ToolCall[]; abort: AbortController } | undefined;
+  #finished: Promise<unknown> = Promise.resolve();
+
+  constructor(options: QuestionsOptions) {
+    this.#options = options;
+  }
+
+  ask(branchId: string, text: string): Promise<Question> {
+    if (this.#running) throw new DemoError("busy", "this session's last question is still open");
+    const question = this.#answer(branchId, text).finally(() => {
+      this.#running = undefined;
+      this.#announce();
+      this.#options.changes.announce(`notebook/${this.#options.store.sessionId}`);
+    });
+    this.#finished = question.catch(() => {});
+    return question;
+  }
+
+  /** Resolves once the cancelled question is on record. */
+  async cancel(): Promise<void> {
+    this.#running?.abort.abort();
+    await this.#finished;
+  }
+
+  async list(): Promise<Question[]> {
+    const { store } = this.#options;
+    const running = this.#running;
+    const questions = (await store.messages()).filter(({ kind }) => kind === "question");
+    const turns = await store.turns();
+    return questions.map(({ seq, text }) => {
+      const calls = running?.seq === seq && !turns.has(seq) ? running.calls : undefined;
+      return { seq, text, calls: calls ?? [], running: Boolean(calls), ...turns.get(seq) };
+    });
+  }
+
+  async fullAnswer(seq: number): Promise<string> {
+    const { store, scratchDir } = this.#options;
+    const { scratchPath, sha256 } = (await store.turns()).get(seq)?.answer ?? {};
+    if (!scratchPath) throw new DemoError("not_found", `question ${seq} has no answer`);
+    // The data folder may have moved since the answer was written.
+    return readFullAnswer({
+      scratchPath: join(scratchDir, store.sessionId, basename(scratchPath)),
+      sha256,
+    });
+  }
+
+  async #answer(branchId: string, text: string): Promise<Question> {
+    const { store, workspace, scratchDir, llm } = this.#options;
+    const calls: ToolCall[] = [];
+    const abort = new AbortController();
+    this.#running = { calls, abort };
+    const seq = await store.addMessage(branchId, { kind: "question", text });
+    this.#running.seq = seq;
+    this.#announce();
+
+    const { structured } = await runReadOnlyChild({
+      task: text,
+      cwd: workspace,
+      model: llm?.model ?? keywordSearcher,
+      scratchDir,
+      runId: store.sessionId,
+      step: `question-${seq}`,
+      modelVisibleCap: ANSWER_CAP_BYTES,
+      signal: abort.signal,
+      onEvent: (event) => {
+        if (event.type === "tool-call") {
+          calls.push({ id: event.id, name: event.name, arguments: event.arguments });
+        } else if (event.type === "tool-result") {
+          const call = calls.find(({ id, result }) => id === event.id && !result);
+          if (call) call.result = { text: event.text, isError: event.isError };
+        }
+        this.#announce();
+      },
+    });
+    const turn = { model: llm?.name ?? null, calls, answer: structured };
+    await store.addTurn(seq, turn);
+    return { seq, text, running: false, ...turn };
+  }
+
+  #announce(): void {
+    this.#options.changes.announce(`questions/${this.#options.store.sessionId}`);
+  }
+}

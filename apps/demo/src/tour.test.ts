@@ -1,0 +1,97 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { validateTrajectory } from "@benchwork/atif-export";
+import { verifyBundle } from "@benchwork/notebook-export";
+import { expect, test, vi } from "vitest";
+import { suggestPython } from "./runtimes.ts";
+import { condaProgram, demoFile, PYTHON, tempDir, testDemo } from "./testing/setup.ts";
+import { runTour } from "./tour.ts";
+
+function tour(...flags) {
+  const [out, TMPDIR] = [join(tempDir(), "out"), tempDir()];
+  const args = [demoFile("dist/cli.js"), "tour", "--out", out, ...flags];
+  const result = spawnSync(process.execPath, args, {
+    encoding: "utf8",
+    env: { ...process.env, TMPDIR },
+  });
+  expect(readdirSync(TMPDIR)).toEqual([]);
+  const pathOf = (suffix) => result.stdout.split("\n").find((path) => path.endsWith(suffix));
+  return { ...result, out, pathOf, read: (suffix) => readFileSync(pathOf(suffix)) };
+}
+
+test("writes the root branch's documents, and a trajectory of everything", () => {
+  const { status, stderr, read } = tour();
+  expect(status, stderr).toBe(0);
+  expect(stderr).toMatch(/Named the session "[a-z]+"\nFound \d+ interpreters .* enabling \//);
+
+  const { cells } = JSON.parse(read(".python.ipynb"));
+  expect(cells.map((cell) => cell.id)).toEqual([1, 2, 3, 4, 7].map((n) => `cell-${n}`));
+  expect(cells[2].outputs[0].data["image/svg+xml"].join("")).toContain("<rect");
+  expect(cells[3].outputs).toMatchObject([{ ename: "KeyError" }]);
+  expect(cells[4].outputs[0].text).toEqual(["Saltmere has the widest mean range: 6.95 m\n"]);
+  for (const suffix of [".python.ipynb", ".md"])
+    expect(`${read(suffix)}`).not.toMatch(/Peaks|Median/);
+  expect(`${read(".md")}`).toMatch(/`sample-tides.csv` — version `sha256:[0-9a-f]{64}`/);
+  expect(verifyBundle(read(".zip")).valid).toBe(true);
+
+  const trajectory = JSON.parse(read("trajectory.json"));
+  expect(validateTrajectory(trajectory, { strict: true }).findings).toEqual([]);
+  const { steps } = trajectory;
+  const forked = steps.findIndex((step) => step.message.includes("Median"));
+  expect(steps.slice(forked, forked + 2)).toMatchObject([
+    { source: "user", extra: { branch: "medians", runtime: { selection: "explicit-binding" } } },
+    { source: "agent", llm_call_count: 0, tool_calls: [{ function_name: "run_cell" }] },
+  ]);
+  const events = steps.filter((step) => step.source === "system").map((step) => step.message);
+  expect(events.join()).toMatch(/Forked medians from k1.*Reverted \w+ to k1/);
+  expect(steps.at(-1)).toMatchObject({
+    message: expect.stringContaining("sample-tides.csv:10: Saltmere"),
+    extra: { answered_by: "keyword searcher (not an LLM)" },
+    tool_calls: [{ function_name: "ls" }, { function_name: "grep" }],
+  });
+});
+
+test("its notebook passes nbformat and prints the same numbers under nbclient", (context) => {
+  const python = condaProgram(context, "python");
+  const { out, pathOf } = tour("--python", PYTHON);
+  const script = `
+import json, sys, nbclient, nbformat
+notebook = nbformat.read(sys.argv[1], 4)
+nbformat.validate(notebook)
+printed = lambda: ["".join(o.get("text", "") for o in cell.outputs) for cell in notebook.cells]
+before = printed()
+nbclient.NotebookClient(notebook).execute()
+print(json.dumps([before, printed()]))`;
+  const env = { ...process.env, PATH: dirname(python) + delimiter + process.env.PATH };
+  const printed = execFileSync(python, ["-c", script, pathOf(".ipynb")], {
+    cwd: out,
+    env,
+    stdio: "pipe",
+  });
+  const [recorded, rerun] = JSON.parse(printed);
+  expect(recorded.filter(Boolean)).toHaveLength(3);
+  expect(rerun).toEqual(recorded);
+});
+
+test("exits 1 with the cause when --python is no Python", () => {
+  const { status, stderr } = tour("--python", join(tempDir(), "python3"));
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/\ndemo: \w+: .*python3.*\n$/);
+});
+
+test("says what to install on a machine without Python", async () => {
+  const demo = await testDemo();
+  vi.spyOn(demo.runtimes.registry, "list").mockResolvedValue([]);
+  await expect(runTour(demo, { out: tempDir(), say() {} })).rejects.toThrow("Install Python 3.8");
+});
+
+test("never offers a Python from the checkout or a workspace", () => {
+  const found = [
+    join(process.cwd(), ".venv/bin/python"),
+    "/w/.venv/bin/python",
+    "/usr/bin/python3",
+  ];
+  const runtimes = found.map((envId) => ({ envId, language: "python", runnable: true }));
+  expect(suggestPython(runtimes, "/w").envId).toBe("/usr/bin/python3");
+});
