@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { createWorkbench, createWorkbenchApp } from "@benchwork/syllable-walker/workbench";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { type Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { secureHeaders } from "hono/secure-headers";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Demo } from "../demo.ts";
+import { asFailure } from "../errors.ts";
+import { createApi } from "./api.ts";
+import { loopbackOnly, requireToken } from "./guards.ts";
+
+const STATUS_BY_CODE = new Map<string, ContentfulStatusCode>([
+  ["forbidden", 403],
+  ["not_found", 404],
+  ["file_exists", 409],
+  ["too_large", 413],
+  ["busy", 429],
+]);
+
+const pageHeaders = secureHeaders({
+  strictTransportSecurity: false,
+  contentSecurityPolicy: {
+    defaultSrc: ["'self'"],
+    imgSrc: ["'self'", "data:"],
+    // CodeMirror writes its own style element.
+    styleSrc: ["'self'", "'unsafe-inline'"],
+    baseUri: ["'none'"],
+    frameAncestors: ["'none'"],
+  },
+});
+
+export async function createApp(demo: Demo, token: string, webRoot: string): Promise<Hono> {
+  const names = createWorkbench({ storage: join(demo.dataDir, "names") });
+  await names.addStarterRuns();
+  return new Hono()
+    .use(loopbackOnly)
+    .use("/api/*", requireToken(token))
+    .route("/api", createApi(demo))
+    .route("/api/names", createWorkbenchApp(names))
+    .all("/api/*", (c) => c.json({ code: "not_found", error: "there is no such route" }, 404))
+    .get("*", pageHeaders, serveStatic({ root: webRoot }))
+    .onError(answerFailure);
+}
+
+function answerFailure(error: Error, c: Context): Response {
+  if (error instanceof HTTPException) {
+    return error.res ?? c.json({ code: "invalid_request", error: error.message }, error.status);
+  }
+  const failure = asFailure(error);
+  if (failure) return c.json(failure, STATUS_BY_CODE.get(failure.code) ?? 400);
+  console.error(error);
+  return c.json({ code: "internal", error: "The server failed; its terminal has the cause." }, 500);
+}

@@ -1,0 +1,45 @@
+import { zValidator } from "@hono/zod-validator";
+import type { MiddlewareHandler, ValidationTargets } from "hono";
+import { bearerAuth } from "hono/bearer-auth";
+import { bodyLimit } from "hono/body-limit";
+import * as z from "zod";
+import { DemoError } from "../errors.ts";
+
+/** A foreign `Host` means DNS rebinding, and a foreign `Origin` means another site's page. */
+export const loopbackOnly: MiddlewareHandler = async (c, next) => {
+  const host = c.req.header("host") ?? new URL(c.req.url).host;
+  const origin = c.req.header("origin") ?? `http://${host}`;
+  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || origin !== `http://${host}`) {
+    throw new DemoError("forbidden", "only this app's own page, on loopback, may call it");
+  }
+  await next();
+};
+
+export function requireToken(token: string): MiddlewareHandler {
+  const error = "Open the address that the demo printed; it holds this launch's token.";
+  const refusal = { message: { code: "unauthorized", error } };
+  return bearerAuth({
+    token,
+    noAuthenticationHeader: refusal,
+    invalidAuthenticationHeader: refusal,
+    invalidToken: refusal,
+  });
+}
+
+export function limitBody(maxSize: number): MiddlewareHandler {
+  return bodyLimit({
+    maxSize,
+    onError: () => {
+      throw new DemoError("too_large", `the limit for this request is ${maxSize / 2 ** 20} MiB`);
+    },
+  });
+}
+
+/** Checks one part of a request. The return type is left to Hono, which infers the client's from it. */
+export const checked = <Target extends keyof ValidationTargets, Schema extends z.ZodType>(
+  target: Target,
+  schema: Schema,
+) =>
+  zValidator(target, schema, (result) => {
+    if (!result.success) throw new DemoError("invalid_request", z.prettifyError(result.error));
+  });

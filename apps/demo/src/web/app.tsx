@@ -1,0 +1,95 @@
+import { useQuery } from "@tanstack/react-query";
+import { lazy, type ReactNode, Suspense } from "react";
+import { api, json } from "./api.ts";
+import { AskPage } from "./ask/ask-page.tsx";
+import { useLiveUpdates } from "./live-updates.ts";
+import logo from "./logo.svg";
+import { hrefOf, navigate, PAGES, type Route, useRoute } from "./route.ts";
+import { RuntimesPage } from "./runtimes/runtimes-page.tsx";
+import { TrajectoryPage } from "./trajectory/trajectory-page.tsx";
+import { useAction } from "./ui/action.ts";
+import { Failure, Loaded, Loading } from "./ui/feedback.tsx";
+import { Welcome } from "./welcome.tsx";
+
+const NotebookPage = lazy(async () => ({
+  default: (await import("./notebook/notebook-page.tsx")).NotebookPage,
+}));
+const NamesPage = lazy(async () => ({
+  default: (await import("./names/names-page.tsx")).NamesPage,
+}));
+
+export function App(): ReactNode {
+  const isDisconnected = useLiveUpdates();
+  const route = useRoute();
+  const sessions = useQuery({ queryKey: ["sessions"], queryFn: () => json(api.sessions.$get()) });
+  const ids = sessions.data?.map((session) => session.id) ?? [];
+  const sessionId = ids.find((id) => id === route.sessionId) ?? ids[0];
+  const { page } = route;
+
+  const action = useAction();
+  const createSession = (): void =>
+    action.mutate(async () => {
+      const { id } = await json(api.sessions.$post());
+      await sessions.refetch();
+      navigate({ page: "notebook", sessionId: id });
+    });
+
+  return (
+    <>
+      <header className="top">
+        <span className="brand">
+          <img src={logo} alt="" width="24" height="24" /> Benchwork
+        </span>
+        <nav aria-label="Pages">
+          {PAGES.map((name) => (
+            <a
+              key={name}
+              href={hrefOf({ page: name, sessionId })}
+              aria-current={name === page && "page"}
+            >
+              {name[0]?.toUpperCase() + name.slice(1)}
+            </a>
+          ))}
+        </nav>
+        <div className="row">
+          {sessionId && (
+            <select
+              aria-label="Session"
+              value={sessionId}
+              onChange={({ target }) => navigate({ page, sessionId: target.value })}
+            >
+              {ids.map((id) => (
+                <option key={id}>{id}</option>
+              ))}
+            </select>
+          )}
+          <button type="button" onClick={createSession}>
+            New session
+          </button>
+        </div>
+      </header>
+      <main className="stack">
+        {isDisconnected && sessions.data && (
+          <p className="notice warn" role="alert">
+            The demo server does not answer. If you restarted it, open the new address that it
+            printed.
+          </p>
+        )}
+        <Failure error={action.error} />
+        <Suspense fallback={<Loading />}>
+          <Loaded query={sessions}>
+            {() => <CurrentPage page={page} sessionId={sessionId} />}
+          </Loaded>
+        </Suspense>
+      </main>
+    </>
+  );
+}
+
+function CurrentPage({ page, sessionId: id }: Route): ReactNode {
+  if (page === "names") return <NamesPage />;
+  if (page === "runtimes") return <RuntimesPage sessionId={id} />;
+  if (page === "trajectory") return <TrajectoryPage key={id} sessionId={id} />;
+  if (page === "ask") return <AskPage key={id} sessionId={id} />;
+  return id ? <NotebookPage key={id} id={id} /> : <Welcome />;
+}

@@ -1,0 +1,99 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { MAX_QUESTION_LENGTH } from "../../limits.ts";
+import { api, json, sessionApi } from "../api.ts";
+import { onFields, useAction } from "../ui/action.ts";
+import { Empty, Failure, Loaded } from "../ui/feedback.tsx";
+import { QuestionCard } from "./question-card.tsx";
+
+export function AskPage({ sessionId }: { sessionId?: string }): ReactNode {
+  const model = useQuery({ queryKey: ["model"], queryFn: () => json(api.model.$get()) }).data;
+  return (
+    <div className="stack reading">
+      <h1>Ask about the workspace</h1>
+      <p className="muted">
+        A sub-agent answers. It can list, search and read this session's files, and nothing else.
+      </p>
+      {model && (
+        <p className="notice">
+          {model.name ? (
+            <span>
+              <strong>{model.name}</strong> answers. What it reads is sent to that model.
+            </span>
+          ) : (
+            <span>
+              A <strong>keyword searcher</strong> answers. It is not an LLM. Start the demo with{" "}
+              <code>--model</code> to use one.
+            </span>
+          )}
+        </p>
+      )}
+      {sessionId ? (
+        <Conversation id={sessionId} />
+      ) : (
+        <Empty title="No session yet">
+          Questions are about a session's files. Start one above.
+        </Empty>
+      )}
+    </div>
+  );
+}
+
+function Conversation({ id }: { id: string }): ReactNode {
+  const param = { id };
+  const questions = useQuery({
+    queryKey: [`questions/${id}`],
+    queryFn: () => json(sessionApi.questions.$get({ param })),
+  });
+  const action = useAction();
+  const isRunning = questions.data?.some((question) => question.running) ?? false;
+  const ask = onFields((field, form) => {
+    if (isRunning) return;
+    action.mutate(async () => {
+      await sessionApi.questions.$post({ param, json: { text: field("text") } });
+      form.reset();
+    });
+  });
+
+  return (
+    <>
+      <form className="row nowrap" onSubmit={ask}>
+        <input
+          name="text"
+          aria-label="Question"
+          placeholder="Which files mention Saltmere?"
+          required
+          pattern=".*\S.*"
+          autoComplete="off"
+          readOnly={isRunning}
+          maxLength={MAX_QUESTION_LENGTH}
+        />
+        <button type="submit" className="primary" disabled={isRunning}>
+          Ask
+        </button>
+        {isRunning && (
+          <button
+            type="button"
+            onClick={() => action.mutate(() => sessionApi.questions.cancel.$post({ param }))}
+          >
+            Cancel
+          </button>
+        )}
+      </form>
+      <Failure error={action.error} />
+      <Loaded query={questions}>
+        {(list) =>
+          list.length === 0 ? (
+            <Empty title="No questions yet">
+              Upload a file on the Notebook page, then ask about it.
+            </Empty>
+          ) : (
+            list
+              .toReversed()
+              .map((question) => <QuestionCard key={question.seq} id={id} question={question} />)
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Question } from "../../session/questions.ts";
+import type { ToolCall as Call } from "../../store/records.ts";
+import { json, sessionApi } from "../api.ts";
+import { bytes, count } from "../format.ts";
+import { Badge, Failure, Loading, type Tone } from "../ui/feedback.tsx";
+import { Text } from "../ui/text.tsx";
+import { ToolCall } from "../ui/tool-call.tsx";
+
+interface QuestionProps {
+  id: string;
+  question: Question;
+}
+
+export function QuestionCard({ id, question }: QuestionProps): ReactNode {
+  const { text, calls, running } = question;
+  return (
+    <article className="card stack">
+      <h2>{text}</h2>
+      {calls.length > 0 && (
+        <div>
+          {calls.map((call, at) => (
+            <ToolCall
+              key={at}
+              name={call.name}
+              input={call.arguments}
+              output={call.result?.text}
+              status={statusOf(call, running)}
+            />
+          ))}
+        </div>
+      )}
+      {running ? <Loading>Reading the workspace…</Loading> : <Answer id={id} question={question} />}
+    </article>
+  );
+}
+
+function statusOf({ result }: Call, running: boolean): { tone: Tone; text: string } {
+  if (result)
+    return result.isError ? { tone: "bad", text: "failed" } : { tone: "good", text: "done" };
+  return running ? { tone: "accent", text: "running" } : { tone: "warn", text: "stopped" };
+}
+
+function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactNode {
+  const full = useMutation({
+    mutationFn: () => json(sessionApi.answers[":seq"].$get({ param: { id, seq: String(seq) } })),
+  });
+  if (!answer) return <p className="notice warn">The demo stopped before this was answered.</p>;
+  if (answer.code === "aborted") return <p className="notice warn">Cancelled.</p>;
+  if (!answer.success) return <p className="notice bad">{answer.error}</p>;
+
+  const { inputTokens, outputTokens, estimated } = answer.usage;
+  const isCapped = answer.truncated && !full.data;
+  return (
+    <>
+      <Text className="whole">{full.data?.text ?? answer.summary}</Text>
+      <div className="row small muted">
+        <Badge>{model ?? "Keyword searcher, not an LLM"}</Badge>
+        {model && (
+          <span>{`${estimated ? "about " : ""}${count(inputTokens + outputTokens, "token")}`}</span>
+        )}
+        <span>
+          {isCapped && `${bytes(answer.bytesShown)} of `}
+          {bytes(answer.bytesTotal)}
+          {full.data && ", checked against its hash"}
+        </span>
+        {isCapped && (
+          <button type="button" className="push" onClick={() => full.mutate()}>
+            Show the full answer
+          </button>
+        )}
+      </div>
+      <Failure error={full.error} />
+    </>
+  );
+}

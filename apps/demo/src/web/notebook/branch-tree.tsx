@@ -1,0 +1,125 @@
+import type { ReactNode } from "react";
+import type { NotebookView } from "../../session/session.ts";
+import { count } from "../format.ts";
+
+const ROW_HEIGHT = 44;
+const LANE_WIDTH = 16;
+const MAX_GRAPH_WIDTH = 80;
+const LANE_COLOURS = 4;
+
+export interface TreeActions {
+  fork(checkpointId: string): void;
+  revert(checkpointId: string): void;
+  open(branchId: string): void;
+}
+
+interface Node {
+  key: string;
+  parentKey: string | null;
+  branchId: string;
+}
+
+interface BranchTreeProps {
+  view: NotebookView;
+  actions: TreeActions;
+}
+
+/** A row for each checkpoint, oldest first, then one for the tip of each branch. */
+export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
+  const { branches, checkpoints } = view;
+  const nodes: Node[] = [
+    ...checkpoints.map(({ id, parentId, branchId }) => ({
+      key: id,
+      parentKey: parentId ?? null,
+      branchId,
+    })),
+    ...branches.map(({ id, headId }) => ({ key: `tip/${id}`, parentKey: headId, branchId: id })),
+  ];
+  return (
+    <div className="tree">
+      <Graph nodes={nodes} lanes={branches.map((branch) => branch.id)} />
+      <ol>
+        {checkpoints.map(({ id, label, cellCount }) => (
+          <li key={id} style={{ height: ROW_HEIGHT }}>
+            <Caption title={label ?? "Checkpoint"} detail={`${id} · ${count(cellCount, "cell")}`} />
+            <button
+              type="button"
+              className="quiet"
+              aria-label={`Fork from ${id}`}
+              onClick={() => actions.fork(id)}
+            >
+              Fork
+            </button>
+            <button
+              type="button"
+              className="quiet"
+              aria-label={`Revert to ${id}`}
+              onClick={() => actions.revert(id)}
+            >
+              Revert
+            </button>
+          </li>
+        ))}
+        {branches.map(({ id, cellCount }) => (
+          <li key={`tip/${id}`} style={{ height: ROW_HEIGHT }} aria-current={id === view.branchId}>
+            <Caption title={id} detail={`branch · ${count(cellCount, "cell")}`} />
+            {id === view.branchId ? (
+              <span className="badge accent">Here</span>
+            ) : (
+              <button
+                type="button"
+                className="quiet"
+                aria-label={`Open ${id}`}
+                onClick={() => actions.open(id)}
+              >
+                Open
+              </button>
+            )}
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+function Caption({ title, detail }: { title: string; detail: string }): ReactNode {
+  return (
+    <div className="caption" title={title}>
+      <div className="clip">{title}</div>
+      <div className="clip muted small">{detail}</div>
+    </div>
+  );
+}
+
+function Graph({ nodes, lanes }: { nodes: Node[]; lanes: string[] }): ReactNode {
+  const laneWidth = Math.min(LANE_WIDTH, MAX_GRAPH_WIDTH / lanes.length);
+  const points = new Map(
+    nodes.map((node, row) => {
+      const lane = lanes.indexOf(node.branchId);
+      return [node.key, { ...node, lane, x: 7 + lane * laneWidth, y: (row + 0.5) * ROW_HEIGHT }];
+    }),
+  );
+  const drawn = [...points.values()];
+  return (
+    <svg width={lanes.length * laneWidth + 6} height={nodes.length * ROW_HEIGHT} aria-hidden="true">
+      {drawn.map(({ key, parentKey, lane, x, y }) => {
+        const from = points.get(parentKey ?? "");
+        const path =
+          from && `M${from.x} ${from.y}Q${x} ${from.y} ${x} ${from.y + ROW_HEIGHT / 2}V${y}`;
+        return path && <path key={key} className={`lane-${lane % LANE_COLOURS}`} d={path} />;
+      })}
+      {drawn.map(({ key, lane, x, y }) => {
+        const kind = key.startsWith("tip/") ? "tip" : "";
+        return (
+          <circle
+            key={key}
+            className={`lane-${lane % LANE_COLOURS} ${kind}`}
+            cx={x}
+            cy={y}
+            r="4.5"
+          />
+        );
+      })}
+    </svg>
+  );
+}

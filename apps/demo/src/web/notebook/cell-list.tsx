@@ -1,0 +1,60 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { CELLS_PER_PAGE } from "../../limits.ts";
+import type { StoredCell } from "../../store/records.ts";
+import { json, sessionApi } from "../api.ts";
+import { count } from "../format.ts";
+import { Loaded } from "../ui/feedback.tsx";
+import { Cell } from "./cell.tsx";
+
+const PAGES_PER_CLICK = 4;
+
+interface CellListProps {
+  id: string;
+  revisions: number[];
+  onEdit(cell: StoredCell): void;
+}
+
+/** Starts with the newest pages, so a long session opens as fast as a short one. */
+export function CellList({ id, revisions, onEdit }: CellListProps): ReactNode {
+  const pageCount = Math.ceil(revisions.length / CELLS_PER_PAGE);
+  const [chosenPage, setFirstPage] = useState(pageCount);
+  const firstPage = Math.max(0, Math.min(chosenPage, pageCount - 2));
+  const pages = Array.from({ length: pageCount - firstPage }, (_, at) => firstPage + at);
+  return (
+    <>
+      {firstPage > 0 && (
+        <button type="button" onClick={() => setFirstPage(firstPage - PAGES_PER_CLICK)}>
+          Show earlier cells ({count(firstPage * CELLS_PER_PAGE, "cell")} above)
+        </button>
+      )}
+      {pages.map((page) => (
+        <CellPage
+          key={page}
+          id={id}
+          revisions={revisions.slice(page * CELLS_PER_PAGE, (page + 1) * CELLS_PER_PAGE)}
+          onEdit={onEdit}
+        />
+      ))}
+    </>
+  );
+}
+
+function CellPage({ id, revisions, onEdit }: CellListProps): ReactNode {
+  const query = { revisions: revisions.join() };
+  const cells = useQuery({
+    queryKey: ["cells", id, query],
+    queryFn: () => json(sessionApi.cells.$get({ param: { id }, query })),
+    // A finished cell never changes.
+    staleTime: "static",
+    gcTime: 0,
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <Loaded query={cells}>
+      {(page) =>
+        page.map((cell) => <Cell key={cell.revision} sessionId={id} cell={cell} onEdit={onEdit} />)
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,101 @@
+import type { EditorView } from "@codemirror/view";
+import { type ReactNode, type Ref, useImperativeHandle, useRef, useState } from "react";
+import type { NotebookView } from "../../session/session.ts";
+import { sessionApi } from "../api.ts";
+import { LANGUAGE_NAMES, shortLabel } from "../format.ts";
+import { hrefOf } from "../route.ts";
+import { useAction } from "../ui/action.ts";
+import { Failure } from "../ui/feedback.tsx";
+import { Editor, setCode } from "./editor.tsx";
+import type { Language } from "./syntax.tsx";
+
+const TIMEOUTS = {
+  "2 s": 2000,
+  "30 s": 30_000,
+  "2 min": 120_000,
+  "10 min": 600_000,
+  "1 h": 3_600_000,
+};
+
+export interface ComposerHandle {
+  edit(cell: { language: Language; code: string }): void;
+}
+
+interface ComposerProps {
+  id: string;
+  bindings: NotebookView["bindings"];
+  isBusy: boolean;
+  ref: Ref<ComposerHandle>;
+}
+
+export function Composer({ id, bindings, isBusy, ref }: ComposerProps): ReactNode {
+  const view = useRef<EditorView>(null);
+  const [language, setLanguage] = useState<Language>("python");
+  const [timeoutMs, setTimeoutMs] = useState(TIMEOUTS["2 min"]);
+  const action = useAction();
+  const binding = bindings[language];
+  const param = { id };
+
+  useImperativeHandle(ref, () => ({
+    edit(cell) {
+      setLanguage(cell.language);
+      if (view.current) setCode(view.current, cell.code);
+    },
+  }));
+
+  const run = (): void => {
+    const editor = view.current;
+    const code = editor?.state.doc.toString();
+    if (!editor || !code?.trim()) return;
+    setCode(editor, "");
+    action.mutate(() =>
+      sessionApi.cells.$post({ param, json: { language, code, timeoutMs } }).catch((error) => {
+        // A refused cell is not recorded, so its code goes back into the editor.
+        setCode(editor, [code, editor.state.doc.toString()].filter(Boolean).join("\n"));
+        throw error;
+      }),
+    );
+  };
+
+  return (
+    <section className="composer" aria-label="New cell">
+      <Editor view={view} language={language} draftKey={`draft/${id}`} onRun={run} />
+      <div className="row">
+        <button type="button" className="primary" onClick={run}>
+          {isBusy ? "Queue" : "Run"}
+        </button>
+        <button
+          type="button"
+          disabled={!isBusy}
+          onClick={() => action.mutate(() => sessionApi.interrupt.$post({ param }))}
+        >
+          Interrupt
+        </button>
+        <select
+          aria-label="Language"
+          value={language}
+          onChange={({ target }) => setLanguage(target.value as Language)}
+        >
+          <option value="python">Python</option>
+          <option value="r">R</option>
+        </select>
+        <label className="row muted small">
+          Timeout
+          <select value={timeoutMs} onChange={({ target }) => setTimeoutMs(Number(target.value))}>
+            {Object.entries(TIMEOUTS).map(([name, ms]) => (
+              <option key={name} value={ms}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+        <a className="small push" href={hrefOf({ page: "runtimes", sessionId: id })}>
+          {binding
+            ? `${shortLabel(binding.label)}${binding.reason ? ` (${binding.reason})` : ""}`
+            : `Choose the ${LANGUAGE_NAMES[language]} to use`}
+        </a>
+      </div>
+      <Failure error={action.error} />
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { Compartment } from "@codemirror/state";
+import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { type ReactNode, type RefObject, useEffect, useEffectEvent, useRef } from "react";
+import { LANGUAGES, type Language } from "./syntax.tsx";
+
+const languageSlot = new Compartment();
+
+interface EditorProps {
+  view: RefObject<EditorView | null>;
+  language: Language;
+  /** Keeps unsent code across pages and reloads. */
+  draftKey: string;
+  onRun(): void;
+}
+
+export function Editor({ view, language, draftKey, onRun }: EditorProps): ReactNode {
+  const parent = useRef<HTMLDivElement>(null);
+  const run = useEffectEvent((): boolean => {
+    onRun();
+    return true;
+  });
+
+  useEffect(() => {
+    const editor = new EditorView({
+      parent: parent.current ?? undefined,
+      doc: sessionStorage.getItem(draftKey) ?? "",
+      extensions: [
+        // Tab is left alone, so that the keyboard can leave the editor. Ctrl+] indents.
+        keymap.of([{ key: "Shift-Enter", run: () => run() }, ...defaultKeymap, ...historyKeymap]),
+        history(),
+        bracketMatching(),
+        indentUnit.of("    "),
+        syntaxHighlighting(classHighlighter),
+        languageSlot.of([]),
+        placeholder("Write code, then press Shift+Enter"),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": "Code", tabindex: "0" }),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged) sessionStorage.setItem(draftKey, state.doc.toString());
+        }),
+      ],
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, [view, draftKey]);
+
+  useEffect(() => {
+    view.current?.dispatch({ effects: languageSlot.reconfigure(LANGUAGES[language]) });
+  }, [view, language]);
+
+  return <div ref={parent} className="editor" />;
+}
+
+export function setCode(view: EditorView, code: string): void {
+  const changes = { from: 0, to: view.state.doc.length, insert: code };
+  view.dispatch({ changes, selection: { anchor: view.state.toText(code).length } });
+  view.focus();
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { MAX_LABEL_LENGTH } from "../../limits.ts";
+import type { NotebookView } from "../../session/session.ts";
+import { sessionApi } from "../api.ts";
+import { onFields, useAction } from "../ui/action.ts";
+import { Failure } from "../ui/feedback.tsx";
+import { BranchTree, type TreeActions } from "./branch-tree.tsx";
+
+export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): ReactNode {
+  const { mutate, error, isPending } = useAction();
+  const param = { id };
+  const actions: TreeActions = {
+    fork: (checkpointId) => mutate(() => sessionApi.fork.$post({ param, json: { checkpointId } })),
+    revert: (checkpointId) =>
+      mutate(() => sessionApi.revert.$post({ param, json: { checkpointId } })),
+    open: (branchId) => mutate(() => sessionApi.branch.$put({ param, json: { branchId } })),
+  };
+  const checkpoint = onFields((field, form) => {
+    const label = field("label") || undefined;
+    mutate(() => sessionApi.checkpoints.$post({ param, json: { label } }));
+    form.reset();
+  });
+  const canUndo = view.checkpoints.some(
+    ({ revert, branchId }) => revert && branchId === view.branchId,
+  );
+
+  return (
+    <section className="card stack" aria-label="History">
+      <div className="row">
+        <h2>History</h2>
+        {canUndo && (
+          <button
+            type="button"
+            className="quiet push"
+            onClick={() => mutate(() => sessionApi.undo.$post({ param }))}
+          >
+            Undo revert
+          </button>
+        )}
+      </div>
+      <BranchTree view={view} actions={actions} />
+      <form className="row nowrap" onSubmit={checkpoint}>
+        <input
+          name="label"
+          aria-label="Checkpoint label"
+          placeholder="Label (optional)"
+          maxLength={MAX_LABEL_LENGTH}
+        />
+        <button type="submit">Checkpoint</button>
+      </form>
+      {isPending && view.running && <p className="muted small">Waiting for the running cell…</p>}
+      <Failure error={error} />
+    </section>
+  );
+}

@@ -1,0 +1,125 @@
+import type { NotebookRuntimeBinding } from "@benchwork/runtime-registry";
+import { type ReactNode, useState } from "react";
+import type { RuntimesView } from "../../runtimes.ts";
+import { api, sessionApi } from "../api.ts";
+import { count, shortLabel } from "../format.ts";
+import { useAction } from "../ui/action.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { Badge, Failure } from "../ui/feedback.tsx";
+import { PackagesDialog } from "./packages-dialog.tsx";
+
+export type Runtime = RuntimesView["runtimes"][number];
+
+interface RuntimeCardProps {
+  runtime: Runtime;
+  sessionId: string | undefined;
+  /** The session's binding for this runtime's language. */
+  binding: NotebookRuntimeBinding | undefined;
+}
+
+export function RuntimeCard({ runtime, sessionId, binding }: RuntimeCardProps): ReactNode {
+  const { envId, language, label, enabled, runnable, usage } = runtime;
+  const [dialog, setDialog] = useState<"packages" | "disable" | "remove">();
+  const action = useAction();
+  const close = (): void => setDialog(undefined);
+  const button = (text: string, work: () => Promise<unknown>, className?: string): ReactNode => (
+    <button
+      type="button"
+      className={className}
+      onClick={() => {
+        close();
+        action.mutate(work);
+      }}
+    >
+      {text}
+    </button>
+  );
+  const opener = (text: string, name: typeof dialog): ReactNode => (
+    <button type="button" onClick={() => setDialog(name)}>
+      {text}
+    </button>
+  );
+
+  const json = { runtime: envId };
+  const isManaged = runtime.provenance !== "user-own";
+  const isBound = binding?.runtimeId === envId && (binding.status ?? "active") === "active";
+  const sessions = usage.running + usage.idle + usage.dormant;
+  const bindVerb = binding && binding.runtimeId !== envId ? "Switch" : "Bind";
+
+  return (
+    <li className={`card stack ${isBound ? "chosen" : ""}`} aria-label={label}>
+      <div>
+        <h3>{shortLabel(label)}</h3>
+        <code className="muted small">{runtime.interpreterPath}</code>
+      </div>
+      <div className="row">
+        <Badge tone={enabled ? "good" : ""}>{enabled ? "Enabled" : "Not enabled"}</Badge>
+        <Badge>{isManaged ? "managed" : runtime.kind}</Badge>
+        {enabled && runtime.installAuthorized && <Badge tone="warn">Installs allowed</Badge>}
+        {runtime.repairRequired && <Badge tone="bad">Needs repair</Badge>}
+        {isBound && <Badge tone="accent">Bound to {sessionId}</Badge>}
+        {sessions > 0 && <span className="muted small">{count(sessions, "session")}</span>}
+      </div>
+      {!runnable && <p className="notice bad">{runtime.detail}</p>}
+      <div className="row">
+        {/* One slot for both, so that the keyboard's focus stays when the state flips. */}
+        {enabled
+          ? opener("Disable", "disable")
+          : runnable && button("Enable", () => api.runtimes.enable.$post({ json }))}
+        {enabled &&
+          runnable &&
+          sessionId &&
+          !isBound &&
+          button(
+            `${bindVerb} ${sessionId}`,
+            () =>
+              sessionApi.runtime.$put({
+                param: { id: sessionId },
+                json: { language, runtimeId: envId },
+              }),
+            "primary",
+          )}
+        {opener("Packages", "packages")}
+        {(runtime.repairRequired || (isManaged && !runnable)) &&
+          button("Repair", () => api.runtimes.repair.$post({ json }), "primary")}
+        {runtime.provenance === "agent-created" && opener("Remove", "remove")}
+      </div>
+      <Failure error={action.error} />
+
+      {dialog === "packages" && <PackagesDialog runtime={runtime} onClose={close} />}
+      {dialog === "disable" && (
+        <Dialog
+          title={`Disable ${shortLabel(label)}?`}
+          onClose={close}
+          actions={
+            <>
+              {usage.running > 0 &&
+                button(
+                  "Stop cells and disable",
+                  () => api.runtimes.disable.$post({ json: { ...json, force: true } }),
+                  "danger",
+                )}
+              {button("Disable", () => api.runtimes.disable.$post({ json }), "danger")}
+            </>
+          }
+        >
+          <p>
+            This affects <strong>{count(sessions, "session")}</strong>
+            {sessions > 0 &&
+              `: ${usage.running} running a cell, ${usage.idle} idle and ${usage.dormant} without a kernel. A running cell may finish; then the variables are lost`}
+            .
+          </p>
+        </Dialog>
+      )}
+      {dialog === "remove" && (
+        <Dialog
+          title={`Remove ${label}?`}
+          onClose={close}
+          actions={button("Remove", () => api.runtimes.remove.$post({ json }), "danger")}
+        >
+          <p>This deletes the environment and its packages from the disk.</p>
+        </Dialog>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,20 @@
+import { type UseMutationResult, useMutation } from "@tanstack/react-query";
+import type { FormEvent } from "react";
+
+export type Action = UseMutationResult<unknown, Error, () => Promise<unknown>>;
+
+/** One pending state and one error for a group of buttons: `action.mutate(() => call())`. */
+export function useAction(): Action {
+  return useMutation({ mutationFn: (work: () => Promise<unknown>) => work() });
+}
+
+/** An `onSubmit` that hands over a reader of the form's trimmed fields. */
+export function onFields(
+  submit: (field: (name: string) => string, form: HTMLFormElement) => void,
+): (event: FormEvent<HTMLFormElement>) => void {
+  return (event) => {
+    event.preventDefault();
+    const data = new FormData(event.currentTarget);
+    submit((name) => String(data.get(name) ?? "").trim(), event.currentTarget);
+  };
+}

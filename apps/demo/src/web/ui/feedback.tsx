@@ -1,0 +1,54 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+
+export function Loading({ children = "Loading…" }: { children?: ReactNode }): ReactNode {
+  return (
+    <p className="loading" role="status">
+      {children}
+    </p>
+  );
+}
+
+export function Failure({ error }: { error: Error | null | undefined }): ReactNode {
+  return (
+    error && (
+      <p className="notice bad" role="alert">
+        {error.message}
+      </p>
+    )
+  );
+}
+
+export function Empty({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="empty">
+      <h2>{title}</h2>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+interface LoadedProps<T> {
+  query: UseQueryResult<T>;
+  children(data: T): ReactNode;
+}
+
+/** Shows a query's data, or that it is loading, or why it failed. */
+export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
+  if (query.data !== undefined) return children(query.data);
+  if (!query.error) return <Loading />;
+  return (
+    <div className="notice bad" role="alert">
+      <span>{query.error.message}</span>
+      <button type="button" onClick={() => query.refetch()}>
+        Try again
+      </button>
+    </div>
+  );
+}
+
+export type Tone = "good" | "warn" | "bad" | "accent" | "";
+
+export function Badge({ tone = "", children }: { tone?: Tone; children: ReactNode }): ReactNode {
+  return <span className={`badge ${tone}`}>{children}</span>;
+}
