@@ -17,7 +17,7 @@ export function check<Schema extends z.ZodType>(
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues as [z.core.$ZodIssue];
-  const where = issue.path.length > 0 ? `${subject}: ${z.core.toDotPath(issue.path)}` : subject;
+  const where = issue.path.length > 0 ? `${subject}: ${issue.path.join(".")}` : subject;
   const input = issue.path.reduce<unknown>((parent, key) => Object(parent)[key], value);
   const came = issue.code === "unrecognized_keys" ? "" : ` (got ${preview(input)})`;
   throw new SyllableWalkerError(

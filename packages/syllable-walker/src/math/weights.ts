@@ -36,3 +36,30 @@ export function distribution(logWeights: readonly number[]): Distribution {
   for (let place = 0; place < sums.length; place++) sums[place] = (sums[place] as number) / total;
   return { sums, logTotal: peak + log(total) };
 }
+
+/**
+ * Cuts the running sums in [from, to) into as many equal slices as there are places, and notes in
+ * `guide` where each slice begins. A draw then looks at under two places on average.
+ */
+export function fillGuide(sums: Float64Array, guide: Uint32Array, from: number, to: number): void {
+  const slice = (sums[to - 1] ?? 0) / (to - from);
+  let place = from;
+  for (let entry = from; entry < to; entry++) {
+    while (place < to - 1 && (sums[place] as number) <= slice * (entry - from)) place++;
+    guide[entry] = place;
+  }
+}
+
+/** The place in [from, to) that a uniform fraction of the total falls on. */
+export function drawGuided(
+  sums: Float64Array,
+  guide: Uint32Array,
+  from: number,
+  to: number,
+  fraction: number,
+): number {
+  const target = fraction * (sums[to - 1] as number);
+  let place = guide[from + ((fraction * (to - from)) | 0)] as number;
+  while (place < to - 1 && (sums[place] as number) <= target) place++;
+  return place;
+}

@@ -2,7 +2,7 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { countBits, SIGNATURE_COUNT } from "../corpus/features.ts";
 import { exp, log } from "../math/portable.ts";
 import type { Random } from "../math/random.ts";
-import { distribution, firstAbove } from "../math/weights.ts";
+import { distribution, drawGuided, fillGuide, firstAbove } from "../math/weights.ts";
 import { getRecent, memoize } from "../memo.ts";
 import { type CorpusIndex, indexOf } from "./groups.ts";
 import { flipCostTable, type WalkParameters } from "./parameters.ts";
@@ -20,6 +20,7 @@ export interface Link {
 export interface Row {
   readonly links: readonly Link[];
   readonly sums: Float64Array;
+  readonly guide: Uint32Array;
   readonly logTotal: number;
 }
 
@@ -49,6 +50,7 @@ export class MoveTable {
    * peak, where plain sums could all underflow to 0, so under a limit they are logarithms.
    */
   private readonly sums: Float64Array;
+  private readonly guide: Uint32Array;
   private readonly isLimited: boolean;
 
   constructor(corpus: Corpus, parameters: WalkParameters) {
@@ -72,6 +74,7 @@ export class MoveTable {
     }
     this.eligible = eligible.subarray(0, filled);
     this.sums = new Float64Array(filled);
+    this.guide = new Uint32Array(this.isLimited ? 0 : filled);
     for (const span of this.spans) {
       if (this.isLimited) this.sumLogarithms(span);
       else this.sumWeights(span);
@@ -94,13 +97,14 @@ export class MoveTable {
   }
 
   step(position: number, random: Random): number {
-    const { links, sums } = this.row(this.signatures[position] as number);
-    const outcome = firstAbove(sums, random.fraction());
+    const { links, sums, guide } = this.row(this.signatures[position] as number);
+    const outcome = drawGuided(sums, guide, 0, sums.length, random.fraction());
     if (outcome === 0) return position;
     const { from, to } = links[outcome - 1] as Link;
-    const total = this.sums[to - 1] as number;
-    const target = this.isLimited ? total + log(random.fraction()) : total * random.fraction();
-    return this.eligible[firstAbove(this.sums, target, from, to)] as number;
+    const place = this.isLimited
+      ? firstAbove(this.sums, (this.sums[to - 1] as number) + log(random.fraction()), from, to)
+      : drawGuided(this.sums, this.guide, from, to, random.fraction());
+    return this.eligible[place] as number;
   }
 
   private sumWeights({ from, to, peak }: Span): void {
@@ -109,6 +113,7 @@ export class MoveTable {
       sum += exp(this.logWeight(this.eligible[place] ?? 0) - peak);
       this.sums[place] = sum;
     }
+    fillGuide(this.sums, this.guide, from, to);
   }
 
   private sumLogarithms({ from, to, peak }: Span): void {
@@ -138,7 +143,8 @@ export class MoveTable {
       logWeights.push(logAffinity + peak + (this.isLimited ? sum : log(sum)));
     }
     const { sums, logTotal } = distribution(logWeights);
-    const row = { links, sums, logTotal };
+    const row = { links, sums, logTotal, guide: new Uint32Array(sums.length) };
+    fillGuide(sums, row.guide, 0, sums.length);
     this.rows[source] = row;
     return row;
   }
