@@ -7,7 +7,7 @@ const letterClass = z
   .max(2000)
   .transform((letters) => letters.toLowerCase().normalize("NFC"));
 
-export const alphabetSchema = z.strictObject({
+const alphabetFields = z.strictObject({
   letters: letterClass.refine(
     (letters) => /^[\p{L}\p{M}]+$/u.test(letters),
     "expected letters only",
@@ -25,6 +25,27 @@ export const alphabetSchema = z.strictObject({
   onsets: z.array(letterClass).max(2000).default([]),
   /** Spellings for letters outside the alphabet that have no accent to drop. */
   respell: z.record(z.string(), z.string().max(8)).default({}),
+});
+
+const CLASSES = [
+  "vowels",
+  "semivowels",
+  "plosives",
+  "fricatives",
+  "liquids",
+  "nasals",
+  "stops",
+] as const;
+
+export const alphabetSchema = alphabetFields.superRefine((alphabet, context) => {
+  for (const name of CLASSES) {
+    if (Array.from(alphabet[name]).every((letter) => alphabet.letters.includes(letter))) continue;
+    context.addIssue({
+      code: "custom",
+      path: [name],
+      message: "expected only members of `letters`",
+    });
+  }
 });
 
 export type Alphabet = z.output<typeof alphabetSchema>;

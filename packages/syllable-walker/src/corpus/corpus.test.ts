@@ -88,6 +88,11 @@ test.each([
   [new Uint8Array(2), {}, /^invalid_option: buildCorpus: text/],
   ["word", { alphabet: "runic" }, /alphabet: expected one of latin, a-z, cyrillic, greek/],
   ["word", { alphabet: { letters: "a-z", vowels: "a" } }, /letters: expected letters only/],
+  [
+    "word",
+    { alphabet: { letters: "abn", vowels: "a", nasals: "mn" } },
+    /nasals: expected only members/,
+  ],
   ["word", { minLength: 9 }, /minimum length \(9\) is above the maximum length \(8\)/],
 ])("refuses %j with %o", (text, options, message) => {
   expect(failureOf(() => buildCorpus(text, options))).toMatch(message);

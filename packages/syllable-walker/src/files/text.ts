@@ -31,7 +31,9 @@ export function parseJson(text: string, name: string, code: SyllableWalkerErrorC
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new SyllableWalkerError(code, `${name} is not JSON: ${messageOf(cause)}`, { cause });
+    // The parser quotes the text near the fault, line breaks included.
+    const fault = messageOf(cause).replace(/\s+/g, " ");
+    throw new SyllableWalkerError(code, `${name} is not JSON: ${fault}`, { cause });
   }
 }
 

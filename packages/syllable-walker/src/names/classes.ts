@@ -4,15 +4,20 @@ import { FEATURES, type Feature, packFeatures } from "../corpus/features.ts";
 import { LIMITS } from "../limits.ts";
 
 const syllableCount = wholeNumber(1, LIMITS.syllablesPerName);
+const stanceSchema = z
+  .string()
+  .toLowerCase()
+  .pipe(z.enum(["preferred", "tolerated", "discouraged"]));
 
 export const nameClassSchema = z.object({
-  description: z.string().default(""),
+  description: z
+    .string()
+    .nullish()
+    .transform((text) => text ?? ""),
   syllable_range: z
     .tuple([syllableCount, syllableCount])
     .refine(([min, max]) => min <= max, "expected [min, max]"),
-  features: z
-    .partialRecord(z.enum(FEATURES), z.enum(["preferred", "tolerated", "discouraged"]))
-    .default({}),
+  features: z.partialRecord(z.enum(FEATURES), stanceSchema).default({}),
 });
 
 /** What suits one kind of name. A feature that is not listed is tolerated. */

@@ -152,6 +152,19 @@ test("the trie search agrees with the edit distance", () => {
 });
 
 describe("when names run out", () => {
+  test("a short list falls back on joins whose pair of letters it has", () => {
+    const corpus = buildCorpus(
+      "Verona Ravenna Modena Messina Salerno Palermo Livorno Novara Ferrara Cremona",
+    );
+    const source = wordsOf(corpus).join(" ");
+    const found = names({ corpus, count: 50 });
+    const pairs = found.flatMap((name) =>
+      Array.from(name.slice(1), (letter, place) => name[place] + letter),
+    );
+    expect(found).toHaveLength(50);
+    expect(pairs.filter((pair) => !source.includes(pair))).toEqual([]);
+  });
+
   test("it returns all there are, whatever the seed, and says so", () => {
     const [one, two] = [1, 2].map((seed) => generateNames({ corpus: harbour, count: 1e6, seed }));
     expect(one.names.length).toBeGreaterThan(100);

@@ -6,7 +6,7 @@ import { Random, type Seed } from "../math/random.ts";
 import { DEFAULT_STARTER, type StarterName, starterCorpus } from "../starters/starters.ts";
 import { checkCorpus } from "../walk/groups.ts";
 import { createNameFilter, type NameFilter } from "./filter.ts";
-import { TIERS } from "./pieces.ts";
+import { tiersFor } from "./pieces.ts";
 import { applyStyle, type NameStyle, styleSchema } from "./render.ts";
 import { type NameRuleOptions, resolveRules, ruleFields } from "./rules.ts";
 import { NameSpace } from "./space.ts";
@@ -57,7 +57,7 @@ export function generateNames(options: GenerateNamesOptions = {}): GeneratedName
   const search = { found, count, filter, random: new Random(seed) };
 
   let isExhausted = false;
-  for (const tier of TIERS) {
+  for (const tier of tiersFor(corpus)) {
     if (found.size < count) isExhausted = collect(new NameSpace(corpus, rules, tier), search);
   }
 
@@ -91,7 +91,8 @@ interface Patience {
 
 const BRISK: Patience = { draws: 20_000, refund: 10 };
 const DOGGED: Patience = { draws: 150_000, refund: 200 };
-const SWEEP_STEPS = 500_000;
+/** Grows with the names found, since listing the last few is far cheaper than drawing them. */
+const sweepSteps = (found: number): number => 500_000 + 20 * found;
 
 /**
  * Draws while that pays, then lists what is left, or draws on if there is too much to list.
@@ -104,7 +105,7 @@ function collect(space: NameSpace, search: Search): boolean {
   if (found.size === count) return false;
 
   const rest = new Set<string>();
-  const isComplete = space.sweep(SWEEP_STEPS, (path) => {
+  const isComplete = space.sweep(sweepSteps(found.size), (path) => {
     const name = filter(path);
     if (name) rest.add(name);
   });

@@ -56,10 +56,10 @@ export class Lexicon {
     return letters;
   }
 
-  /** Only the letter at the join, as the caller's affix need not be spelt like the source. */
-  spellAffix(text: string, role: "opener" | "closer"): number[] {
+  /** Only the outer letters, so that a join is judged by the one pair of letters that meet there. */
+  spellSeams(text: string): number[] {
     const letters = this.spell(text, "middle");
-    return role === "opener" ? [ANY, letters.at(-1) ?? UNKNOWN] : [letters[0] ?? UNKNOWN, ANY];
+    return [letters[0] ?? UNKNOWN, ANY, letters.at(-1) ?? UNKNOWN];
   }
 
   /** The first two letters as one number. */

@@ -23,7 +23,7 @@ export interface Piece {
   readonly signature: number;
   /** Where the walk stands on this piece: its signature, or `FREE`. */
   readonly node: number;
-  /** As `Lexicon.spell` gives them. */
+  /** As the lexicon numbers them. */
   readonly letters: readonly number[];
   readonly logWeight: number;
 }
@@ -32,15 +32,26 @@ export interface Piece {
 export interface Tier {
   /** How often the source's distinct words must spell each letter triple of a name. */
   readonly support: number;
+  /** Whether a join needs only its pair of letters to occur, not the triples across it. */
+  readonly joinsByPair?: boolean;
   /** Where a syllable must have stood to take each role. Without an entry, anywhere. */
   readonly evidence: Partial<Record<Role, readonly Role[]>>;
 }
 
-/** The second is used only once the first has no more names to give. */
-export const TIERS: readonly Tier[] = [
-  { support: 2, evidence: { opener: ["opener"], middle: ["middle"], closer: ["closer"] } },
-  { support: 1, evidence: { opener: ["opener", "whole"], closer: ["closer", "whole"] } },
-];
+const atSameEnd: Tier["evidence"] = { opener: ["opener", "whole"], closer: ["closer", "whole"] };
+
+/** Fewer words than this spell too few triples to judge every join by. */
+const SHORT_LIST = 200;
+
+/** Each is used only once those before it have no more names to give. */
+export function tiersFor(corpus: Corpus): Tier[] {
+  const isShort = lexiconOf(corpus).words.size < SHORT_LIST;
+  return [
+    { support: 2, evidence: { opener: ["opener"], middle: ["middle"], closer: ["closer"] } },
+    { support: 1, evidence: atSameEnd },
+    ...(isShort ? [{ support: 1, evidence: atSameEnd, joinsByPair: true }] : []),
+  ];
+}
 
 /**
  * A syllable's weight grows with this power of how often the source uses it in the role. Endings
@@ -75,12 +86,10 @@ export function piecesFor(role: Role, corpus: Corpus, rules: NameRules, tier: Ti
     const signature = corpus.signatures[position] ?? 0;
     if (!text.startsWith(prefix) || !text.endsWith(suffix)) return;
     if (evidence && !evidence.some((seenAs) => lexicon.timesAs(text, seenAs))) return;
-    const letters = lexicon.spell(text, role);
-    if (
-      !fits(text, signature) ||
-      lexicon.advance(lexicon.head(letters), letters, tier.support, 2) < 0
-    )
-      return;
+    if (!fits(text, signature)) return;
+    const spelt = lexicon.spell(text, role);
+    if (lexicon.advance(lexicon.head(spelt), spelt, tier.support, 2) < 0) return;
+    const letters = tier.joinsByPair ? lexicon.spellSeams(text) : spelt;
     const logWeight =
       sharpness * (logFrequencies[position] ?? 0) +
       HABIT[role] * log(lexicon.timesAs(text, role) || 1) +
@@ -104,7 +113,7 @@ export function piecesFor(role: Role, corpus: Corpus, rules: NameRules, tier: Ti
   };
   if (hasNucleus.test(affix)) {
     // The affix is a piece of its own too, whether or not the source has it.
-    const piece = { node: FREE, letters: lexicon.spellAffix(affix, role), logWeight: 0 };
+    const piece = { node: FREE, letters: lexicon.spellSeams(affix), logWeight: 0 };
     return letterCount(affix) > 1 || pieces.length === 0
       ? [...pieces, ...respell(piece, affix)]
       : pieces;

@@ -130,6 +130,18 @@ describe("another tool's run", () => {
 });
 
 describe("name classes from YAML", () => {
+  test("may have a BOM, CRLF, capitals and an empty description", async () => {
+    const file = join(scratch(), "classes.yml");
+    const clean = readFileSync(fixture("classes.yml"), "utf8");
+    const typed = clean
+      .replace("Long and open", "")
+      .replace("preferred", "Preferred")
+      .replaceAll("\n", "\r\n");
+    writeFileSync(file, `\ufeff${typed}`);
+    const { starship } = await loadNameClasses(fixture("classes.yml"));
+    expect(await loadNameClasses(file)).toEqual({ starship: { ...starship, description: "" } });
+  });
+
   test("steer generateNames", async () => {
     const { starship } = await loadNameClasses(fixture("classes.yml"));
     expect(starship.syllable_range).toEqual([3, 4]);

@@ -68,3 +68,20 @@ export function unreliable(storage) {
     },
   };
 }
+
+export async function loaded(options) {
+  const client = createClient(options);
+  return { ...client, run_id: await client.build() };
+}
+
+export async function withSession(options) {
+  const client = createClient(options);
+  const run_id = await client.build();
+  const names = await client.makeResults(1);
+  return {
+    ...client,
+    run_id,
+    names,
+    saved: await client.ok("save-session", { session_id: "s", label: "One" }),
+  };
+}
