@@ -8,5 +8,5 @@ export default packageBuild(
     cli: "src/cli.ts",
   },
   // Drops bare imports of shared chunks, which make a user's bundler warn under `sideEffects: false`.
-  { treeshake: true },
+  { treeshake: { moduleSideEffects: false } },
 );

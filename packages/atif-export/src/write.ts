@@ -10,6 +10,8 @@ export interface WriteOptions {
 }
 
 const CHUNK_LENGTH = 1 << 16;
+/** One call of `JSON.stringify` for many steps is much cheaper than one for each. */
+const STEPS_AT_ONCE = 128;
 /** A free-form value at the nesting limit, below the few levels of a step. */
 const MAX_STEP_DEPTH = MAX_DEPTH + 8;
 
@@ -29,17 +31,21 @@ function* pieces(trajectory: Trajectory, indent: string, depth: number): Generat
       yield json(value, 1);
       continue;
     }
-    for (const [index, item] of value.entries()) {
-      yield `${index === 0 ? "[" : ","}${lineAt(2)}`;
-      if (key === "subagent_trajectories") yield* pieces(item as Trajectory, indent, depth + 1);
-      else yield json(item, 2);
+    const isSubagents = key === "subagent_trajectories";
+    for (let start = 0; start < value.length; start += isSubagents ? 1 : STEPS_AT_ONCE) {
+      yield start === 0 ? "[" : ",";
+      if (isSubagents) {
+        yield lineAt(2);
+        yield* pieces(value[start] as Trajectory, indent, depth + 1);
+      } else
+        yield json(value.slice(start, start + STEPS_AT_ONCE), 1).slice(1, -1 - lineAt(1).length);
     }
     yield `${lineAt(1)}]`;
   }
   yield `${lineAt(0)}}`;
 }
 
-/** The text of `stringifyTrajectory` in chunks of about 64 KiB, for a document of any size. */
+/** The text of `stringifyTrajectory` in chunks, for a document of any size. */
 export function* trajectoryChunks(
   trajectory: Trajectory,
   { indent = 0 }: WriteOptions = {},

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
+import { exportTrajectory } from "../index.ts";
 import {
   at,
   exported,
@@ -329,4 +330,29 @@ describe("bounds and totals", () => {
     ]);
     expect(warned).toEqual(Array(3).fill("usage_adjusted"));
   });
+});
+
+test("takes rows as a host has them: nulls, caught errors and bigints", () => {
+  const nulls = { status: null, modality: null, interrupted: null, content: null };
+  const toolSteps = [tool({ status: null, result: null, error: new RangeError("too far") })];
+  const { steps, text } = exported({
+    messages: [message("a", 1, { ...nulls, extra: { one: 2n ** 64n } })],
+    turns: [turn("t", 1, { assistantMessageId: "a", toolSteps, extra: { two: 2n ** 65n } })],
+    voiceSessions: null,
+  });
+  expect(steps[0]?.observation?.results[0]?.content).toBe(
+    '{"name":"RangeError","message":"too far"}',
+  );
+  expect(text).toContain('"two":36893488147419103232,"one":18446744073709551616,"surface":"text"');
+});
+
+test("refuses a value that the document would wrap past the nesting limit", () => {
+  const deep = JSON.parse(nested(200));
+  const options = { allowEmpty: true, agent: { tools: [{ name: "f", inputSchema: deep }] } };
+  const exportOnly =
+    (records: object, settings = {}) =>
+    () =>
+      exportTrajectory({ conversation: { id: "c" }, messages: [], ...records }, settings);
+  expect(exportOnly({}, options)).toThrow(failsWith("too_deep"));
+  expect(exportOnly(withTools(tool({ executorDisclosure: deep })))).toThrow(failsWith("too_deep"));
 });

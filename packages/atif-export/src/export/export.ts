@@ -1,6 +1,6 @@
 import { buildSteps } from "../draft.ts";
 import { AtifExportError } from "../errors.ts";
-import { compact, nonEmpty } from "../json/value.ts";
+import { compact, nonEmpty, requireShallow } from "../json/value.ts";
 import { parseInput } from "../parse-input.ts";
 import type { Agent, Trajectory } from "../schema.ts";
 import type { Warning } from "../warnings.ts";
@@ -25,7 +25,12 @@ function toAgent({ name, version, modelName, tools }: Options["agent"]): Agent {
       parameters: tool.inputSchema,
     }),
   }));
-  return compact({ name, version, model_name: modelName, tool_definitions: nonEmpty(definitions) });
+  return compact({
+    name,
+    version,
+    model_name: modelName,
+    tool_definitions: nonEmpty(definitions.map(requireShallow)),
+  });
 }
 
 function defaultNotes({ limits, totals }: Options): string {

@@ -8,6 +8,13 @@ export const text = z.string().overwrite((value) => value.toWellFormed());
 const optionalText = text.nullish();
 const position = z.number();
 
+function orElse<Schema extends z.ZodType>(
+  schema: Schema,
+  fallback: z.output<Schema>,
+): z.ZodPipe<z.ZodOptional<z.ZodNullable<Schema>>, z.ZodTransform<z.output<Schema>>> {
+  return schema.nullish().transform((value) => value ?? fallback);
+}
+
 export const time = z.custom<string | Date | bigint>().transform((value, context) => {
   const timestamp = toTimestamp(value);
   if (timestamp !== undefined) return timestamp;
@@ -22,8 +29,16 @@ export const jsonObject = z
     (value) => isObject(value) && typeof value.toJSON !== "function",
     "expected an object",
   )
-  .transform(toJsonData);
-const jsonValue = z.unknown().transform(toJsonData).optional();
+  .transform((value) => toJsonData(value));
+const jsonValue = z
+  .unknown()
+  // JSON would make `{}` of a caught error.
+  .transform((value) =>
+    toJsonData(
+      value instanceof Error ? { ...value, name: value.name, message: value.message } : value,
+    ),
+  )
+  .optional();
 
 /** A wrong figure is read as 0 with a warning, so that it does not block the export. */
 const figure = z.custom<number | null>().optional();
@@ -42,7 +57,7 @@ const toolStepSchema = z.object({
   toolName: text,
   sequence: position,
   generation: position.nullish(),
-  status: text.default("complete"),
+  status: orElse(text, "complete"),
   /** JSON text, as the model wrote it. */
   rawArguments: optionalText,
   argumentDigest: optionalText,
@@ -57,7 +72,7 @@ const toolStepSchema = z.object({
 const stepRecord = {
   id: text,
   createdAt: time,
-  status: text.default("complete"),
+  status: orElse(text, "complete"),
   /** Merged into the step's `extra`, where the exporter's own keys win. */
   extra: jsonObject.nullish(),
 };
@@ -65,7 +80,7 @@ const stepRecord = {
 const modelRecord = {
   ...stepRecord,
   assistantMessageId: optionalText,
-  toolSteps: z.array(toolStepSchema).default([]),
+  toolSteps: orElse(z.array(toolStepSchema), []),
 };
 
 const messageSchema = z.object({
@@ -73,8 +88,8 @@ const messageSchema = z.object({
   conversationId: z.string(),
   role: z.enum(["user", "assistant", "system"]),
   content: optionalText,
-  modality: z.enum(["text", "voice"]).default("text"),
-  interrupted: z.boolean().default(false),
+  modality: orElse(z.enum(["text", "voice"]), "text"),
+  interrupted: orElse(z.boolean(), false),
   voiceSessionId: optionalText,
 });
 
@@ -106,7 +121,7 @@ const voiceSessionSchema = z.object({
   modelId: optionalText,
   /** Already the sum of the session's responses. */
   usage: usageSchema.nullish(),
-  responses: z.array(voiceResponseSchema).default([]),
+  responses: orElse(z.array(voiceResponseSchema), []),
 });
 
 export const recordsSchema = z.object({
@@ -114,8 +129,8 @@ export const recordsSchema = z.object({
   owner: z.object({ id: z.string(), userId: z.string() }).nullish(),
   conversation: z.object({ id: z.string().min(1), ownerId: z.string().nullish() }),
   messages: z.array(messageSchema),
-  turns: z.array(turnSchema).default([]),
-  voiceSessions: z.array(voiceSessionSchema).default([]),
+  turns: orElse(z.array(turnSchema), []),
+  voiceSessions: orElse(z.array(voiceSessionSchema), []),
 });
 
 export type ConversationRecords = z.input<typeof recordsSchema>;

@@ -4,7 +4,7 @@ import { boundJson } from "../json/bound-json.ts";
 import { type Bounded, boundText } from "../json/bound-text.ts";
 import { digestJson } from "../json/digest.ts";
 import { mergeExact, parseExact } from "../json/exact.ts";
-import { compact, type JsonObject } from "../json/value.ts";
+import { compact, type JsonObject, requireShallow } from "../json/value.ts";
 import type { Warn } from "../warnings.ts";
 import type { Options } from "./options.ts";
 import { compareToolSteps } from "./order.ts";
@@ -46,7 +46,7 @@ function toCall(step: ToolStep, options: Options, warn: Warn): CallDraft {
       status: step.status,
       module_id: step.moduleId,
       executor_id: step.executorId,
-      executor_disclosure: step.executorDisclosure,
+      ...requireShallow({ executor_disclosure: step.executorDisclosure }),
       ...parsed.extra,
       ...truncationFlags(cutFrom),
     },

@@ -182,3 +182,11 @@ test("a logged response brings its own usage, and a logged call its exact number
   expect(result.format).toBe("anthropic");
   expect(result.text).toContain('{"n":12345678901234567890}');
 });
+
+test("a role may be typed loosely, and a call without a name is kept with a warning", async () => {
+  const result = await imported([
+    { role: " Assistant ", tool_calls: [{ id: "a", function: { arguments: "{}" } }] },
+  ]);
+  expect(result.steps).toMatchObject([{ source: "agent", tool_calls: [{ function_name: "" }] }]);
+  expect(result.warnings).toMatchObject([{ code: "unknown_record", line: 1 }]);
+});

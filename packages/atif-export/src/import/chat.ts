@@ -51,7 +51,7 @@ export class ChatReader implements Reader {
 
   #add(record: JsonObject, warn: Warn): void {
     const message = unwrapResponse(record);
-    const role = asString(message.role)?.toLowerCase();
+    const role = asString(message.role)?.trim().toLowerCase();
     const timestamp = readTimestamp(message.timestamp, warn);
     this.#addMessage(this.#thread, { ...message, role }, timestamp, this.#context, warn);
   }

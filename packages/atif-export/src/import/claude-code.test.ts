@@ -137,3 +137,9 @@ test("in any interleaving, with repeats, every call and token counts once", asyn
     { seed: 10, numRuns: 200 },
   );
 });
+
+test("an unreadable file among the subagent logs is a warning that names it", async () => {
+  const subagentLogs = [{ name: "agent-x.jsonl", source: Uint8Array.of(0xff) }];
+  const { warnings } = await imported([line("1", "user", { content: "Hi" })], { subagentLogs });
+  expect(warnings).toMatchObject([{ code: "subagent_missing", file: "agent-x.jsonl" }]);
+});

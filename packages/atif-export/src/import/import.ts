@@ -112,19 +112,26 @@ async function addSubagentLog(
 ): Promise<void> {
   const warningsBefore = context.warnings.length;
   let belongs = false;
-  for await (const batch of readRecords(source)) {
-    for (const { value, line } of batch) {
-      const warn = warnAt(context, line, name);
-      if (!isRecord(value, warn)) continue;
-      if (!belongs && typeof value.sessionId === "string") {
-        belongs = reader.sessionIds.has(value.sessionId);
-        if (!belongs) {
-          context.warnings.length = warningsBefore;
-          return;
+  try {
+    for await (const batch of readRecords(source)) {
+      for (const { value, line } of batch) {
+        const warn = warnAt(context, line, name);
+        if (!isRecord(value, warn)) continue;
+        if (!belongs && typeof value.sessionId === "string") {
+          belongs = reader.sessionIds.has(value.sessionId);
+          if (!belongs) {
+            context.warnings.length = warningsBefore;
+            return;
+          }
         }
+        reader.add(value, warn);
       }
-      reader.add(value, warn);
     }
+  } catch (cause) {
+    if (!(cause instanceof AtifExportError)) throw cause;
+    if (belongs) throw new AtifExportError(cause.code, `${name}: ${cause.message}`, { cause });
+    // It may well be another session's, which must not block this one.
+    warnAt(context, undefined, name)("subagent_missing", `Skipped this file. ${cause.message}`);
   }
 }
 

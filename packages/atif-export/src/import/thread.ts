@@ -79,6 +79,7 @@ export class Thread {
     warn: Warn,
     key = call.id,
   ): void {
+    if (call.name === "") warn("unknown_record", "A tool call names no tool; kept it without one.");
     const draft: CallDraft = { ...call, results: [], warn };
     step.calls.push(draft);
     const group = this.#calls.get(key);

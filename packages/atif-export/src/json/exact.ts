@@ -80,11 +80,11 @@ export function membersOf(container: object): Member[] {
   });
 }
 
-/** `{ ...base, ...overrides }`, keeping the spelling of `base`. */
+/** `{ ...base, ...overrides }`, keeping the spelling of both sides' numbers. */
 export function mergeExact(base: JsonObject, overrides: JsonObject): JsonObject {
   const merged = { ...base, ...overrides };
-  const spelling = spellings.get(base);
-  if (spelling) spellings.set(merged, spelling);
+  const literals = [base, overrides].flatMap((side) => [...(spellings.get(side)?.literals ?? [])]);
+  if (literals.length > 0) spellings.set(merged, { literals: new Map(literals) });
   return merged;
 }
 

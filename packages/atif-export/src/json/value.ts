@@ -35,6 +35,11 @@ export function someInside(
   return found;
 }
 
+export function requireShallow<T>(value: T): T {
+  someInside(value, () => false);
+  return value;
+}
+
 /** The object without its `undefined` and `null` members. */
 export function compact<T extends object>(object: T): { [K in keyof T]: Exclude<T[K], null> } {
   const kept: JsonObject = {};
