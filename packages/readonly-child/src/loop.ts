@@ -123,6 +123,7 @@ export class Loop {
       };
     };
     const turn = await requestTurn(model, createRequest, options.maxRetries);
+    signal.throwIfAborted();
 
     const { text, toolCalls, stopReason, replay } = turn;
     const message: ChildMessage = { role: "assistant", content: text, toolCalls, replay };
@@ -175,6 +176,7 @@ export class Loop {
       const answered = await Promise.all(
         batch.map(async (call) => ({ ...call, ...(await this.#runCall(call)) })),
       );
+      this.#input.signal.throwIfAborted();
       for (const { id, name, text: fullText, isError } of answered) {
         const text = this.#fitHistory(fullText);
         this.#append({ role: "tool", toolCallId: id, toolName: name, content: text, isError });

@@ -19,6 +19,7 @@ export const find = defineTool(
     const scope = await openScope(path, pattern, context);
     const page = new Page(limit);
     for await (const batch of splitPaths(scope.search(["--files", "--sort=path"]))) {
+      scope.expect(batch.slice(0, limit + 1));
       for (const printed of batch) {
         const file = await scope.admit(printed);
         if (file === undefined || page.add(showPath(file))) continue;

@@ -9,7 +9,7 @@ const DEFAULT_LIMIT = 100;
 const MAX_LINE_CHARACTERS = 500;
 const MAX_CONTEXT = 20;
 /** More output than this is cheaper to get again in order, stopping at a full page, than to finish. */
-const MAX_UNSORTED_LENGTH = 1 << 17;
+const MAX_UNSORTED_LENGTH = 1 << 18;
 /** ripgrep prints this among the results, with no NUL after the path. */
 const BINARY_NOTICE = /^.*\(found "\\0" byte around offset \d+\)\r?\n/s;
 
@@ -68,13 +68,12 @@ async function fillPage(
   const page = new Page();
   let matches = 0;
   let lastMatch: Line | undefined;
-  let file: { printedPath: string; path: string | undefined } | undefined;
   for await (const lines of sortedLines(scope, args)) {
+    scope.expect(lines.slice(0, limit + 1).map((line) => line.printedPath));
     for (const line of lines) {
       const { printedPath, number, isMatch } = line;
-      if (file?.printedPath !== printedPath)
-        file = { printedPath, path: await scope.admit(printedPath) };
-      if (file.path === undefined) continue;
+      const path = await scope.admit(printedPath);
+      if (path === undefined) continue;
       const trailsLastMatch =
         !isMatch && lastMatch?.printedPath === printedPath && number <= lastMatch.number + context;
       if (matches === limit && !trailsLastMatch) {
@@ -85,7 +84,7 @@ async function fillPage(
       const mark = isMatch ? ":" : "-";
       if (
         !page.add(
-          `${showPath(file.path)}${mark}${number}${mark} ${cutLine(line.text, MAX_LINE_CHARACTERS)}`,
+          `${showPath(path)}${mark}${number}${mark} ${cutLine(line.text, MAX_LINE_CHARACTERS)}`,
         )
       ) {
         return page.text(

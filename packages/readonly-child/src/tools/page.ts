@@ -38,10 +38,16 @@ export function showPath(path: string): string {
   return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
 }
 
-/** Sorts as ripgrep's `--sort path` does: folder by folder, in byte order. */
+/** A string whose order under `<` is that of the path's bytes, folder by folder. */
+function sortKey(path: string): string {
+  const key = path.replaceAll("/", "\0");
+  return /[^\p{ASCII}]/u.test(key) ? Buffer.from(key).toString("latin1") : key;
+}
+
+/** Sorts as ripgrep's `--sort path` does. */
 export function sortByPath<T>(items: readonly T[], pathOf: (item: T) => string): T[] {
   return items
-    .map((item) => ({ item, key: Buffer.from(pathOf(item).replaceAll("/", "\0")) }))
-    .sort((a, b) => Buffer.compare(a.key, b.key))
+    .map((item) => ({ item, key: sortKey(pathOf(item)) }))
+    .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
     .map(({ item }) => item);
 }

@@ -7,12 +7,15 @@ import type { Located } from "./root.ts";
 import { type ToolContext, ToolError } from "./tool.ts";
 
 export const MAX_SEARCHED_BYTES = 16 * 1024 * 1024;
+const MAX_CHECKS_AHEAD = 1000;
 
 export interface Scope {
   /** Runs ripgrep over the scope. */
   search(args: readonly string[]): AsyncGenerator<string>;
   /** The root-relative form of a path that ripgrep printed, or `undefined` if it is not for the child. */
   admit(printed: string): Promise<string | undefined>;
+  /** Starts the checks of paths that are about to be needed, so that they run side by side. */
+  expect(printed: readonly string[]): void;
 }
 
 /** Batches of the NUL-terminated paths that `--files` prints. */
@@ -23,6 +26,14 @@ export async function* splitPaths(output: AsyncIterable<string>): AsyncGenerator
     unfinished = paths.pop() ?? "";
     yield paths;
   }
+}
+
+async function listFiles(folder: string, context: ToolContext): Promise<Set<string>> {
+  const files = new Set<string>();
+  for await (const paths of splitPaths(ripgrep(["--files"], folder, ".", context))) {
+    for (const path of paths) files.add(path);
+  }
+  return files;
 }
 
 /** ripgrep searches a path that it is handed even if that is ignored, so ask a walk from the root. */
@@ -46,13 +57,17 @@ async function requireSearchable(file: Located, { root }: ToolContext): Promise<
     throw new ToolError("That file is over 16 MiB; page through it with read.");
 }
 
-/** A glob counts from the searched folder, but models also write it from the root. */
-function globArguments(glob: string, folder: string): string[] {
-  const [, negation = "", pattern = ""] = /^(!?)(?:\.\/)?(.*)$/s.exec(glob) ?? [];
-  const fromRoot =
-    folder !== "" && pattern.startsWith(`${folder}/`) ? [pattern.slice(folder.length)] : [];
-  // ripgrep would take a leading # for a comment, and match everything.
-  return [pattern.replace(/^#/, "[#]"), ...fromRoot].map((each) => `--glob=${negation}${each}`);
+/** `overridesIgnore` is set for the one kind of filter that brings ignored files back. */
+function globFilter(glob: string, folder: string): { args: string[]; overridesIgnore: boolean } {
+  // As a file type, a glob on the name alone leaves .gitignore in force. Types cannot hold a colon.
+  const name = /^(?:\*\*\/)?([^!/:][^/:]*)$/.exec(glob)?.[1];
+  if (name) return { args: [`--type-add=wanted:${name}`, "--type=wanted"], overridesIgnore: false };
+  const [, negation = "", pattern = ""] = /^(!?)(.*)$/s.exec(glob) ?? [];
+  // A leading # would make the glob a comment, which matches everything.
+  const globs = [pattern.replace(/^\.\//, "/").replace(/^#/, "[#]")];
+  // A glob counts from the searched folder, but models also write it from the root.
+  if (folder !== "" && pattern.startsWith(`${folder}/`)) globs.push(pattern.slice(folder.length));
+  return { args: globs.map((each) => `--glob=${negation}${each}`), overridesIgnore: !negation };
 }
 
 export async function openScope(
@@ -69,21 +84,31 @@ export async function openScope(
   const cwd = isFolder ? place.real : dirname(place.real);
   const target = isFolder ? "." : `./${basename(place.real)}`;
   const folder = isFolder ? place.relative : posix.dirname(place.relative);
-  const globs = isFolder && glob?.trim() ? globArguments(glob, folder) : [];
+  const filter = isFolder && glob?.trim() ? globFilter(glob, folder) : undefined;
 
-  // A glob overrides .gitignore, so what it finds must also be in a listing made without it.
-  const listed = globs.length > 0 ? new Set<string>() : undefined;
-  if (listed) {
-    for await (const paths of splitPaths(ripgrep(["--files"], cwd, target, context))) {
-      for (const each of paths) listed.add(each);
-    }
-  }
+  // What such a filter finds must also be in a listing made without it.
+  const listing = filter?.overridesIgnore ? listFiles(cwd, context) : undefined;
+  listing?.catch(() => {});
+  const checks = new Map<string, Promise<string | undefined>>();
+  const check = async (printed: string): Promise<string | undefined> => {
+    if (listing && !(await listing).has(printed)) return undefined;
+    return (await root.locate(posix.join(folder, printed)).catch(() => undefined))?.relative;
+  };
+  const admit = (printed: string): Promise<string | undefined> => {
+    const result = checks.get(printed) ?? check(printed);
+    checks.set(printed, result);
+    return result;
+  };
   return {
-    search: (args) => ripgrep([...args, ...globs], cwd, target, context),
-    async admit(printed) {
-      if (listed && !listed.has(printed)) return undefined;
-      const located = await root.locate(posix.join(folder, printed)).catch(() => undefined);
-      return located?.relative;
+    async *search(args) {
+      try {
+        yield* ripgrep([...args, ...(filter?.args ?? [])], cwd, target, context);
+      } finally {
+        // The listing runs beside the search, and its process must not outlive the call.
+        await listing;
+      }
     },
+    admit,
+    expect: (paths) => void Promise.allSettled(paths.slice(0, MAX_CHECKS_AHEAD).map(admit)),
   };
 }

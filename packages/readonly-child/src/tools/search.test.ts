@@ -33,7 +33,7 @@ describe("in a git repository", async () => {
 
   test.for(
     [".", "src", "src/deep"].flatMap((path) =>
-      ["*", "*.ts", "*.log"].map((glob) => ({ path, glob })),
+      ["*", "*.ts", "*.log", "**/**/*", "**/**/*.ts"].map((glob) => ({ path, glob })),
     ),
   )("$glob in $path gives what git lists", async ({ path, glob }, { skip }) => {
     const git = (...args: string[]) => execFileSync("git", args, { cwd, encoding: "utf8" });
@@ -43,7 +43,9 @@ describe("in a git repository", async () => {
       skip("needs git");
     }
     const listed = git("ls-files", "--others", "--exclude-standard", path).split("\n");
-    const expected = listed.filter((file) => file !== "" && file.endsWith(glob.slice(1)));
+    const expected = listed.filter(
+      (file) => file !== "" && file.endsWith(glob.replace(/^.*\*/, "")),
+    );
     expect(await run("find", { pattern: glob, path })).toBe(
       expected.join("\n") || "No files found.",
     );
@@ -78,6 +80,9 @@ test("find takes each kind of glob", async () => {
   expect(await found("?.{ts,js}")).toEqual(["a.ts", "b.js", "src/d.ts", "src/lib/e.ts"]);
   expect(await found("[b-d].*")).toEqual(["b.js", "src/d.ts"]);
   expect(await found("./src/*.ts")).toEqual(["src/d.ts"]);
+  expect(await found("./*.ts")).toEqual(["#c.ts", "a.ts"]);
+  expect(await found("!*.{ts,md}")).toEqual(["b.js"]);
+  expect(await found("#*/*")).toEqual(["No files found."]);
   expect(await found("#*")).toEqual(["#c.ts"]);
   expect(await found("*.md")).toEqual(['"new\\nline.md"']);
   for (const glob of ["lib/*.ts", "src/**/e.ts"])
