@@ -106,7 +106,10 @@ local(envir = new.env(parent = baseenv()), {
     calls <- character()
     failure <- tryCatch(
       withCallingHandlers(
-        allowInterrupts(evaluate(code)),
+        withRestarts(
+          allowInterrupts(evaluate(code)),
+          abort = function(message = "The cell was aborted.") list("Error", message, character())
+        ),
         warning = print_warning,
         error = function(condition) calls <<- cell_calls(sys.calls())
       ),
@@ -129,6 +132,9 @@ local(envir = new.env(parent = baseenv()), {
     gsub("\r\n?", "\n", sub("^\ufeff", "", code))
   }
 
+  # stop() with a condition that is no error, a caught warning say, passes every error handler and
+  # would end R.
+  options(error = quote(base::invokeRestart("abort", base::trimws(base::geterrmessage()))))
   options(device = open_device)
   suspendInterrupts(repeat {
     reply("idle")

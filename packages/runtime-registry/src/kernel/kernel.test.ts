@@ -242,6 +242,20 @@ describe("Python", () => {
   });
 });
 
+test("R survives errors that pass its error handlers", async ({ skip }) => {
+  skip(!TOOLS, NEEDS_TOOLS);
+  const kernel = await start("r");
+  for (const [code, message] of [
+    ["tryCatch(warning('careful'), warning = function(w) stop(w))", "careful"],
+    ["invokeRestart('abort')", "aborted"],
+    ["f <- function() f(); f()", "recursion"],
+  ]) {
+    const { status, outputs } = await kernel.execute(code);
+    expect([status, outputs.at(-1).message]).toEqual(["error", expect.stringContaining(message)]);
+  }
+  expect(await kernel.execute("try(stop('handled')); 1")).toMatchObject({ status: "ok" });
+});
+
 test.for([
   ["python", "import matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.show()\nplt.plot([2, 1]);"],
   ["r", "plot(1:3); hist(1:9)"],

@@ -86,7 +86,7 @@ export class LanguageState {
     if (!this.#draining && !isLasting()) this.#setUnavailable(causeOf(standing));
     const receipt = receiptOf("explicit-binding", standing.runtime, binding);
     if (!this.#draining && !isLasting()) return { receipt, standing };
-    const cause = this.#unavailable === "missing" ? "went missing" : "was disabled";
+    const cause = this.#unavailable === "missing" ? "went missing" : "was disabled or replaced";
     const message = `${binding.label} ${cause}. Bind it again once it is back, or switch to another runtime.`;
     return { receipt, refusal: new RuntimeRegistryError("RUNTIME_BINDING_UNAVAILABLE", message) };
   }
