@@ -7,6 +7,7 @@ import type {
   ProviderStreamOptions,
 } from "@earendil-works/pi-ai";
 import type { ModelRegistry } from "@earendil-works/pi-coding-agent";
+import { messageOf } from "../errors.ts";
 import { ProviderFailure, redact } from "./failure.ts";
 import type {
   ChildMessage,
@@ -31,6 +32,16 @@ const STOP_REASONS: Record<string, ModelTurn["stopReason"]> = {
   toolUse: "tool-calls",
   length: "length",
 };
+
+async function loadComplete(): Promise<Complete> {
+  try {
+    return (await import(PI_AI)).complete;
+  } catch (error) {
+    throw new Error(
+      `This release of pi needs ${PI_AI}, in pi's own version, installed beside this package (${messageOf(error)})`,
+    );
+  }
+}
 
 function toPiMessage(message: ChildMessage): Message {
   const timestamp = Date.now();
@@ -101,7 +112,7 @@ export function fromPi(piModel: PiModel, modelRegistry: PiModelRegistry): ChildM
       // pi 1 calls the model through the registry; before that, the registry only held the keys.
       const reply = registry.complete
         ? await registry.complete(model, context, options)
-        : await ((await import(PI_AI)).complete as Complete)(model, context, {
+        : await (await loadComplete())(model, context, {
             ...options,
             apiKey: auth?.apiKey,
             headers: auth?.headers,
