@@ -71,9 +71,6 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      env-paths:
-        specifier: ^3.0.0
-        version: 3.0.0
       hono:
         specifier: ^4.13.28
         version: 4.13.28
@@ -1855,10 +1852,6 @@ packages:
   entities@3.0.1:
     resolution: {integrity: sha512-WiyBqoomrwMdFG1e0kqvASYfnlb0lp8M5o5Fw2OFq1hNZxxcNk8Ik0Xm7LxzBhuidnZB/UtBqVCgUz3kBOP51Q==}
     engines: {node: '>=0.12'}
-
-  env-paths@3.0.0:
-    resolution: {integrity: sha512-dtJUTepzMW3Lm/NPxRf3wP4642UWhjL2sQxc+ym2YMj1m/H2zDNQOlezafzkHwn6sMstjHTwG6iQQsctDW/b1A==}
-    engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
 
   environment@1.1.0:
     resolution: {integrity: sha512-xUtoPkMggbz0MPyPiIWr1Kp4aeWJjDZ6SMvURhimjdZgsRuDplF5/s9hcgGhyXMhs+6vpnuoiZ2kFiu3FMnS8Q==}
@@ -4373,8 +4366,6 @@ snapshots:
       strip-ansi: 6.0.1
 
   entities@3.0.1: {}
-
-  env-paths@3.0.0: {}
 
   environment@1.1.0: {}
 
