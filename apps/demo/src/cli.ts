@@ -19,6 +19,7 @@ interface ServeFlags {
 // pnpm runs the script from the repository's root, but paths are meant from where it was typed.
 const typedIn = process.env.npm_lifecycle_event === "demo" ? process.env.INIT_CWD : undefined;
 const toPath = (path: string): string => resolve(typedIn ?? ".", path);
+const toProgram = (name: string): string => (/[/\\]/.test(name) ? toPath(name) : name);
 
 function toPort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65536) return Number(text);
@@ -83,7 +84,7 @@ program
   .command("tour")
   .description("run the sample session without a browser, and write its documents")
   .requiredOption("--out <dir>", "where to write them", toPath)
-  .option("--python <path>", "the Python to enable (default: the first one found)", toPath)
+  .option("--python <path>", "the Python to enable (default: the newest found)", toProgram)
   .action(async (flags: { out: string; python?: string }) => {
     const demo = await openUntilSignal({});
     const paths = await runTour(demo, { ...flags, say: console.error }).finally(demo.close);

@@ -1,9 +1,8 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { type OpenRegistryOptions, openRegistry } from "@benchwork/runtime-registry";
 import { startKernel } from "@benchwork/runtime-registry/kernel";
-import envPaths from "env-paths";
 import { Changes } from "./changes.ts";
 import { Runtimes } from "./runtimes.ts";
 import type { NamedModel } from "./session/questions.ts";
@@ -71,5 +70,7 @@ export async function openDemo(options: OpenDemoOptions = {}): Promise<Demo> {
 /** Named by an id inside the database, so the folder is found again if the database moves. */
 async function defaultDataDir(db: Database): Promise<string> {
   const { id } = await db.selectFrom("instance").select("id").executeTakeFirstOrThrow();
-  return join(envPaths("benchwork", { suffix: "" }).data, id);
+  // Not macOS's "Application Support": conda's R cannot start under a path with a space.
+  const { XDG_DATA_HOME, LOCALAPPDATA } = process.env;
+  return join(XDG_DATA_HOME || LOCALAPPDATA || join(homedir(), ".local/share"), "benchwork", id);
 }

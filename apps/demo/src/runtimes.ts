@@ -113,7 +113,9 @@ export class Runtimes {
 function outcomeOf(result: InstallResult | EnvironmentResult): string {
   if (!result.ok) return result.error;
   if (!("changes" in result)) return "Done.";
-  const changes = result.changes.map(({ name, after }) => `${name} ${after ?? "removed"}`);
+  const changes = result.changes.map(({ name, after }) =>
+    after ? `installed ${name} ${after}` : `removed ${name}`,
+  );
   const restart = result.needsRestart ? " Replay a session to load the new version." : "";
-  return `${changes.join(", ") || "Nothing changed"}.${restart}`;
+  return `Done: ${changes.join(", ") || "nothing changed"}.${restart}`;
 }

@@ -5,7 +5,7 @@ import { validateTrajectory } from "@benchwork/atif-export";
 import { verifyBundle } from "@benchwork/notebook-export";
 import { expect, test, vi } from "vitest";
 import { suggestPython } from "./runtimes.ts";
-import { condaProgram, demoFile, PYTHON, tempDir, testDemo } from "./testing/setup.ts";
+import { condaProgram, demoFile, tempDir, testDemo } from "./testing/setup.ts";
 import { runTour } from "./tour.ts";
 
 function tour(...flags) {
@@ -54,7 +54,7 @@ test("writes the root branch's documents, and a trajectory of everything", () =>
 
 test("its notebook passes nbformat and prints the same numbers under nbclient", (context) => {
   const python = condaProgram(context, "python");
-  const { out, pathOf } = tour("--python", PYTHON);
+  const { out, pathOf } = tour("--python", "python3");
   const script = `
 import json, sys, nbclient, nbformat
 notebook = nbformat.read(sys.argv[1], 4)

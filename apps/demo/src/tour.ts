@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { promisify } from "node:util";
 import { stringifyTrajectory } from "@benchwork/atif-export";
 import writeFileAtomic from "write-file-atomic";
 import type { Demo } from "./demo.ts";
@@ -22,7 +24,8 @@ export async function runTour(demo: Demo, { out, python, say }: TourOptions): Pr
   say(`Named the session "${session.id}"`);
 
   const found = await demo.runtimes.registry.list();
-  const chosen = python ?? suggestPython(found)?.envId;
+  const chosen =
+    python === undefined ? suggestPython(found)?.envId : await interpreterBehind(python);
   if (chosen === undefined) throw new DemoError("no_python", NO_PYTHON);
   say(`Found ${found.length} interpreters without running any; enabling ${chosen}`);
   const runtime = await demo.runtimes.enable(chosen);
@@ -43,4 +46,14 @@ export async function runTour(demo: Demo, { out, python, say }: TourOptions): Pr
   say("Writing the root branch and the whole session's trajectory");
   for (const [name, content] of files) await writeFileAtomic(join(out, name), content);
   return [...files.keys()].map((name) => join(out, name));
+}
+
+/** Naming a Python is consent to run it, and only running a pyenv or asdf shim shows its target. */
+async function interpreterBehind(python: string): Promise<string> {
+  const args = ["-I", "-c", "import sys; sys.stdout.write(sys.executable)"];
+  try {
+    return (await promisify(execFile)(python, args, { timeout: 30_000 })).stdout;
+  } catch (cause) {
+    throw new DemoError("no_python", `--python: ${python} does not start as Python 3`, { cause });
+  }
 }

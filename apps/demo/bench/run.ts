@@ -1,0 +1,106 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { type BenchServer, startDemo } from "./server.ts";
+
+const ROUND_TRIPS = 500;
+const LONG_SESSION_CELLS = 5000;
+const CONCURRENT_SESSIONS = 20;
+const CELLS_EACH = 25;
+
+const IPYKERNEL = `
+import json, time
+from jupyter_client.manager import start_new_kernel
+manager, client = start_new_kernel()
+times = []
+for _ in range(${2 * ROUND_TRIPS}):
+    start = time.perf_counter()
+    client.execute_interactive("1 + 1", output_hook=lambda message: None)
+    times.append(1000 * (time.perf_counter() - start))
+manager.shutdown_kernel(now=True)
+print(json.dumps(times))`;
+
+const prefix = process.env.BENCHWORK_CONDA_ENV;
+if (!prefix) throw new Error("Set BENCHWORK_CONDA_ENV to a conda environment that has ipykernel");
+const python = join(prefix, "bin/python");
+const results: Record<string, number> = {};
+
+async function milliseconds(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+function median(times: number[]): number {
+  return Number(times.toSorted((a, b) => a - b)[times.length >> 1]?.toFixed(2));
+}
+
+/** The first half warms up. */
+async function roundTrip(demo: BenchServer): Promise<number> {
+  const id = await demo.newSession();
+  const times: number[] = [];
+  while (times.length < 2 * ROUND_TRIPS)
+    times.push(await milliseconds(() => demo.run(id, "1 + 1")));
+  return median(times.slice(ROUND_TRIPS));
+}
+
+async function longSession(demo: BenchServer): Promise<void> {
+  const id = await demo.newSession();
+  for (let n = 1; n <= LONG_SESSION_CELLS; n++) {
+    await demo.run(id, `values = [n * ${n} for n in range(10)]\nprint(*values, sep="\\n")`);
+  }
+  const executablePath =
+    process.env.BENCHWORK_CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
+  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  const [opens, runs]: [number[], number[]] = [[], []];
+  for (let last = LONG_SESSION_CELLS; last < LONG_SESSION_CELLS + 5; last++) {
+    const page = await browser.newPage();
+    const finished = (revision: number): Promise<unknown> =>
+      page.waitForFunction((id) => document.getElementById(id), `receipt-${revision}`);
+    opens.push(await milliseconds(() => page.goto(demo.url).then(() => finished(last))));
+    await page.locator(".cm-content").fill("1 + 1");
+    runs.push(
+      await milliseconds(() => page.keyboard.press("Shift+Enter").then(() => finished(last + 1))),
+    );
+    await page.close();
+  }
+  await browser.close();
+  results["open 5,000 cells, cold cache (ms)"] = median(opens);
+  results["then Shift+Enter to result on screen (ms)"] = median(runs);
+}
+
+async function manySessions(demo: BenchServer): Promise<void> {
+  const work = async (_: unknown, own: number): Promise<void> => {
+    const id = await demo.newSession();
+    await demo.run(id, `total = ${own}`);
+    for (let step = 1; step < CELLS_EACH; step++) {
+      const shown = await demo.run(id, "total += 100\ntotal");
+      if (shown !== String(own + 100 * step)) throw new Error(`session ${id} answered ${shown}`);
+    }
+  };
+  const time = await milliseconds(() =>
+    Promise.all(Array.from({ length: CONCURRENT_SESSIONS }, work)),
+  );
+  results["20 sessions at once, 25 checked cells each (ms)"] = Math.round(time);
+}
+
+const folder = mkdtempSync(join(tmpdir(), "demo-bench-"));
+const peerEnv = { ...process.env, PATH: `${join(prefix, "bin")}:${process.env.PATH}` };
+const peer = execFileSync(python, ["-c", IPYKERNEL], { env: peerEnv, stdio: "pipe" });
+results["round trip, ipykernel (ms)"] = median(JSON.parse(peer.toString()).slice(ROUND_TRIPS));
+
+const onDisk = await startDemo(python, ["--db", join(folder, "demo.db"), "--data", folder]);
+results["round trip, HTTP and a SQLite file (ms)"] = await roundTrip(onDisk).finally(onDisk.stop);
+
+const demo = await startDemo(python, []);
+try {
+  results["round trip, HTTP and memory (ms)"] = await roundTrip(demo);
+  await longSession(demo);
+  await manySessions(demo);
+} finally {
+  await demo.stop();
+  rmSync(folder, { recursive: true });
+}
+console.table(results);

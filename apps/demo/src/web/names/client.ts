@@ -1,0 +1,58 @@
+import type {
+  WorkbenchRequest,
+  WorkbenchResponse,
+  WorkbenchRoute,
+} from "@benchwork/syllable-walker/workbench";
+import { type UseQueryResult, useMutation, useQuery } from "@tanstack/react-query";
+import { json, queryClient, request } from "../api.ts";
+import type { Action } from "../ui/action.ts";
+
+export type Patch = "a" | "b";
+export type PatchStats = WorkbenchResponse<"stats">["patch_a"];
+
+/** Names this tab in session locks. It survives a reload, so the tab keeps what it held. */
+export const HOLDER = sessionStorage.getItem("names-holder") ?? crypto.randomUUID();
+sessionStorage.setItem("names-holder", HOLDER);
+
+function urlOf(path: string): string {
+  return `/api/names/api/${path === "runs" ? "pipeline" : "walker"}/${path}`;
+}
+
+export function send<Route extends WorkbenchRoute>(
+  route: Route,
+  body: WorkbenchRequest<Route>,
+): Promise<Response> {
+  return request(urlOf(route), {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ lock_holder_id: HOLDER, ...body }),
+  });
+}
+
+export function post<Route extends WorkbenchRoute>(
+  route: Route,
+  body: WorkbenchRequest<Route>,
+): Promise<WorkbenchResponse<Route>> {
+  return json(send(route, body));
+}
+
+export function get<Route extends WorkbenchRoute>(
+  route: Route,
+  suffix = "",
+): Promise<WorkbenchResponse<Route>> {
+  return json(request(urlOf(route) + suffix));
+}
+
+export function useList<Route extends "runs" | "name-classes">(
+  route: Route,
+): UseQueryResult<WorkbenchResponse<Route>> {
+  return useQuery({ queryKey: ["names", route], queryFn: () => get(route) });
+}
+
+/** The workbench sends no events, so each action ends by reading its state again. */
+export function useWorkbenchAction(): Action {
+  return useMutation({
+    mutationFn: (work: () => Promise<unknown>) => work(),
+    onSettled: () => queryClient.invalidateQueries({ queryKey: ["names"] }),
+  });
+}
