@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { CELL_ID } from "./formats/cell-ids.ts";
 
 export interface NotebookIssue {
@@ -118,7 +119,7 @@ export function validateNotebook(notebook: unknown): NotebookVerdict {
 
   const issues = (schema.safeParse(notebook).error?.issues ?? [])
     .map(({ path, message }) => ({
-      path: z.core.toDotPath(["$", ...path]),
+      path: toDotPath(["$", ...path]),
       message: message.replace(/^Invalid input: /, ""),
     }))
     .concat(Array.isArray(cells) ? repeatedIds(cells) : []);

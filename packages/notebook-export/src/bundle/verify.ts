@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { concatBytes, Digest } from "../bytes.ts";
 import { NotebookExportError, quote } from "../errors.ts";
 import { type BundleManifest, MANIFEST_NAME, manifestSchema } from "./manifest.ts";
@@ -71,7 +72,7 @@ function readManifest(entry: ZipEntry): BundleManifest {
     return manifestSchema.parse(JSON.parse(new TextDecoder().decode(concatBytes(chunks))));
   } catch (error) {
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    const reason = issue ? `field ${z.core.toDotPath(issue.path)}: ${issue.message}` : "not JSON";
+    const reason = issue ? `field ${toDotPath(issue.path)}: ${issue.message}` : "not JSON";
     throw damaged(`${MANIFEST_NAME}, ${reason}`, error);
   }
 }

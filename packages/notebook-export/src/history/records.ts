@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { NotebookExportError, quote } from "../errors.ts";
 
 /** Keeps the longest line, with every character escaped, inside one JavaScript string. */
@@ -96,7 +97,7 @@ export function checkRecord(kind: RecordKind, record: unknown, place?: () => str
   if (!issue) return;
   const id = (record as { id?: unknown } | null | undefined)?.id;
   const recordId = typeof id === "string" ? id : undefined;
-  const field = z.core.toDotPath(issue.path) || undefined;
+  const field = toDotPath(issue.path) || undefined;
   const subject = [kind, recordId === undefined ? place?.() : quote(recordId)].join(" ").trim();
   const problem = issue.message.replace(/^Invalid (input|option): /, "");
   throw new NotebookExportError(
