@@ -1,0 +1,27 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    env:
+      # Ubuntu ships Chromium only as a snap, and the runner has Chrome already.
+      BENCHWORK_CHROMIUM: /usr/bin/google-chrome
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # pnpm clones this checkout to test the install from a git URL.
+          fetch-depth: 0
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          package-manager-cache: false
+      - run: .ci/run

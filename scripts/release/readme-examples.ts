@@ -1,0 +1,44 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Package, ROOT, run } from "./workspace.ts";
+
+function codeBlocks({ dir }: Package): { language: string; code: string }[] {
+  const readme = readFileSync(join(dir, "README.md"), "utf8");
+  const fences = readme.matchAll(/^```(\w*)\n(.*?)^```$/gms);
+  return [...fences].map(([, language = "", code = ""]) => ({ language, code }));
+}
+
+/** Runs the `js` blocks and the `$ ` lines of `console` blocks, in order. Returns how many. */
+export function runExamples(pkg: Package, project: string): number {
+  const commands = codeBlocks(pkg).flatMap(({ language, code }, at) => {
+    if (language === "console") return code.match(/(?<=^\$ ).*/gm) ?? [];
+    if (language !== "js") return [];
+    writeFileSync(join(project, `example-${at}.mjs`), code);
+    return `node example-${at}.mjs`;
+  });
+  if (commands.length === 0) throw new Error(`${pkg.id}'s README has no example to run`);
+  for (const command of commands) run(project, "bash", "-o", "pipefail", "-c", command);
+  return commands.length;
+}
+
+/** The `ts` blocks need something that only a user has, such as a database or an API key. */
+export function typeCheckExamples(pkg: Package, project: string): number {
+  const files = codeBlocks(pkg).flatMap(({ language, code }, at) => {
+    if (language !== "ts") return [];
+    writeFileSync(join(project, `example-${at}.mts`), code);
+    return `example-${at}.mts`;
+  });
+  const flags = [
+    "--noEmit",
+    "--strict",
+    "--skipLibCheck",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+  ];
+  const typeRoots = ["--typeRoots", join(ROOT, "node_modules/@types")];
+  if (files.length > 0)
+    run(project, join(ROOT, "node_modules/.bin/tsc"), ...flags, ...typeRoots, ...files);
+  return files.length;
+}

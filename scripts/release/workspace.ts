@@ -1,0 +1,51 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+export interface Package {
+  /** The folder's name, which is also the bin's. */
+  id: string;
+  name: string;
+  dir: string;
+  /** `.`, `./kernel` and so on. */
+  subpaths: string[];
+  manifest: {
+    exports: Record<string, unknown>;
+    peerDependencies?: Record<string, string>;
+    devDependencies?: Record<string, string>;
+  };
+}
+
+/** All packages, or those named on the command line. */
+export function packages(only: readonly string[]): Package[] {
+  const ids = only.length > 0 ? only : readdirSync(join(ROOT, "packages"));
+  return ids.map((id) => {
+    const dir = join(ROOT, "packages", id);
+    const manifest = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
+    const subpaths = Object.keys(manifest.exports).filter((path) => !path.endsWith(".json"));
+    return { id, name: manifest.name, dir, subpaths, manifest };
+  });
+}
+
+/** Returns the program's stdout. If it fails, throws with all that it printed. */
+export function run(cwd: string, command: string, ...args: string[]): string {
+  // pnpm passes this workspace's settings down, and a user's project would have none of them.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) =>
+      !/^(npm_(package|lifecycle)_|npm_config_(?!registry|cache|cafile)|NODE_PATH$)/.test(name),
+  );
+  const env = Object.fromEntries(inherited);
+  const result = spawnSync(command, args, {
+    cwd,
+    env,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    timeout: 900_000,
+  });
+  if (result.status === 0) return result.stdout;
+  const output = result.error?.message ?? result.stdout + result.stderr;
+  throw new Error(`${[command, ...args].join(" ")} failed in ${cwd}\n${output}`);
+}
