@@ -1,10 +1,13 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Package, ROOT, run } from "./workspace.ts";
 
+/** From the README, then from the package's other pages. */
 function codeBlocks({ dir }: Package): { language: string; code: string }[] {
-  const readme = readFileSync(join(dir, "README.md"), "utf8");
-  const fences = readme.matchAll(/^```(\w*)\n(.*?)^```$/gms);
+  const docs = existsSync(join(dir, "docs")) ? readdirSync(join(dir, "docs")) : [];
+  const pages = ["README.md", ...docs.map((name) => join("docs", name))];
+  const manual = pages.map((page) => readFileSync(join(dir, page), "utf8")).join("\n");
+  const fences = manual.matchAll(/^```(\w*)\n(.*?)^```$/gms);
   return [...fences].map(([, language = "", code = ""]) => ({ language, code }));
 }
 
