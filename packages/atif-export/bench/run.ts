@@ -1,0 +1,67 @@
+import { execFileSync } from "node:child_process";
+import { mkdtemp, rm, stat, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { trajectoryChunks } from "../dist/index.js";
+import { claudeCodeLog, records, trajectory } from "./inputs.ts";
+
+const RUNS = 3;
+const jobScript = fileURLToPath(new URL("job.mjs", import.meta.url));
+const folder = await mkdtemp(join(tmpdir(), "atif-export-bench-"));
+const file = join(folder, "input");
+const rows: object[] = [];
+
+const median = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[RUNS >> 1] ?? Number.NaN;
+
+/** The first job is the peer. Jobs take turns, so that a busy spell falls on all alike. */
+async function compare(
+  input: string,
+  content: string | Iterable<string>,
+  jobs: Record<string, string>,
+): Promise<void> {
+  await writeFile(file, content);
+  const size = `${((await stat(file)).size / 1e6).toFixed(1)} MB`;
+  const runs = Array.from({ length: RUNS }, () =>
+    Object.keys(jobs).map((job) =>
+      JSON.parse(execFileSync(process.execPath, [jobScript, job, file], { encoding: "utf8" })),
+    ),
+  );
+  const figure = (index: number, key: string): number => median(runs.map((run) => run[index][key]));
+  for (const [index, job] of Object.values(jobs).entries()) {
+    rows.push({
+      input: `${input}, ${size}`,
+      job,
+      "CPU s": Number(figure(index, "seconds").toFixed(2)),
+      "× peer": Number((figure(index, "seconds") / figure(0, "seconds")).toFixed(2)),
+      "peak MB": Math.round(figure(index, "megabytes")),
+    });
+  }
+}
+
+try {
+  const json = "JSON.parse + JSON.stringify";
+  for (const count of [10_000, 100_000]) {
+    await compare(`${count} steps`, trajectoryChunks(trajectory(count)), {
+      json,
+      validate: "parse, validate, write",
+      strict: "the same, strict",
+    });
+  }
+  for (const count of [10_000, 100_000]) {
+    await compare(`${count} messages`, JSON.stringify(records(count)), {
+      json,
+      export: "export, write",
+    });
+  }
+  for (const bytes of [20e6, 200e6]) {
+    await compare("Claude Code log", claudeCodeLog(bytes), {
+      lines: "readline + JSON.parse",
+      import: "import, write",
+    });
+  }
+  console.table(rows);
+} finally {
+  await rm(folder, { recursive: true });
+}
