@@ -101,3 +101,16 @@ test.each([
 ])("refuses with %s (%#)", (code, plan, options) => {
   expect(() => plan(history, options)).toThrow(expect.objectContaining({ code }));
 });
+
+test.each([
+  ["seq", { messages: [{ id: "m", branchId: "s1", seq: "3" }] }],
+  ["seq", { messages: [{ id: "m", branchId: "s1" }] }],
+  ["revision", { cells: [{ branchId: "s1", revision: Number.NaN }] }],
+  [undefined, { cells: [null] }],
+])("works out no cursor from a bad row (%#)", (field, rows) => {
+  for (const plan of [planCheckpoint, planRevert]) {
+    expect(() => plan({ ...history, ...rows }, { id: "k2", targetId: "k1" })).toThrow(
+      expect.objectContaining({ code: "invalid_record", field }),
+    );
+  }
+});

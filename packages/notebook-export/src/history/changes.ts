@@ -115,13 +115,29 @@ function snapshot(history: History, options: PlanCheckpointOptions): Checkpoint 
   checkNewId(history, id);
   const parentId = currentHead(history, branchId) ?? null;
   let cellCursor = 0;
-  for (const cell of history.cells) {
-    if (cell.branchId === branchId) cellCursor = Math.max(cellCursor, cellPosition(cell));
-  }
+  history.cells.forEach((cell, at) => {
+    if (cell && cell.branchId !== branchId) return;
+    cellCursor = Math.max(cellCursor, checkedPosition("cell", cell, cellPosition, at));
+  });
   // Equal to the number of messages when `seq` has no gaps, and still right when it has.
   let messageCursor = 0;
-  for (const { seq } of history.messages ?? []) messageCursor = Math.max(messageCursor, seq + 1);
+  history.messages?.forEach((message, at) => {
+    const seq = checkedPosition("message", message, (row) => row.seq, at);
+    messageCursor = Math.max(messageCursor, seq + 1);
+  });
   return { id, branchId, parentId, cellCursor, messageCursor };
+}
+
+/** A cursor is stored for good, so it is never worked out from a position such as `"3"`. */
+function checkedPosition<Row>(
+  kind: "cell" | "message",
+  row: Row,
+  position: (row: Row) => number,
+  at: number,
+): number {
+  if (!row || !Number.isSafeInteger(position(row)))
+    checkRecord(kind, row, () => `number ${at + 1}`);
+  return position(row);
 }
 
 function latestRevert(history: History, branchId: string): Checkpoint | undefined {
