@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { buffer } from "node:stream/consumers";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
@@ -34,6 +35,7 @@ test.each([
   expect(chunks.length).toBeGreaterThan(2);
   expect(sha256(Buffer.concat(chunks))).toBe(descriptor.sha256);
   expect(stream.descriptor()).toEqual(descriptor);
+  await expect(buffer(stream)).rejects.toThrow("can be read once");
 });
 
 test.each([

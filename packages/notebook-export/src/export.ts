@@ -100,11 +100,16 @@ export async function streamHistory<C extends Cell>(
       warnings: document.warnings.list,
     };
   }
-  const chunks = measure();
+  let isTaken = false;
   return {
     filename,
     contentType,
-    [Symbol.asyncIterator]: () => chunks,
+    [Symbol.asyncIterator]() {
+      // A spent generator would give a retry an empty file, and no error.
+      if (isTaken) throw new NotebookExportError("invalid_argument", "a stream can be read once");
+      isTaken = true;
+      return measure();
+    },
     descriptor() {
       if (descriptor) return descriptor;
       throw new NotebookExportError("invalid_argument", "read the stream to its end first");
