@@ -65,6 +65,7 @@ test.each([
   [/unknown_branch: .*"mean"/, text, ["--branch", "mean"]],
   [/unsupported_format/, text, ["--format", "pdf"]],
   [/ENOENT: .*nowhere/, text, ["--figures", "nowhere"]],
+  [/invalid_argument: .*in.json is not a folder/, text, ["--figures", "in.json"]],
   [/invalid_argument: .*history being exported/, text, ["--out", "./in.json"]],
 ])("fails with %s and touches no file", (message, content, flags) => {
   const cwd = tempDir();
@@ -76,6 +77,17 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m);
   expect(readdirSync(cwd)).toEqual(["in.json", "out"]);
   expect(readFileSync(join(cwd, "out"), "utf8")).toBe("earlier");
+});
+
+test("makes the folders that --out names, and says when the input is one", () => {
+  const cwd = tempDir();
+  for (const out of ["a/b/", "a/c/report.md"])
+    cli(["export", path, "-f", "markdown", "-o", out], { cwd });
+  expect(["a/b", "a/c"].map((dir) => readdirSync(join(cwd, dir)))).toEqual([
+    ["tides.md"],
+    ["report.md"],
+  ]);
+  expect(cli(["export", "a"], { cwd }).stderr).toContain("invalid_argument: a is a folder");
 });
 
 test("exits 2 on wrong usage", () => {

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { readFile, realpath, stat, writeFile } from "node:fs/promises";
-import { extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { NotebookExportError } from "../errors.ts";
 import type { Figure } from "../options.ts";
@@ -21,7 +21,10 @@ export async function readInput(path: string, maxBytes: number): Promise<Buffer>
     if (size <= maxBytes) return;
     throw new NotebookExportError("too_large", `${path} is over the limit of ${maxBytes} bytes`);
   };
-  if (path !== "-") checkSize((await stat(path)).size);
+  const stats = path === "-" ? undefined : await stat(path);
+  if (stats?.isDirectory())
+    throw new NotebookExportError("invalid_argument", `${path} is a folder, not a file`);
+  checkSize(stats?.size ?? 0);
   const input = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
   const chunks: Buffer[] = [];
   let size = 0;
@@ -48,7 +51,10 @@ export async function readJson(path: string): Promise<unknown> {
 
 /** Where `--out` points: a folder takes the export's own name. Never the history itself. */
 export async function resolveOutput(out: string, filename: string, input: string): Promise<string> {
-  const isFolder = (await stat(out).catch(() => undefined))?.isDirectory();
+  const isFolder =
+    out.endsWith("/") ||
+    out.endsWith(sep) ||
+    (await stat(out).catch(() => undefined))?.isDirectory();
   const path = isFolder ? join(out, filename) : out;
   const existing = await realpath(path).catch(() => undefined);
   if (existing && existing === (await realpath(input).catch(() => undefined))) {
@@ -59,6 +65,7 @@ export async function resolveOutput(out: string, filename: string, input: string
 
 export async function writeWhole(path: string, bytes: Buffer): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
+  await mkdir(dirname(path), { recursive: true });
   // Renaming over a pipe or a device such as /dev/null would replace it.
   await (existing && !existing.isFile() ? writeFile : writeFileAtomic)(path, bytes);
 }
@@ -68,6 +75,9 @@ export async function figureLoader(
   folder: string,
 ): Promise<(name: string) => Promise<Figure | undefined>> {
   const root = await realpath(folder);
+  if (!(await stat(root)).isDirectory()) {
+    throw new NotebookExportError("invalid_argument", `--figures: ${folder} is not a folder`);
+  }
   return async (name) => {
     const mimeType = FIGURE_TYPES.get(extname(name).toLowerCase());
     const path = await realpath(resolve(root, name)).catch(() => undefined);
