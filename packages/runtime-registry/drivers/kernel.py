@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 import binascii
 import builtins
+import contextlib
 import importlib.machinery
 import io
 import json
@@ -81,7 +82,10 @@ def send_figure(mime_type: str, image: bytes) -> None:
 
 def rich_form(value: object, method: str) -> bytes | None:
     # Asked of the type, as mocks and proxies claim to have every attribute.
-    form = getattr(value, method)() if hasattr(type(value), method) else None
+    try:
+        form = getattr(value, method)() if hasattr(type(value), method) else None
+    except NotImplementedError:
+        return None  # How a class declines a form, by Jupyter's convention.
     if isinstance(form, tuple):
         form = form[0]  # The rest is metadata.
     if isinstance(form, str):
@@ -117,8 +121,14 @@ def display(*values: object) -> None:
 def show_plots(*_: object, **__: object) -> None:
     """Sends and closes every open pyplot figure."""
     pyplot = sys.modules.get("matplotlib.pyplot")
-    for number in pyplot.get_fignums() if pyplot else ():
-        send_plot(pyplot.figure(number))
+    if not pyplot:
+        return
+    try:
+        for number in pyplot.get_fignums():
+            send_plot(pyplot.figure(number))
+    finally:
+        # After a failed or interrupted drawing, the rest would show under the next cell.
+        pyplot.close("all")
 
 
 class PyplotFinder:
@@ -139,7 +149,8 @@ class PyplotFinder:
 
 
 def evaluate(code: str, filename: str, namespace: dict[str, object]) -> None:
-    linecache.cache[filename] = (len(code), None, code.splitlines(True), filename)
+    # str.splitlines also cuts at form feeds and U+2028, which the compiler does not count.
+    linecache.cache[filename] = (len(code), None, io.StringIO(code, newline=None).readlines(), filename)
     # dont_inherit keeps this file's __future__ import out of the cell.
     tree = compile(code, filename, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
@@ -169,8 +180,12 @@ def run_cell(code: str, filename: str, namespace: dict[str, object]) -> None:
             reply(type="started")
             try:
                 evaluate(code, filename, namespace)
-            finally:
-                show_plots()
+            except BaseException:
+                # A figure that the cell left half made must not hide the cell's own error.
+                with contextlib.suppress(Exception):
+                    show_plots()
+                raise
+            show_plots()
         finally:
             Interrupts.allowed = False
     except BaseException as error:

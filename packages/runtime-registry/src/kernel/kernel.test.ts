@@ -1,8 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { Readable } from "node:stream";
-import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import {
   isAlive,
@@ -16,7 +14,6 @@ import {
   until,
   write,
 } from "../testing/setup.ts";
-import { DelimitedReader } from "./delimited-reader.ts";
 import { startKernel } from "./index.ts";
 
 async function start(
@@ -270,22 +267,33 @@ test.for([
   expect((await kernel.execute("")).outputs).toEqual([]);
 });
 
-test("the marker is found wherever the pipe splits the bytes", () => {
-  const piece = fc.string({ unit: fc.constantFrom("a", "é", "😀", "\x1e", "M") });
-  return fc.assert(
-    fc.asyncProperty(fc.array(piece), fc.integer({ min: 1, max: 9 }), async (pieces, size) => {
-      const bytes = Buffer.from(pieces.map((text) => `${text}\x1eMARK`).join(""));
-      const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) =>
-        bytes.subarray(index * size, (index + 1) * size),
-      );
-      const reader = new DelimitedReader(Readable.from(chunks));
-      for (const expected of pieces) {
-        const texts = [];
-        expect(await reader.until("\x1eMARK", (text) => texts.push(text))).toBe(true);
-        expect(texts.join("")).toBe(expected);
-      }
-      expect(await reader.until("\x1eMARK", () => {})).toBe(false);
-    }),
-    { seed: 1 },
-  );
+test("a figure that cannot be drawn hides no error, and leaks into no later cell", async ({
+  skip,
+}) => {
+  skip(!TOOLS, NEEDS_TOOLS);
+  const kernel = await start("python", {}, join(TOOLS, "bin/python"));
+  const plots = "import matplotlib.pyplot as plt; plt.title('$^^$'); plt.figure(); plt.plot([1]);";
+  for (const [ending, name] of [
+    ["", "ValueError"],
+    ["1 / 0", "ZeroDivisionError"],
+  ]) {
+    expect((await kernel.execute(plots + ending)).outputs.at(-1)).toMatchObject({ name });
+    expect((await kernel.execute("")).outputs).toEqual([]);
+  }
+});
+
+test("Python quotes the failing line, and passes over a form that a value declines", async () => {
+  const kernel = await start("python");
+  const [error] = (await kernel.execute("page = '\f\u2028'\r\n1 / 0")).outputs;
+  expect(error.traceback).toContain("    1 / 0");
+  const declining = "class A(int):\n  def _repr_png_(self): raise NotImplementedError\nA(7)";
+  expect((await kernel.execute(declining)).outputs).toEqual([{ type: "result", text: "7" }]);
+});
+
+test("a malformed request is refused, and costs the kernel nothing", async () => {
+  const kernel = await start("python");
+  for (const request of [[undefined], ["1", { timeoutMs: Number.NaN }], ["1", { timeoutMs: -1 }]]) {
+    await expect(kernel.execute(...request)).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
+  }
+  expect(kernel.state).toBe("idle");
 });

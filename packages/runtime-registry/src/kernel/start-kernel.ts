@@ -80,7 +80,7 @@ class PipeKernel implements Kernel {
     code: string,
     { onOutput, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: CellOptions = {},
   ): Promise<CellResult> {
-    this.#checkRequest(code);
+    this.#checkRequest(code, timeoutMs);
     throwIfAborted(signal);
     const startedAt = performance.now();
     const { turn, ended } = this.#begin(onOutput);
@@ -132,7 +132,13 @@ class PipeKernel implements Kernel {
     cancelKill();
   }
 
-  #checkRequest(code: string): void {
+  #checkRequest(code: string, timeoutMs: number): void {
+    if (typeof code !== "string" || !(timeoutMs >= 0)) {
+      throw new RuntimeRegistryError(
+        "INVALID_ARGUMENT",
+        `Expected code as a string and a timeoutMs of 0 or more; got ${typeof code} and ${timeoutMs}.`,
+      );
+    }
     if (this.state !== "idle")
       throw new RuntimeRegistryError("KERNEL_UNAVAILABLE", `The kernel is ${this.state}.`);
     const bytes = Buffer.byteLength(code);
