@@ -63,6 +63,23 @@ test("bad input exits 1 and wrong usage exits 2", () => {
   ]).toEqual([2, 2, 2]);
 });
 
+test("a slip is refused, not taken for something near it", () => {
+  const dir = scratch();
+  const cli = cliIn(dir);
+  const envId = venv(join(dir, ".venv"));
+  expect(cli("register", ".venv").status).toBe(0);
+  for (const [code, ...args] of [
+    ["RUNTIME_NOT_FOUND", "enable", ".venv/bin/python3.1"],
+    ["RUNTIME_NOT_FOUND", "disable", ".venv/bin/typo"],
+    ["RUNTIME_NOT_FOUND", "unregister", envId],
+    ["INVALID_ARGUMENT", "register", ""],
+    ["INVALID_ENV_NAME", "create", "default-python", "--language", "r", "--micromamba", "none"],
+  ]) {
+    expect(cli(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(code) });
+  }
+  expect(cli("unregister", ".venv").status).toBe(0);
+});
+
 test("Ctrl-C stops the installer, and repair restores the environment", async (context) => {
   const { dir, sources, hold, linking } = await managedSetup(context);
   const cli = cliIn(dir);

@@ -163,8 +163,13 @@ export function createProgram(): Command {
       "create <name> [packages...]",
       "build a managed environment, or default-python or default-r",
       async ({ registry, subject, rest, flags, work }) => {
-        const ofDefault =
-          rest.length === 0 && LANGUAGES.find((language) => defaultName(language) === subject);
+        const ofDefault = LANGUAGES.find((language) => defaultName(language) === subject);
+        if (ofDefault && (rest.length > 0 || (flags.language ?? ofDefault) !== ofDefault)) {
+          throw new RuntimeRegistryError(
+            "INVALID_ENV_NAME",
+            `${subject} has a fixed language and packages. Choose another name, or install into it afterwards.`,
+          );
+        }
         if (ofDefault) return finished(await registry.createDefault(ofDefault, work));
         return finished(
           await registry.create({

@@ -12,7 +12,7 @@ import {
   readVenvConfig,
 } from "./python.ts";
 import { identifyR, R_NAME } from "./r.ts";
-import { condaId, type Installation, labelOf, type Runtime } from "./runtime.ts";
+import { condaId, type Installation, labelOf, missingRuntime, type Runtime } from "./runtime.ts";
 
 export interface Sighting {
   runtime: Runtime;
@@ -103,8 +103,13 @@ export class Inspector {
   async named(target: string): Promise<Sighting[]> {
     // Store aliases cannot be examined; they are files all the same.
     const status = await this.disk.fs.stat(target).catch(() => undefined);
-    if (status === undefined || status.isFile)
-      return [{ runtime: await this.executable(target), at: target }];
+    if (status === undefined || status.isFile) {
+      const runtime = await this.executable(target);
+      // Any name in an environment's bin leads to it, but an absent python3.9 is not its 3.12.
+      const isAbsent = !status && !runtime.missing && runtime.kind !== "standalone";
+      const absent = missingRuntime(runtime.language, target, `${target} does not exist.`);
+      return [{ runtime: isAbsent ? absent : runtime, at: target }];
+    }
     const found = await this.prefix(target);
     return found.length > 0 ? found : this.bin(target);
   }

@@ -34,6 +34,16 @@ export interface Runtime extends Installation {
 
 export const LANGUAGE_NAMES = { python: "Python", r: "R" } as const;
 
+/** Stands for a path that must not be taken for the runtime it would otherwise lead to. */
+export function missingRuntime(
+  language: NotebookLanguage,
+  envId: string,
+  problem: string,
+): Runtime {
+  const gone = { problem, missing: true, kind: "standalone", provenance: "user-own" } as const;
+  return { ...gone, language, envId, interpreterPath: envId, label: envId };
+}
+
 export function isConda({ kind }: Installation): boolean {
   return kind === "conda" || kind === "pixi";
 }

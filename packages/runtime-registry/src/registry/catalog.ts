@@ -3,6 +3,7 @@ import {
   condaId,
   fingerprintOf,
   LANGUAGE_NAMES,
+  missingRuntime,
   type Runtime,
   scopeOf,
 } from "../discovery/runtime.ts";
@@ -72,18 +73,12 @@ export class Catalog {
     const runtime = await new Inspector(this.machine, this.envs).executable(envId, language);
     if (runtime.envId === envId) return runtime;
     const problem = `${envId} now leads to another interpreter, ${runtime.envId}.`;
-    const gone = { problem, missing: true, kind: "standalone", provenance: "user-own" } as const;
-    return { ...gone, language, envId, interpreterPath: envId, label: envId };
+    return missingRuntime(language, envId, problem);
   }
 
   /** Takes an id, a path to an interpreter or its directory, or a managed environment's name. */
   async resolve(reference: string, language?: NotebookLanguage, cwd = "."): Promise<Runtime> {
-    if (typeof reference !== "string" || reference.trim() === "" || reference.includes("\0")) {
-      throw new RuntimeRegistryError(
-        "INVALID_ARGUMENT",
-        `Expected a runtime's id, path or name; got ${JSON.stringify(reference)}.`,
-      );
-    }
+    assertReference(reference);
     const managed = await this.#byName(reference.trim(), language);
     if (managed) return managed;
 
@@ -159,6 +154,16 @@ function forgetConsent(settings: Settings, runtime: Runtime): void {
   forgetInstallGrant(settings, runtime);
   settings.enablement[runtime.language].enabled[runtime.envId] = false;
   delete settings.fingerprints[runtime.envId];
+}
+
+/** An empty path, as from an unset variable, would mean the working directory. */
+export function assertReference(reference: string): void {
+  if (typeof reference !== "string" || reference.trim() === "" || reference.includes("\0")) {
+    throw new RuntimeRegistryError(
+      "INVALID_ARGUMENT",
+      `Expected a runtime's id, path or name; got ${JSON.stringify(reference)}.`,
+    );
+  }
 }
 
 /** Agents and plain JavaScript are not held to the type. */

@@ -40,6 +40,7 @@ import { Launcher } from "./launcher.ts";
 import { Leases } from "./leases.ts";
 import { type ListedInterpreter, type ListOptions, listRuntimes } from "./listing.ts";
 import type { OpenRegistryOptions } from "./options.ts";
+import { register, unregister } from "./registered-paths.ts";
 import { receiptOf, type Target, unresolved } from "./target.ts";
 
 export interface SessionOptions {
@@ -94,11 +95,6 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
   let closed: RuntimeRegistryError | undefined;
   await journal.recover();
 
-  const editPaths = (change: (paths: string[]) => string[]): Promise<void> =>
-    catalog.edit((settings) => {
-      settings.registeredPaths = [...new Set(change(settings.registeredPaths))];
-    });
-
   const change =
     (action: "install" | "uninstall"): Registry["install"] =>
     (runtime, specs, work = {}) => {
@@ -112,9 +108,8 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
     disable: (runtime, how = {}) => disable(context, runtime, how),
     authorize: (runtime, grant = {}) => authorize(context, runtime, grant),
     deauthorize: (runtime) => deauthorize(context, runtime),
-    register: (target) => editPaths((paths) => [...paths, path.resolve(target)]),
-    unregister: (target) =>
-      editPaths((paths) => paths.filter((each) => each !== path.resolve(target))),
+    register: (target) => register(context, target),
+    unregister: (target) => unregister(context, target),
     enablement: async () => structuredClone((await catalog.settings()).enablement),
     async packages(reference, { signal } = {}) {
       const runtime = await catalog.resolve(reference);
