@@ -115,7 +115,7 @@ export const stepSchema = z.strictObject({
   extra,
 });
 
-export const trajectorySchema = z.strictObject({
+const ownFields = z.strictObject({
   schema_version: z.enum(SCHEMA_VERSIONS).optional(),
   session_id: text,
   trajectory_id: text,
@@ -125,12 +125,21 @@ export const trajectorySchema = z.strictObject({
   final_metrics: finalMetricsSchema.nullish(),
   continued_trajectory_ref: text,
   extra,
-  get subagent_trajectories() {
+});
+
+// Spelled out, because a declaration file cannot hold an inferred type that refers to itself.
+export interface Trajectory extends z.infer<typeof ownFields> {
+  subagent_trajectories?: Trajectory[] | null | undefined;
+}
+type Subagents = z.ZodOptional<z.ZodNullable<z.ZodArray<z.ZodType<Trajectory, Trajectory>>>>;
+
+export const trajectorySchema = z.strictObject({
+  ...ownFields.shape,
+  get subagent_trajectories(): Subagents {
     return z.array(trajectorySchema).nullish();
   },
 });
 
-export type Trajectory = z.infer<typeof trajectorySchema>;
 export type Agent = z.infer<typeof agentSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type ContentPart = z.infer<typeof contentPartSchema>;
