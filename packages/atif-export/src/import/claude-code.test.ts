@@ -143,3 +143,22 @@ test("an unreadable file among the subagent logs is a warning that names it", as
   const { warnings } = await imported([line("1", "user", { content: "Hi" })], { subagentLogs });
   expect(warnings).toMatchObject([{ code: "subagent_missing", file: "agent-x.jsonl" }]);
 });
+
+test("a parent's response that a subagent logs again counts once, whichever comes first", async () => {
+  const reply = (id: string) => ({
+    id,
+    content: "Hi",
+    usage: { input_tokens: 10, output_tokens: 1 },
+  });
+  const aside = { isSidechain: true, agentId: "aside" };
+  const lines = [
+    line("1", "assistant", reply("parent")),
+    line("2", "assistant", reply("parent"), aside),
+    line("3", "assistant", reply("own"), aside),
+  ];
+  for (const order of [lines, lines.toReversed()]) {
+    const { steps, final_metrics } = await imported(order);
+    expect(final_metrics).toMatchObject({ total_prompt_tokens: 20, total_completion_tokens: 2 });
+    expect(steps[0]?.is_copied_context).toBeUndefined();
+  }
+});

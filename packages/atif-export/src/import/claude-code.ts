@@ -49,6 +49,8 @@ export class ClaudeCodeReader implements Reader {
   readonly #agents = new Map<string, AgentLog>();
   readonly #agentOfLine = new Map<unknown, string>();
   readonly #responses = new Map<string, OpenStep>();
+  /** The step whose tokens count for each response id. */
+  readonly #originals = new Map<string, OpenStep>();
   readonly #seenCalls = new Set<string>();
   readonly sessionIds = new Set<string>();
   #version: string | undefined;
@@ -109,7 +111,10 @@ export class ClaudeCodeReader implements Reader {
     const step =
       (key === undefined ? undefined : this.#responses.get(key)) ??
       agent.thread.addStep({ source: "agent", timestamp, model_name: asString(message.model) });
-    if (key !== undefined) this.#responses.set(key, step);
+    if (key !== undefined && !this.#responses.has(key)) {
+      this.#responses.set(key, step);
+      this.#markReplay(String(message.id), step, agent.id === MAIN);
+    }
 
     // Every line of a response repeats its usage, and the early ones may count only part of the output.
     const metrics = anthropicMetrics(message.usage, warn);
@@ -126,6 +131,13 @@ export class ClaudeCodeReader implements Reader {
     addAssistantContent(agent.thread, step, blocks, this.#context, warn);
     step.llm_call_count = isSynthetic ? 0 : 1;
     if (isSynthetic) Object.assign(step, { metrics: undefined, reasoning: [] });
+  }
+
+  /** A subagent that inherits the conversation may log its parent's responses again, under new uuids. */
+  #markReplay(responseId: string, step: OpenStep, isMain: boolean): void {
+    const original = this.#originals.get(responseId);
+    if (original) (isMain ? original : step).is_copied_context = true;
+    if (!original || isMain) this.#originals.set(responseId, step);
   }
 
   #isRepeatedCall(responseKey: string | undefined, block: JsonObject): boolean {
