@@ -208,3 +208,34 @@ test("refuses a value that the document would wrap past the nesting limit", () =
   expect(exportOnly({}, options)).toThrow(failsWith("too_deep"));
   expect(exportOnly(withTools(tool({ executorDisclosure: deep })))).toThrow(failsWith("too_deep"));
 });
+
+const conversation = { id: "c" };
+const stored = { id: "1", conversationId: "c", createdAt: "2026-03-01T09:00:00Z" };
+
+test("a malformed record of another conversation is refused without a quote", () => {
+  const messages = [{ ...stored, conversationId: "other", role: "SECRET" }];
+  expect(() => exportTrajectory({ conversation, messages })).toThrow(
+    expect.objectContaining({ code: "ownership", message: expect.not.stringContaining("SECRET") }),
+  );
+});
+
+test("a misspelt list is a warning", () => {
+  const records = { conversation, messages: [{ ...stored, role: "user" }], voice_sessions: [{}] };
+  expect(exportTrajectory(records).warnings).toMatchObject([
+    { code: "record_skipped", message: expect.stringContaining("voice_sessions") },
+  ]);
+});
+
+test("an error inside a result keeps its message", () => {
+  const toolSteps = [
+    { callId: "a", toolName: "t", sequence: 0, result: { failure: new RangeError("Too far") } },
+  ];
+  const { trajectory } = exportTrajectory({
+    conversation,
+    messages: [],
+    turns: [{ ...stored, toolSteps }],
+  });
+  expect(trajectory.steps[0]?.observation?.results[0]?.content).toBe(
+    '{"failure":{"name":"RangeError","message":"Too far"}}',
+  );
+});

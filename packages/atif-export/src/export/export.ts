@@ -1,10 +1,10 @@
 import { buildSteps } from "../draft.ts";
-import { AtifExportError } from "../errors.ts";
+import { AtifExportError, describeValue } from "../errors.ts";
 import { compact, nonEmpty, requireShallow } from "../json/value.ts";
 import { parseInput } from "../parse-input.ts";
 import type { Agent, Trajectory } from "../schema.ts";
 import type { Warning } from "../warnings.ts";
-import { checkOwner, checkRecordIds } from "./integrity.ts";
+import { checkOwnership, checkRecordIds } from "./integrity.ts";
 import { type ExportTrajectoryOptions, exportOptionsSchema, type Options } from "./options.ts";
 import { type ConversationRecords, recordsSchema } from "./records.ts";
 import { toStep } from "./steps.ts";
@@ -50,7 +50,7 @@ export function exportTrajectory(
   conversationRecords: ConversationRecords,
   exportOptions: ExportTrajectoryOptions = {},
 ): ExportResult {
-  checkOwner(conversationRecords ?? {});
+  checkOwnership(conversationRecords ?? {});
   const options = parseInput(exportOptionsSchema, exportOptions, "invalid_options");
   const records = parseInput(recordsSchema, conversationRecords, "invalid_records");
   checkRecordIds(records);
@@ -59,6 +59,11 @@ export function exportTrajectory(
   const warnAbout: WarnAbout = (recordId) => (code, message) => {
     warnings.push(compact({ code, message, recordId }));
   };
+  for (const key of Object.keys(conversationRecords).sort()) {
+    // A misspelt list would otherwise vanish, with its calls and tokens.
+    if (Object.hasOwn(records, key) || !Array.isArray(Object(conversationRecords)[key])) continue;
+    warnAbout()("record_skipped", `${describeValue(key)} is not messages, turns or voiceSessions.`);
+  }
   const readUsage = createUsageReader(warnAbout);
   const timeline = buildTimeline(records, options.limits, warnAbout);
   const stepUsage = timeline.entries.map(

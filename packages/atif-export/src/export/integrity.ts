@@ -1,10 +1,10 @@
 import { AtifExportError, describeValue } from "../errors.ts";
+import { isObject } from "../json/value.ts";
 import type { ConversationRecords, Records } from "./records.ts";
 
 const isSameId = (a: unknown, b: unknown): boolean => typeof a === "string" && a !== "" && a === b;
 
-/** Runs before parsing, so that no other error can quote what the caller may not see. */
-export function checkOwner({ user, owner, conversation }: Partial<ConversationRecords>): void {
+function checkOwner({ user, owner, conversation }: Partial<ConversationRecords>): void {
   if (user == null && owner == null && conversation?.ownerId == null) return;
   if (!isSameId(owner?.userId, user?.id)) {
     throw new AtifExportError(
@@ -18,16 +18,24 @@ export function checkOwner({ user, owner, conversation }: Partial<ConversationRe
   }
 }
 
-export function checkRecordIds(records: Records): void {
-  const { conversation, messages, turns, voiceSessions } = records;
-  const lists = { messages, turns, voiceSessions };
-  for (const [name, list] of Object.entries(lists)) {
-    const index = list.findIndex((record) => record.conversationId !== conversation.id);
+/** Runs before parsing, so that no other error can quote what the caller may not see. */
+export function checkOwnership(records: Partial<ConversationRecords>): void {
+  checkOwner(records);
+  const id = records.conversation?.id;
+  for (const name of ["messages", "turns", "voiceSessions"] as const) {
+    const list: unknown = records[name];
+    // What is no record at all is left for parsing to name.
+    if (typeof id !== "string" || !Array.isArray(list)) continue;
+    const index = list.findIndex((record) => isObject(record) && record.conversationId !== id);
     if (index === -1) continue;
-    throw new AtifExportError("ownership", `${name}[${index}] belongs to another conversation.`);
+    const message = `${name}[${index}].conversationId is not the id of this conversation.`;
+    throw new AtifExportError("ownership", message);
   }
+}
+
+export function checkRecordIds({ messages, turns, voiceSessions }: Records): void {
   const responses = voiceSessions.flatMap((session) => session.responses);
-  for (const [name, list] of Object.entries({ ...lists, responses })) {
+  for (const [name, list] of Object.entries({ messages, turns, voiceSessions, responses })) {
     const seen = new Set<string>();
     for (const { id } of list) {
       if (seen.has(id)) {

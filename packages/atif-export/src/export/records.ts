@@ -32,12 +32,7 @@ export const jsonObject = z
   .transform((value) => toJsonData(value));
 const jsonValue = z
   .unknown()
-  // JSON would make `{}` of a caught error.
-  .transform((value) =>
-    toJsonData(
-      value instanceof Error ? { ...value, name: value.name, message: value.message } : value,
-    ),
-  )
+  .transform((value) => toJsonData(value))
   .optional();
 
 /** A wrong figure is read as 0 with a warning, so that it does not block the export. */

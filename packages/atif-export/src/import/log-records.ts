@@ -1,5 +1,5 @@
 import { AtifExportError } from "../errors.ts";
-import { parseExact, toJsonData } from "../json/exact.ts";
+import { keepSpelling, parseExact, toJsonData } from "../json/exact.ts";
 import { isObject, parseOrThrow, withoutBom } from "../json/value.ts";
 import { appendText, readLines, type TextSource } from "../text-source.ts";
 
@@ -15,7 +15,7 @@ function parseLine(text: string, line: number): unknown {
     // Claude Code is JavaScript and Codex stores arguments as text, so only messages of the
     // vendors' APIs can hold a number that `JSON.parse` would change.
     const mayNeedExact = !isObject(value) || "role" in value || "messages" in value;
-    return toJsonData(mayNeedExact ? parseExact(text) : value);
+    return toJsonData(mayNeedExact ? keepSpelling(value, text) : value);
   } catch (cause) {
     if (!(cause instanceof AtifExportError)) return undefined;
     throw new AtifExportError(cause.code, `Line ${line}: ${cause.message}`, { cause });

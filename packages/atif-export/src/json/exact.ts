@@ -57,7 +57,11 @@ function recordSpelling(value: unknown, tagged: unknown): void {
 
 /** `JSON.parse`, such that `stringifyExact` gives the same numbers and key order back. */
 export function parseExact(text: string, maxDepth = MAX_DEPTH): unknown {
-  const value: unknown = JSON.parse(text);
+  return keepSpelling(JSON.parse(text), text, maxDepth);
+}
+
+/** Makes a value that `JSON.parse` gave for `text` into what `parseExact` would have given. */
+export function keepSpelling(value: unknown, text: string, maxDepth = MAX_DEPTH): unknown {
   someInside(value, () => false, maxDepth);
   if (mayLoseSpelling(text)) recordSpelling(value, JSON.parse(tagScalars(text)));
   return value;
@@ -88,13 +92,18 @@ export function mergeExact(base: JsonObject, overrides: JsonObject): JsonObject 
   return merged;
 }
 
+function toPlain(value: unknown): unknown {
+  if (isObject(value) && typeof value.toJSON === "function") return value.toJSON();
+  // JSON would make `{}` of a caught error.
+  return value instanceof Error ? { ...value, name: value.name, message: value.message } : value;
+}
+
 function write(
   input: unknown,
   indent: string,
   quote: (text: string) => string,
 ): string | undefined {
-  const value: unknown =
-    isObject(input) && typeof input.toJSON === "function" ? input.toJSON() : input;
+  const value = toPlain(input);
   if (typeof value === "string") return quote(value);
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
@@ -125,6 +134,7 @@ export function stringifyExact(value: unknown, indent = "", maxDepth = MAX_DEPTH
 
 function isUnfitForJson(value: unknown): boolean {
   if (typeof value === "string") return !value.isWellFormed();
+  if (value instanceof Error) return true;
   if (typeof value === "object") return isObject(value) && typeof value.toJSON === "function";
   return typeof value !== "number" && typeof value !== "boolean";
 }
