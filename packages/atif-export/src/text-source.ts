@@ -1,4 +1,4 @@
-import { AtifExportError } from "./errors.ts";
+import { AtifExportError, describeValue } from "./errors.ts";
 
 /** Text or UTF-8 bytes, whole or in chunks: a Node stream and a `fetch` body both fit. */
 export type TextSource =
@@ -8,14 +8,26 @@ export type TextSource =
 const MAX_TEXT_LENGTH = 500_000_000;
 const DECODE_BYTES = 1 << 20;
 
+export const isIterable = (value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (Symbol.iterator in value || Symbol.asyncIterator in value);
+
+function notText(value: unknown): AtifExportError {
+  const message = `source: expected text, a Uint8Array or an iterable of them, got ${describeValue(value)}.`;
+  return new AtifExportError("invalid_options", message);
+}
+
 async function* decode(source: TextSource): AsyncGenerator<string> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const chunks = typeof source === "string" || ArrayBuffer.isView(source) ? [source] : source;
+  if (!isIterable(chunks)) throw notText(source);
   for await (const chunk of chunks) {
     if (typeof chunk === "string") {
       yield chunk;
       continue;
     }
+    if (!ArrayBuffer.isView(chunk)) throw notText(chunk);
     for (let start = 0; start < chunk.length; start += DECODE_BYTES) {
       let text: string;
       try {

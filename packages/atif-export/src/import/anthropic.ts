@@ -84,6 +84,9 @@ export function addAnthropicMessage(
       llm_call_count: 1,
     });
     addAssistantContent(thread, step, content, context, warn);
+    if (message.tool_calls || message.function_call) {
+      warn("unknown_record", "Skipped tool calls in OpenAI's form; import this log as openai.");
+    }
   } else if (role === "user" || role === "system") {
     addUserContent(thread, { source: role, timestamp }, content, context, warn);
   } else warnUnknown(warn, "role", role);

@@ -190,3 +190,60 @@ test("a role may be typed loosely, and a call without a name is kept with a warn
   expect(result.steps).toMatchObject([{ source: "agent", tool_calls: [{ function_name: "" }] }]);
   expect(result.warnings).toMatchObject([{ code: "unknown_record", line: 1 }]);
 });
+
+const listCall = {
+  role: "assistant",
+  tool_calls: [{ id: "1", function: { name: "ls", arguments: "{}" } }],
+};
+
+test.each(["file", "text", "image", "audio", "document", "refusal"])(
+  "a tool's own JSON is kept though its type is %s",
+  (type) => {
+    const content = [{ type, path: "a.txt", size: 3 }];
+    const { trajectory } = importOpenAiMessages([
+      listCall,
+      { role: "tool", tool_call_id: "1", content },
+    ]);
+    expect(trajectory.steps[0]?.observation?.results[0]?.content).toBe(JSON.stringify(content));
+  },
+);
+
+test("an MCP server's image goes to the media sink", () => {
+  const content = [{ type: "image", data: "aGk=", mimeType: "image/png" }];
+  const { trajectory } = importOpenAiMessages(
+    [listCall, { role: "tool", tool_call_id: "1", content }],
+    { saveMedia: () => "a.png" },
+  );
+  expect(trajectory.steps[0]?.observation?.results[0]?.content).toEqual([
+    { type: "image", source: { media_type: "image/png", path: "a.png" } },
+  ]);
+});
+
+test("usage goes to the assistant messages in order, however they are written", () => {
+  const reply = { role: "assistant", content: "a" };
+  const { trajectory } = importOpenAiMessages(
+    [{ ...reply, role: "Assistant" }, { choices: [{ message: reply }] }, reply],
+    { usage: [{ prompt_tokens: 1 }, { prompt_tokens: 2 }] },
+  );
+  expect(trajectory.steps.map((step) => step.metrics?.prompt_tokens)).toEqual([1, 2, undefined]);
+});
+
+test("the other vendor's usage or calls are a warning, not a silent zero", () => {
+  const openAi = importOpenAiMessages([listCall], { usage: [{ input_tokens: 5 }] });
+  expect(openAi.trajectory.steps[0]?.metrics).toBeUndefined();
+  expect(openAi.warnings).toMatchObject([{ code: "usage_adjusted", line: 1 }]);
+  const anthropic = importAnthropicMessages([listCall], { usage: [{ prompt_tokens: 5 }] });
+  expect(anthropic.warnings).toMatchObject([
+    { code: "usage_adjusted" },
+    { code: "unknown_record" },
+  ]);
+});
+
+test.each([{ usages: [] }, { usage: {} }, { tools: "ls" }, { agent: { model: "m" } }])(
+  "the options %j are refused",
+  (options) => {
+    expect(() => importOpenAiMessages([listCall], options)).toThrow(
+      expect.objectContaining({ code: "invalid_options" }),
+    );
+  },
+);

@@ -25,6 +25,9 @@ export function unwrapResponse(record: JsonObject): JsonObject {
   return { ...asObject(asObject(record.choices[0]).message), usage, model, timestamp };
 }
 
+export const roleOf = (record: JsonObject): string | undefined =>
+  asString(unwrapResponse(record).role)?.trim().toLowerCase();
+
 function toolDefinition(tool: JsonObject): JsonObject {
   if (!isObject(tool.input_schema)) return tool;
   const { name, description, input_schema: parameters } = tool;
@@ -51,7 +54,7 @@ export class ChatReader implements Reader {
 
   #add(record: JsonObject, warn: Warn): void {
     const message = unwrapResponse(record);
-    const role = asString(message.role)?.trim().toLowerCase();
+    const role = roleOf(message);
     const timestamp = readTimestamp(message.timestamp, warn);
     this.#addMessage(this.#thread, { ...message, role }, timestamp, this.#context, warn);
   }

@@ -58,7 +58,13 @@ function imageAt(url: string | undefined, context: Context, warn: Warn): Content
   return textPart(`[image at ${url}]`);
 }
 
-/** The three vendors' block types do not clash, so one reader serves them all. */
+const textIn = (text: unknown): ContentPart | undefined =>
+  typeof text === "string" ? textPart(text) : undefined;
+
+/**
+ * The three vendors' block types do not clash, so one reader serves them all.
+ * A tool's own JSON may have such a `type` too, so a block also needs the field with its content.
+ */
 function readBlock(block: JsonObject, context: Context, warn: Warn): ContentPart | undefined {
   const source = asObject(block.source);
   switch (block.type) {
@@ -67,9 +73,9 @@ function readBlock(block: JsonObject, context: Context, warn: Warn): ContentPart
     case "output_text":
     case "summary_text":
     case "reasoning_text":
-      return textPart(asString(block.text) ?? "");
+      return textIn(block.text);
     case "refusal":
-      return textPart(asString(block.refusal) ?? "");
+      return textIn(block.refusal);
     case "image_url":
     case "input_image":
       return imageAt(
@@ -78,6 +84,11 @@ function readBlock(block: JsonObject, context: Context, warn: Warn): ContentPart
         warn,
       );
     case "image":
+    case "audio":
+      // As MCP servers send them.
+      if (block.data && block.mimeType)
+        return inlineMedia(block.mimeType, block.data, context, warn);
+      if (block.type === "audio" || !source.type) return undefined;
       return source.type === "base64"
         ? inlineMedia(source.media_type, source.data, context, warn)
         : imageAt(asString(source.url), context, warn);
@@ -89,6 +100,8 @@ function readBlock(block: JsonObject, context: Context, warn: Warn): ContentPart
     case "input_file":
     case "document": {
       if (source.type === "text") return textPart(asString(source.data) ?? "");
+      const isAttachment = block.type === "input_file" || source.type || isObject(block.file);
+      if (!isAttachment) return undefined;
       const name = asString(asObject(block.file).filename ?? block.filename ?? block.title);
       return placeholder(name ? `file ${name}` : "file", "ATIF has no part for files", warn);
     }

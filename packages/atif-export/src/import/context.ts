@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { describeValue } from "../errors.ts";
+import { AtifExportError, describeValue } from "../errors.ts";
 import { writtenVersionSchema } from "../export/options.ts";
 import { text } from "../export/records.ts";
 import { compact, isObject, type JsonObject } from "../json/value.ts";
@@ -13,9 +13,9 @@ export type LogFormat = (typeof LOG_FORMATS)[number];
 /** Stores an image or clip that a log holds inline, and returns the path to write for it. */
 export type SaveMedia = (media: { bytes: Uint8Array; mediaType: string }) => string;
 
-export const importOptionsSchema = z.object({
+export const importOptionsSchema = z.strictObject({
   /** Overrides what the log says of its agent. */
-  agent: z.object({ name: text, version: text, modelName: text }).partial().default({}),
+  agent: z.strictObject({ name: text, version: text, modelName: text }).partial().default({}),
   sessionId: text.optional(),
   schemaVersion: writtenVersionSchema,
   /** Without it, inline media becomes a text placeholder. */
@@ -45,6 +45,24 @@ export interface Reader {
   add(record: JsonObject, warn: Warn): void;
   /** `undefined` when no record made a step. */
   finish(): Trajectory | undefined;
+}
+
+export function createContext(options: Context["options"]): Context {
+  return { options, warnings: [], hasAudio: false };
+}
+
+export function finish(reader: Reader, format: LogFormat, context: Context): ImportResult {
+  const trajectory = reader.finish();
+  if (!trajectory) {
+    throw new AtifExportError(
+      "empty_conversation",
+      `The ${format} log holds no message, and ATIF needs a step.`,
+    );
+  }
+  const warnings = context.warnings.sort(
+    (a, b) => (a.file ?? "").localeCompare(b.file ?? "", "en") || (a.line ?? 0) - (b.line ?? 0),
+  );
+  return { trajectory, warnings, format };
 }
 
 export function warnAt(context: Context, line?: number, file?: string): Warn {

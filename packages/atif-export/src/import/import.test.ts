@@ -117,3 +117,10 @@ test("damage to any field gives a strictly valid document or a typed error", asy
     { seed: 12, numRuns: 1500 },
   );
 });
+
+test("a misspelt option, or a source that is not text, is named", async () => {
+  await expect(importLog(log, { format: "codex" })).rejects.toThrow(/"format"/);
+  for (const source of [undefined, new ArrayBuffer(1), request.messages]) {
+    await expect(importLog(source)).rejects.toMatchObject({ code: "invalid_options" });
+  }
+});

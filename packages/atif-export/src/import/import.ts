@@ -1,17 +1,17 @@
 import * as z from "zod";
 import { AtifExportError } from "../errors.ts";
-import { toJsonData } from "../json/exact.ts";
 import { isObject, type JsonObject } from "../json/value.ts";
 import { parseInput } from "../parse-input.ts";
-import type { TextSource } from "../text-source.ts";
+import { isIterable, type TextSource } from "../text-source.ts";
 import type { Warn } from "../warnings.ts";
-import { type ChatFormat, ChatReader } from "./chat.ts";
+import { ChatReader } from "./chat.ts";
 import { ClaudeCodeReader } from "./claude-code.ts";
 import { CodexReader } from "./codex.ts";
 import {
   asObject,
   type Context,
-  type ImportOptions,
+  createContext,
+  finish,
   type ImportResult,
   importOptionsSchema,
   LOG_FORMATS,
@@ -29,56 +29,23 @@ export interface SubagentLog {
   source: TextSource;
 }
 
-export interface ImportLogOptions extends ImportOptions {
+const logOptionsSchema = importOptionsSchema.extend({
   /** Without it, the shape of the records decides. */
-  from?: LogFormat;
+  from: z.enum(LOG_FORMATS).optional(),
   /** Claude Code's `agent-*.jsonl` files. Those of other sessions are passed over. */
-  subagentLogs?: Iterable<SubagentLog> | AsyncIterable<SubagentLog>;
-}
+  subagentLogs: z
+    .custom<Iterable<SubagentLog> | AsyncIterable<SubagentLog>>(isIterable, "expected an iterable")
+    .optional(),
+});
 
-export interface ImportMessagesOptions extends ImportOptions {
-  /** The `usage` of each response, as the API gave it, in the order of the assistant messages. */
-  usage?: readonly (object | null | undefined)[];
-  /** The request's `tools`. */
-  tools?: readonly object[];
-  /** The request's `system` prompt, where it is not among the messages. */
-  system?: string | readonly object[];
-}
+export type ImportLogOptions = z.input<typeof logOptionsSchema>;
 
 /** A file is refused as no log once this many of its first records fit no format. */
 const MAX_UNKNOWN_AT_START = 100;
 
-const fromSchema = z.object({ from: z.enum(LOG_FORMATS).optional() });
-const listsSchema = z.object({
-  messages: z.array(z.unknown()),
-  usage: z.array(z.unknown()).default([]),
-});
-
-function createContext(options: ImportOptions): Context {
-  return {
-    options: parseInput(importOptionsSchema, options, "invalid_options"),
-    warnings: [],
-    hasAudio: false,
-  };
-}
-
 function createReader(format: LogFormat, context: Context): Reader {
   if (format === "claude-code") return new ClaudeCodeReader(context);
   return format === "codex" ? new CodexReader(context) : new ChatReader(format, context);
-}
-
-function finish(reader: Reader, format: LogFormat, context: Context): ImportResult {
-  const trajectory = reader.finish();
-  if (!trajectory) {
-    throw new AtifExportError(
-      "empty_conversation",
-      `The ${format} log holds no message, and ATIF needs a step.`,
-    );
-  }
-  const warnings = context.warnings.sort(
-    (a, b) => (a.file ?? "").localeCompare(b.file ?? "", "en") || (a.line ?? 0) - (b.line ?? 0),
-  );
-  return { trajectory, warnings, format };
 }
 
 function isRecord(value: unknown, warn: Warn): value is JsonObject {
@@ -140,8 +107,12 @@ export async function importLog(
   source: TextSource,
   options: ImportLogOptions = {},
 ): Promise<ImportResult> {
-  const { from } = parseInput(fromSchema, options, "invalid_options");
-  const context = createContext(options);
+  const {
+    from,
+    subagentLogs = [],
+    ...shared
+  } = parseInput(logOptionsSchema, options, "invalid_options");
+  const context = createContext(shared);
   const waiting: [JsonObject, Warn][] = [];
   const start = (format: LogFormat): { format: LogFormat; reader: Reader } => {
     const reader = createReader(format, context);
@@ -174,56 +145,8 @@ export async function importLog(
 
   const { reader, format } = log;
   if (reader instanceof ClaudeCodeReader) {
-    for await (const subagentLog of options.subagentLogs ?? [])
+    for await (const subagentLog of subagentLogs)
       await addSubagentLog(reader, subagentLog, context);
   }
   return finish(reader, format, context);
-}
-
-function importMessages(
-  format: ChatFormat,
-  given: readonly object[],
-  options: ImportMessagesOptions,
-): ImportResult {
-  const context = createContext(options);
-  const { messages, usage } = parseInput(
-    listsSchema,
-    { messages: given, usage: options.usage },
-    "invalid_records",
-  );
-  const reader = new ChatReader(format, context);
-  reader.add(
-    toJsonData({ system: options.system, tools: options.tools, messages: [] }),
-    warnAt(context),
-  );
-  let responses = 0;
-  messages.forEach((value, index) => {
-    const message = asObject(value);
-    const ownUsage = message.role === "assistant" ? usage[responses++] : undefined;
-    reader.add(
-      toJsonData(ownUsage ? { ...message, usage: ownUsage } : message),
-      warnAt(context, index + 1),
-    );
-  });
-  if (usage.length > responses) {
-    const message = `usage has ${usage.length} entries for ${responses} assistant messages.`;
-    throw new AtifExportError("invalid_options", message);
-  }
-  return finish(reader, format, context);
-}
-
-/** Imports the `messages` of OpenAI's Chat Completions API, or of a compatible server. */
-export function importOpenAiMessages(
-  messages: readonly object[],
-  options: ImportMessagesOptions = {},
-): ImportResult {
-  return importMessages("openai", messages, options);
-}
-
-/** Imports the `messages` of Anthropic's Messages API. */
-export function importAnthropicMessages(
-  messages: readonly object[],
-  options: ImportMessagesOptions = {},
-): ImportResult {
-  return importMessages("anthropic", messages, options);
 }

@@ -1,9 +1,7 @@
 export type { ImportOptions, ImportResult, LogFormat, SaveMedia } from "./context.ts";
+export { type ImportLogOptions, importLog, type SubagentLog } from "./import.ts";
 export {
-  type ImportLogOptions,
   type ImportMessagesOptions,
   importAnthropicMessages,
-  importLog,
   importOpenAiMessages,
-  type SubagentLog,
-} from "./import.ts";
+} from "./messages.ts";

@@ -23,8 +23,16 @@ function toMetrics(
   });
 }
 
+/** Another vendor's usage would otherwise pass for a call that cost nothing. */
+function statesCounts(usage: unknown, names: [string, string], warn: Warn): usage is JsonObject {
+  if (usage == null || (isObject(usage) && !nonEmpty(usage))) return false;
+  if (isObject(usage) && names.some((name) => name in usage)) return true;
+  warn("usage_adjusted", `The usage has neither ${names.join(" nor ")}; left it out.`);
+  return false;
+}
+
 export function openAiMetrics(usage: unknown, warn: Warn): Metrics | undefined {
-  if (!isObject(usage)) return undefined;
+  if (!statesCounts(usage, ["prompt_tokens", "completion_tokens"], warn)) return undefined;
   const { cached_tokens } = asObject(usage.prompt_tokens_details);
   const { reasoning_tokens } = asObject(usage.completion_tokens_details);
   return toMetrics(
@@ -38,7 +46,7 @@ export function openAiMetrics(usage: unknown, warn: Warn): Metrics | undefined {
 
 /** Anthropic's `input_tokens` leaves out what was read from or written to the cache. */
 export function anthropicMetrics(usage: unknown, warn: Warn): Metrics | undefined {
-  if (!isObject(usage)) return undefined;
+  if (!statesCounts(usage, ["input_tokens", "output_tokens"], warn)) return undefined;
   const { cache_creation_input_tokens } = usage;
   const cached = readCount(usage.cache_read_input_tokens, warn);
   const prompt =
