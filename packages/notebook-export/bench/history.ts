@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import type { Cell, History } from "@benchwork/notebook-export";
 
-const hash = (text: string): string => createHash("sha256").update(text).digest("hex");
+const hash = (text: string): string => digest("sha256", text);
 const tenLines = (line: (row: number) => string): string =>
   Array.from({ length: 10 }, (_, row) => `${line(row)}\n`).join("");
 
