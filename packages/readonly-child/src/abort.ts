@@ -1,3 +1,5 @@
+import { setMaxListeners } from "node:events";
+
 /** `setTimeout` fires at once for anything longer, about 25 days. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -20,15 +22,22 @@ export async function withDeadline<T>(
   reason: () => Error,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(reason()), Math.min(ms, MAX_TIMER_MS));
-  // Adds no listener to `outer`, which many children may share.
-  const signal = outer ? AbortSignal.any([outer, deadline.signal]) : deadline.signal;
+  outer?.throwIfAborted();
+  const own = new AbortController();
+  const { signal } = own;
+  // HTTP clients leave a listener for each request; they go with this signal.
+  setMaxListeners(Number.POSITIVE_INFINITY, signal);
+  const timer = setTimeout(() => own.abort(reason()), Math.min(ms, MAX_TIMER_MS));
+  // Adds no listener to `outer`, which many children may share. It is not handed on, because
+  // Node never frees such a signal while it has a listener.
+  const link = outer && AbortSignal.any([outer]);
+  const follow = (): void => own.abort(outer?.reason);
+  link?.addEventListener("abort", follow);
   try {
-    signal.throwIfAborted();
     return await untilAborted(work(signal), signal);
   } finally {
     clearTimeout(timer);
+    link?.removeEventListener("abort", follow);
   }
 }
 

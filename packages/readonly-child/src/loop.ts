@@ -48,13 +48,13 @@ export class Loop {
 
   async run(task: string): Promise<string> {
     const { maxContextBytes, maxToolCalls } = this.#input.options;
-    this.#append({ role: "user", content: task.toWellFormed() });
-    if (this.#historyBytes > maxContextBytes) {
+    if (this.#historyBytes + Buffer.byteLength(task) > maxContextBytes) {
       throw new ReadOnlyChildError(
         "budget",
         `The task does not fit maxContextBytes (${maxContextBytes}).`,
       );
     }
+    this.#append({ role: "user", content: task.toWellFormed() });
     for (;;) {
       const { limitReached } = this.progress;
       const turn = await this.#takeTurn(limitReached || maxToolCalls === 0 ? "none" : "auto");
@@ -111,14 +111,13 @@ export class Loop {
         progress.latestText += delta;
       };
       const { maxOutputTokens } = options;
-      // A signal of its own, because fetch leaves a listener on the one it is given.
       return {
         system,
         messages: [...messages],
         tools,
         toolChoice,
         maxOutputTokens,
-        signal: AbortSignal.any([signal]),
+        signal,
         onText,
       };
     };

@@ -60,8 +60,12 @@ export const sessionOptionsSchema = toolsOptionsSchema.extend({
 
 export const capSchema = limit(0).default(DEFAULT_MODEL_VISIBLE_CAP);
 
-export const runOptionsSchema = sessionOptionsSchema.extend({
+export const taskSchema = z.object({
   task: z.string().regex(/\S/, "expected a task that is not blank"),
+});
+
+export const runOptionsSchema = sessionOptionsSchema.extend({
+  ...taskSchema.shape,
   /** Names the scratch folder. Children that share it never overwrite each other. */
   runId: fileName.optional(),
   /** Names the scratch file. */

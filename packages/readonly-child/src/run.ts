@@ -133,7 +133,7 @@ class Run {
     if (!session) return;
     const disposed = (async () => session.dispose())();
     await waitAtMost(disposed, DISPOSE_AFTER_ABORT_MS);
-    await waitAtMost(disposed, DISPOSE_MS, this.#signal);
+    if (!this.#signal?.aborted) await waitAtMost(disposed, DISPOSE_MS, this.#options?.signal);
   }
 }
 

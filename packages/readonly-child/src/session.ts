@@ -8,6 +8,7 @@ import {
   type CreateReadOnlySessionOptions,
   type SessionOptions,
   sessionOptionsSchema,
+  taskSchema,
 } from "./options.ts";
 import { openToolbox, type Toolbox } from "./tools/tools.ts";
 
@@ -41,6 +42,7 @@ export class Session implements ReadOnlySession {
   }
 
   async prompt(task: string): Promise<string> {
+    parseOptions(taskSchema, { task });
     const model = this.#model;
     if (!model) throw missingModel();
     if (this.#isDisposed || this.#running) {
@@ -49,6 +51,7 @@ export class Session implements ReadOnlySession {
     }
     const options = this.#options;
     const { messages } = this;
+    const start = messages.length;
     this.#running = new AbortController();
     try {
       return await withDeadline(
@@ -62,7 +65,7 @@ export class Session implements ReadOnlySession {
         },
       );
     } catch (error) {
-      this.#dropUnfinishedTurn();
+      if (messages.length > start) this.#dropUnfinishedTurn();
       throw error;
     } finally {
       this.#running = undefined;
