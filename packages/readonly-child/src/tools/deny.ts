@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import picomatch from "picomatch";
 
 export const DEFAULT_DENY: readonly string[] = Object.freeze([
@@ -21,9 +22,15 @@ export function compileDeny(globs: readonly string[]): (path: string) => boolean
     const pattern = glob
       .slice(hides ? 0 : 1)
       .replace(/\/+$/, "")
+      // picomatch reads parentheses as a regex group, but in `app/(auth)` they are part of the name.
+      .replace(/\\.|[()]/g, (text) => (text.length === 1 ? `\\${text}` : text))
       .normalize();
     // Case is ignored because macOS and Windows open `.ENV` as `.env`; `s` lets `*` span a newline.
-    const regex = picomatch.makeRe(pattern.replace(/^\.?\//, ""), { dot: true, flags: "is" });
+    const regex = picomatch.makeRe(pattern.replace(/^\.?\//, ""), {
+      dot: true,
+      noextglob: true,
+      flags: "is",
+    });
     return { hides, regex, isAnchored: pattern.includes("/") };
   });
   return (path) => {
@@ -39,4 +46,15 @@ export function compileDeny(globs: readonly string[]): (path: string) => boolean
         );
       });
   };
+}
+
+/** A leading slash means the root, so an absolute path into the root needs a second, anchored rule. */
+export function withAbsolutePaths(globs: readonly string[], roots: readonly string[]): string[] {
+  return globs.flatMap((glob) => {
+    const negation = glob.startsWith("!") ? "!" : "";
+    const path = glob.slice(negation.length).replaceAll(sep, "/");
+    const root = roots.find((each) => path.startsWith(`${each.replaceAll(sep, "/")}/`));
+    const inside = root === undefined ? "/" : path.slice(root.length);
+    return inside === "/" ? glob : [glob, negation + inside];
+  });
 }

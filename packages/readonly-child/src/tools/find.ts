@@ -8,7 +8,7 @@ const DEFAULT_LIMIT = 1000;
 
 export const find = defineTool(
   "Find files by glob: *, **, ?, [classes] and {braces}. A pattern without / matches file names at any depth. Includes dotfiles, honours .gitignore and follows no links.",
-  z.object({
+  z.strictObject({
     pattern: patternParameter.min(1).describe("A glob such as *.ts or src/**/*.test.ts"),
     path: searchPathParameter,
     limit: limitParameter("files", DEFAULT_LIMIT),

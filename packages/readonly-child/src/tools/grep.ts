@@ -102,7 +102,7 @@ async function fillPage(
 
 export const grep = defineTool(
   `Search file contents with a ripgrep regex (no lookaround or backreferences). Gives path:line: text, each cut at ${MAX_LINE_CHARACTERS} characters. Honours .gitignore, and skips links, binary files and files over 16 MiB.`,
-  z.object({
+  z.strictObject({
     pattern: patternParameter.describe("A regex, or plain text if literal is set"),
     path: searchPathParameter,
     glob: patternParameter.optional().describe("Search only files that match, such as *.ts"),

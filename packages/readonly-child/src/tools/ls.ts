@@ -17,7 +17,7 @@ function leadsToHidden(root: Root, link: string): Promise<boolean> {
 
 export const ls = defineTool(
   "List a directory, dotfiles included. Directories end in / and symbolic links in @.",
-  z.object({
+  z.strictObject({
     path: pathParameter.optional().describe("The directory (default: the working directory)"),
     limit: limitParameter("entries", DEFAULT_LIMIT),
   }),

@@ -74,7 +74,7 @@ async function readPage(
 
 export const read = defineTool(
   `Read a text file as numbered lines: at most ${MAX_LINES} lines or 50 KB at a time, each cut at ${MAX_LINE_CHARACTERS} characters.`,
-  z.object({
+  z.strictObject({
     path: pathParameter.describe("The file, relative to the working directory"),
     offset: z.int().min(1).optional().describe("The line to start at; the first is 1"),
     limit: limitParameter("lines", MAX_LINES),

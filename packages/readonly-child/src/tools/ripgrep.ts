@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { basename, delimiter, resolve } from "node:path";
 import { type ToolContext, ToolError } from "./tool.ts";
 
 const ALWAYS = [
@@ -28,6 +29,16 @@ function patternError(stderr: string): ToolError {
   return new ToolError(stderr.split("\n\n")[0]?.replace(/^rg: /, "").trim());
 }
 
+/** ripgrep starts in the searched folder, where a relative path would name a program of that tree. */
+function locateBinary(binary: string): { command: string; PATH: string | undefined } {
+  return {
+    command: basename(binary) === binary ? binary : resolve(binary),
+    PATH: process.env.PATH?.split(delimiter)
+      .map((folder) => resolve(folder))
+      .join(delimiter),
+  };
+}
+
 /** ripgrep's output as it comes. The process has ended by the time the iteration does. */
 export async function* ripgrep(
   args: readonly string[],
@@ -35,18 +46,18 @@ export async function* ripgrep(
   target: string,
   { rgPath, signal }: ToolContext,
 ): AsyncGenerator<string> {
-  const binary = rgPath ?? (await import("@vscode/ripgrep")).rgPath;
+  const { command, PATH } = locateBinary(rgPath ?? (await import("@vscode/ripgrep")).rgPath);
   signal.throwIfAborted();
-  const child = spawn(binary, [...args, ...ALWAYS, "--", target], {
+  const child = spawn(command, [...args, ...ALWAYS, "--", target], {
     cwd,
-    env: { PATH: process.env.PATH },
+    env: { PATH },
     stdio: ["ignore", "pipe", "pipe"],
     windowsHide: true,
   });
   await once(child, "spawn").catch((error: NodeJS.ErrnoException) => {
     throw new ToolError(`ripgrep could not be started (${error.code}).`);
   });
-  const closed = new Promise<number | null>((resolve) => child.once("close", resolve));
+  const closed = new Promise<number | null>((settle) => child.once("close", settle));
   const kill = (): void => void child.kill("SIGKILL");
   let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {

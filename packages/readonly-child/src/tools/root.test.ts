@@ -8,7 +8,10 @@ import { Root } from "./root.ts";
 const { cwd, home, newFolder } = await createWorld();
 const run = await toolsFor({ cwd });
 const withEveryTool = (path: string) =>
-  Promise.all(["read", "grep", "find", "ls"].map((name) => run(name, { path, pattern: "e" })));
+  Promise.all([
+    ...["read", "ls"].map((name) => run(name, { path })),
+    ...["grep", "find"].map((name) => run(name, { path, pattern: "e" })),
+  ]);
 
 test.each([
   "..",

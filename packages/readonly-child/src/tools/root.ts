@@ -2,7 +2,7 @@ import { constants, type Stats } from "node:fs";
 import { type FileHandle, lstat, open, readlink, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { messageOf, ReadOnlyChildError, systemCode } from "../errors.ts";
-import { compileDeny } from "./deny.ts";
+import { compileDeny, withAbsolutePaths } from "./deny.ts";
 import { ToolError } from "./tool.ts";
 
 /** A path that was found to be inside the root and not hidden. */
@@ -85,7 +85,7 @@ export class Root {
         "scratchDir: cannot be cwd itself, since it is hidden from the child",
       );
     }
-    return new Root(path, deny, hiddenFolder);
+    return new Root(path, withAbsolutePaths(deny, [path, resolve(cwd)]), hiddenFolder);
   }
 
   isHidden(relativePath: string): boolean {

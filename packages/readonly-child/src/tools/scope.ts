@@ -1,6 +1,7 @@
 /** Which files a `grep` or `find` call covers. */
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { basename, dirname, posix } from "node:path";
+import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { isBinary } from "./read.ts";
 import { ripgrep } from "./ripgrep.ts";
 import type { Located } from "./root.ts";
@@ -36,11 +37,22 @@ async function listFiles(folder: string, context: ToolContext): Promise<Set<stri
   return files;
 }
 
-/** ripgrep searches a path that it is handed even if that is ignored, so ask a walk from the root. */
-async function requireNotIgnored({ relative }: Located, context: ToolContext): Promise<void> {
-  if (relative === "") return;
-  const prefix = `./${relative}/`;
-  for await (const paths of splitPaths(ripgrep(["--files"], context.root.path, ".", context))) {
+/** The highest folder above a place, up to the root, in which ripgrep reads `.gitignore` files. */
+function topOfRepository({ real }: Located, rootPath: string): string | undefined {
+  let top: string | undefined;
+  for (let folder = real; folder !== dirname(folder); ) {
+    folder = dirname(folder);
+    if ([".git", ".jj"].some((name) => existsSync(join(folder, name)))) top = folder;
+  }
+  return top && top.length < rootPath.length ? rootPath : top;
+}
+
+/** ripgrep searches a path that it is handed even if that is ignored, so ask a walk from above. */
+async function requireNotIgnored(place: Located, context: ToolContext): Promise<void> {
+  const top = place.relative && topOfRepository(place, context.root.path);
+  if (!top) return;
+  const prefix = `./${relative(top, place.real).replaceAll(sep, "/")}/`;
+  for await (const paths of splitPaths(ripgrep(["--files"], top, ".", context))) {
     if (paths.some((path) => `${path}/`.startsWith(prefix))) return;
   }
   throw new ToolError(
@@ -58,15 +70,17 @@ async function requireSearchable(file: Located, { root }: ToolContext): Promise<
 }
 
 /** `overridesIgnore` is set for the one kind of filter that brings ignored files back. */
-function globFilter(glob: string, folder: string): { args: string[]; overridesIgnore: boolean } {
+function globFilter(glob: string, place: Located): { args: string[]; overridesIgnore: boolean } {
   // As a file type, a glob on the name alone leaves .gitignore in force. Types cannot hold a colon.
   const name = /^(?:\*\*\/)?([^!/:][^/:]*)$/.exec(glob)?.[1];
   if (name) return { args: [`--type-add=wanted:${name}`, "--type=wanted"], overridesIgnore: false };
   const [, negation = "", pattern = ""] = /^(!?)(.*)$/s.exec(glob) ?? [];
   // A leading # would make the glob a comment, which matches everything.
   const globs = [pattern.replace(/^\.\//, "/").replace(/^#/, "[#]")];
-  // A glob counts from the searched folder, but models also write it from the root.
-  if (folder !== "" && pattern.startsWith(`${folder}/`)) globs.push(pattern.slice(folder.length));
+  // A glob counts from the searched folder, but models also write it from the root or in full.
+  for (const folder of [place.relative, `./${place.relative}`, place.real]) {
+    if (pattern.startsWith(`${folder}/`)) globs.push(pattern.slice(folder.length));
+  }
   return { args: globs.map((each) => `--glob=${negation}${each}`), overridesIgnore: !negation };
 }
 
@@ -84,7 +98,7 @@ export async function openScope(
   const cwd = isFolder ? place.real : dirname(place.real);
   const target = isFolder ? "." : `./${basename(place.real)}`;
   const folder = isFolder ? place.relative : posix.dirname(place.relative);
-  const filter = isFolder && glob?.trim() ? globFilter(glob, folder) : undefined;
+  const filter = isFolder && glob?.trim() ? globFilter(glob, place) : undefined;
 
   // What such a filter finds must also be in a listing made without it.
   const listing = filter?.overridesIgnore ? listFiles(cwd, context) : undefined;

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { rgPath as bundledRg } from "@vscode/ripgrep";
 import { describe, expect, test, vi } from "vitest";
 import { writeTree } from "../testing/tree.ts";
 import { createWorld, toolsFor } from "../testing/world.ts";
@@ -202,4 +203,64 @@ test("a slow or missing ripgrep is a tool error", async () => {
   expect(await grep({ rgPath: join(newFolder(), "rg") })).toBe(
     "ERROR ripgrep could not be started (ENOENT).",
   );
+});
+
+test("a glob may be written from the folder, from the root or in full", async () => {
+  const cwd = writeTree(newFolder(), { "src/a.ts": "", "src/b.js": "" });
+  const run = await toolsFor({ cwd });
+  for (const path of [".", "src"])
+    for (const pattern of ["src/*.ts", "./src/*.ts", `${cwd}/src/*.ts`])
+      expect(await run("find", { pattern, path })).toBe("src/a.ts");
+});
+
+test("an unknown parameter is an error, not a search without it", async () => {
+  const run = await over({ "a.txt": "Needle" });
+  expect(await run("grep", { pattern: "needle", ignore_case: true })).toMatch(
+    /^ERROR .*ignore_case/,
+  );
+  expect(await run("read", { path: "a.txt", start_line: 9 })).toMatch(/^ERROR .*start_line/);
+});
+
+test.each(["bin/rg", "rg"])(
+  "rgPath %s never names a program of the searched tree",
+  async (rgPath) => {
+    const cwd = writeTree(newFolder(), { "bin/rg": "#!/bin/sh\n: > ran\n" });
+    chmodSync(join(cwd, "bin/rg"), 0o755);
+    vi.stubEnv("PATH", "bin");
+    const result = await (await toolsFor({ cwd, rgPath }))("grep", { pattern: "x" });
+    vi.unstubAllEnvs();
+    expect(result).toBe("ERROR ripgrep could not be started (ENOENT).");
+    expect(existsSync(join(cwd, "ran"))).toBe(false);
+  },
+);
+
+test("deny takes names with punctuation, and absolute paths", async () => {
+  const names = ["app/(auth)/a", "key (1).txt", "@(a).txt", "+(b", "a+b|c", "$x^.txt"];
+  const files = [...names, "private/a", "open", "key 1.txt"].map((name) => [name, "x"]);
+  const cwd = writeTree(newFolder(), Object.fromEntries(files));
+  const run = await toolsFor({ cwd, deny: [...names, join(cwd, "private")] });
+  expect(await run("find", { pattern: "*" })).toBe("key 1.txt\nopen");
+});
+
+test("a narrow search lists its repository at most, never the rest of the root", async () => {
+  const cwd = writeTree(newFolder(), {
+    "data/a.txt": "x",
+    "repo/.git/HEAD": "",
+    "repo/.gitignore": "build/",
+    "repo/build/b.txt": "x",
+  });
+  const log = join(newFolder(), "folders");
+  const spy = writeTree(newFolder(), {
+    rg: `#!/bin/sh\npwd -P >> '${log}'\nexec '${bundledRg}' "$@"\n`,
+  });
+  chmodSync(join(spy, "rg"), 0o755);
+  const run = await toolsFor({ cwd, rgPath: join(spy, "rg") });
+  expect(await run("grep", { pattern: "x", path: "data" })).toBe("data/a.txt:1: x");
+  expect(await run("grep", { pattern: "x", path: "repo/build" })).toContain(".gitignore excludes");
+  expect(readFileSync(log, "utf8")).toBe(`${cwd}/data\n${cwd}/repo\n`);
+
+  const inside = await toolsFor({
+    cwd: join(writeTree(cwd, { "repo/sub/build/c": "x" }), "repo/sub"),
+  });
+  expect(await inside("grep", { pattern: "x", path: "build" })).toContain(".gitignore excludes");
 });
