@@ -15,7 +15,8 @@ interface Spelling {
 
 const spellings = new WeakMap<object, Spelling>();
 
-const NUMBER_OR_INTEGER_KEY = /[:,[]\s*(-?\d[\d.eE+-]*)|"\d+"\s*:|\\u003\d/g;
+// The lookahead keeps the `:05` of every timestamp from passing for a number.
+const NUMBER_OR_INTEGER_KEY = /[:,[]\s*(-?\d[\d.eE+-]*)(?=\s*[,\]}])|"\d+"\s*:|\\u003\d/g;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
 
 const isRespelled = (literal: string): boolean => String(Number(literal)) !== literal;
