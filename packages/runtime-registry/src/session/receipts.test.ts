@@ -48,6 +48,12 @@ const SWITCH_UNDER_A_QUEUE = [...Array(8).fill("run"), "switch"].map((action) =>
   pause: 0,
 }));
 
+/** Nor may a cancelled cell, which on a busy machine random steps do not always produce. */
+const FORCE_UNDER_A_CELL = [
+  { action: "run", session: 0, runtime: 0, pause: "started" },
+  { action: "force", session: 0, runtime: 0, pause: 0 },
+];
+
 test("under random overlapping operations, work reaches its receipt's runtime or none", async () => {
   const dir = scratch("rr-");
   const ids = ["a", "b", "c"].map((name) => quickVenv(join(dir, name)));
@@ -60,6 +66,8 @@ test("under random overlapping operations, work reaches its receipt's runtime or
       const installing = new Set();
       const forbidden = new Set();
       const violations = [];
+      const started = withResolvers();
+      const isHeld = steps === FORCE_UNDER_A_CELL;
 
       async function startKernel({ interpreterPath }) {
         const exit = withResolvers();
@@ -72,7 +80,8 @@ test("under random overlapping operations, work reaches its receipt's runtime or
               violations.push(`${code} went to a ${kernel.state} kernel`);
             if (forbidden.has(interpreterPath)) violations.push(`${code} ran after a drain`);
             kernel.state = "busy";
-            for (let turns = 0; turns < 30 && kernel.state === "busy"; turns++) {
+            started.resolve();
+            for (let turns = 0; (isHeld || turns < 30) && kernel.state === "busy"; turns++) {
               if (installing.has(interpreterPath)) violations.push(`${code} ran during an install`);
               await tick();
             }
@@ -144,6 +153,7 @@ test("under random overlapping operations, work reaches its receipt's runtime or
       for (const [index, each] of steps.entries()) {
         pending.push(Promise.allSettled([perform(each, index)]));
         if (each.pause === "await") await pending.at(-1);
+        else if (each.pause === "started") await started.promise;
         else for (let turns = 0; turns < each.pause; turns++) await tick();
       }
       const failures = (await Promise.all(pending))
@@ -156,7 +166,7 @@ test("under random overlapping operations, work reaches its receipt's runtime or
         kernels: 0,
       });
     }),
-    { seed: 20, numRuns: 60, examples: [[SWITCH_UNDER_A_QUEUE]] },
+    { seed: 20, numRuns: 60, examples: [[SWITCH_UNDER_A_QUEUE], [FORCE_UNDER_A_CELL]] },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining([
