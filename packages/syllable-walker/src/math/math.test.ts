@@ -4,6 +4,7 @@ import { misfit } from "../testing/brute-force.ts";
 import "../testing/fixtures.ts";
 import { exp, log, roundHalfEven } from "./portable.ts";
 import { Random } from "./random.ts";
+import { fillAliases } from "./weights.ts";
 
 test("exp and log agree with the engine's to a few units in the last place", () => {
   const property = fc.property(
@@ -65,4 +66,22 @@ test("every order is as likely in a shuffle", () => {
       orders,
     ),
   ).toBeLessThan(4);
+});
+
+test("alias shares add up to each place's weight, and leave other places alone", () => {
+  const weight = fc.oneof(fc.constantFrom(0, 1e-30, 1), fc.double({ min: 0, max: 1, noNaN: true }));
+  const property = fc.property(fc.array(weight, { maxLength: 40 }), fc.nat(40), (others, at) => {
+    const weights = others.toSpliced(at, 0, 1);
+    const size = weights.length;
+    const [shares, aliases] = [Float64Array.of(7, ...weights, 7), new Uint32Array(size + 2)];
+    const total = fillAliases(shares, aliases, 1, size + 1);
+    const mass = new Float64Array(size + 2);
+    for (let slot = 1; slot <= size; slot++) {
+      mass[slot] += Math.min(1, shares[slot]);
+      mass[aliases[slot]] += 1 - Math.min(1, shares[slot]);
+    }
+    const expected = [0, ...weights, 0].map((one) => expect.closeTo((one * size) / total, 10));
+    expect([...mass, shares[0], shares.at(-1)]).toEqual([...expected, 7, 7]);
+  });
+  fc.assert(property, { numRuns: 300 });
 });

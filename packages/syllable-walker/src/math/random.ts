@@ -8,13 +8,13 @@ function scramble(word: number): number {
 
 /** The sfc32 generator, with numbered streams. The seeds 7 and "7" are the same. */
 export class Random {
-  private readonly key = Int32Array.of(1, 2, 3);
-  private readonly state = new Int32Array(4);
+  readonly #key = Int32Array.of(1, 2, 3);
+  readonly #state = new Int32Array(4);
 
   constructor(seed: Seed = crypto.getRandomValues(new Uint32Array(3)).join()) {
     for (const character of String(seed)) {
       const code = character.codePointAt(0) ?? 0;
-      this.key.set(this.key.map((word, lane) => scramble(word + lane) ^ code));
+      this.#key.set(this.#key.map((word, lane) => scramble(word + lane) ^ code));
     }
     this.startStream(0);
   }
@@ -22,15 +22,15 @@ export class Random {
   /** Streams are independent of each other, and of every stream of a neighbouring seed. */
   startStream(stream: number): void {
     for (let lane = 0; lane < 3; lane++) {
-      this.state[lane] = scramble(scramble(this.key[lane] ?? 0) ^ scramble(stream * 3 + lane));
+      this.#state[lane] = scramble(scramble(this.#key[lane] ?? 0) ^ scramble(stream * 3 + lane));
     }
-    this.state[3] = 1;
-    for (let round = 0; round < 4; round++) this.word();
+    this.#state[3] = 1;
+    for (let round = 0; round < 4; round++) this.#word();
   }
 
   /** Uniform in [0, 1), with 53 bits so that very unlikely moves keep their chance. */
   fraction(): number {
-    return ((this.word() >>> 5) * 67108864 + (this.word() >>> 6)) / 9007199254740992;
+    return ((this.#word() >>> 5) * 67108864 + (this.#word() >>> 6)) / 9007199254740992;
   }
 
   pick<Item>(items: ArrayLike<Item>): Item {
@@ -47,8 +47,8 @@ export class Random {
     return result;
   }
 
-  private word(): number {
-    const { state } = this;
+  #word(): number {
+    const state = this.#state;
     const b = state[1] as number;
     const c = state[2] as number;
     const counter = state[3] as number;

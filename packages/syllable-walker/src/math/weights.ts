@@ -38,28 +38,37 @@ export function distribution(logWeights: readonly number[]): Distribution {
 }
 
 /**
- * Cuts the running sums in [from, to) into as many equal slices as there are places, and notes in
- * `guide` where each slice begins. A draw then looks at under two places on average.
+ * Walker's alias method: each place keeps a share of an equal slot, and gives the rest to one other
+ * place. Turns the weights in [from, to) into those shares, and returns their total.
  */
-export function fillGuide(sums: Float64Array, guide: Uint32Array, from: number, to: number): void {
-  const slice = (sums[to - 1] ?? 0) / (to - from);
-  let place = from;
-  for (let entry = from; entry < to; entry++) {
-    while (place < to - 1 && (sums[place] as number) <= slice * (entry - from)) place++;
-    guide[entry] = place;
-  }
-}
-
-/** The place in [from, to) that a uniform fraction of the total falls on. */
-export function drawGuided(
-  sums: Float64Array,
-  guide: Uint32Array,
+export function fillAliases(
+  shares: Float64Array,
+  aliases: Uint32Array,
   from: number,
   to: number,
-  fraction: number,
 ): number {
-  const target = fraction * (sums[to - 1] as number);
-  let place = guide[from + ((fraction * (to - from)) | 0)] as number;
-  while (place < to - 1 && (sums[place] as number) <= target) place++;
-  return place;
+  let total = 0;
+  for (let place = from; place < to; place++) total += shares[place] as number;
+  for (let place = from; place < to; place++) {
+    shares[place] = ((shares[place] as number) * (to - from)) / total;
+    aliases[place] = place;
+  }
+  let donor = from;
+  for (let next = from; next < to; next++) {
+    // A donor that runs short is topped up in turn: now, if the sweep has already passed it.
+    for (let short = next; short <= next && (shares[short] as number) < 1; short = donor) {
+      while (donor < to && (shares[donor] as number) < 1) donor++;
+      if (donor === to) return total;
+      aliases[short] = donor;
+      shares[donor] = (shares[donor] as number) + (shares[short] as number) - 1;
+    }
+  }
+  return total;
+}
+
+/** The place that a point drawn uniformly from [from, to) stands for. */
+export function resolveAlias(shares: Float64Array, aliases: Uint32Array, point: number): number {
+  const slot = point | 0;
+  const isGiven = Number(point - slot >= (shares[slot] as number));
+  return slot + (((aliases[slot] as number) - slot) & -isGiven);
 }

@@ -46,8 +46,8 @@ const optionsSchema = z.strictObject({
   seed: seedSchema.optional(),
 });
 
-/** Draws a corpus position, given the previous one in the same name. */
-type Drawer = (random: Random, previous?: number) => number;
+/** Draws the corpus positions of one name. */
+type Drawer = (random: Random, size: number) => number[];
 
 /** Joins syllables with no regard for how they meet. For finished names, use `generateNames`. */
 export function combine(corpus: Corpus, options: CombineOptions = {}): Candidate[] {
@@ -64,9 +64,7 @@ export function combine(corpus: Corpus, options: CombineOptions = {}): Candidate
   for (const size of syllables) {
     for (let made = 0; made < count; made++) {
       random.startStream(candidates.length);
-      const positions: number[] = [];
-      while (positions.length < size) positions.push(draw(random, positions.at(-1)));
-      candidates.push(candidateAt(corpus, positions));
+      candidates.push(candidateAt(corpus, draw(random, size)));
     }
   }
   return candidates;
@@ -95,13 +93,13 @@ function flatDrawer(corpus: Corpus, frequencyWeight?: number): Drawer {
     const message = "every frequency is 0, so a flat draw needs a frequency weight below 1";
     throw new SyllableWalkerError("no_eligible_start", message);
   }
-  return (random) => firstAbove(sums, random.fraction() * total);
+  return (random, size) =>
+    Array.from({ length: size }, () => firstAbove(sums, random.fraction() * total));
 }
 
 function walkDrawer(corpus: Corpus, options: MoveOptions & BoundOptions): Drawer {
   const { minLength = 2, maxLength = 5 } = options;
   const table = moveTable(corpus, resolveParameters({ ...options, minLength, maxLength }));
   checkCanStart(table);
-  return (random, previous) =>
-    previous === undefined ? random.pick(table.eligible) : table.step(previous, random);
+  return (random, size) => table.walk(random.pick(table.eligible), size - 1, random);
 }

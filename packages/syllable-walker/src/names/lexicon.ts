@@ -17,15 +17,15 @@ function tally<Key>(counts: Map<Key, number>, key: Key): void {
 /** What the source's words teach about spelling. A corpus with no words learns from its syllables. */
 export class Lexicon {
   readonly words = new Set<string>();
-  private readonly roles: Record<Role, Map<string, number>> = {
+  readonly #roles: Record<Role, Map<string, number>> = {
     opener: new Map(),
     middle: new Map(),
     closer: new Map(),
     whole: new Map(),
   };
-  private readonly letterNumbers = new Map<string, number>();
-  private readonly triples = new Map<number, number>();
-  private readonly base: number;
+  readonly #letterNumbers = new Map<string, number>();
+  readonly #triples = new Map<number, number>();
+  readonly #base: number;
 
   constructor(corpus: Corpus) {
     const hasWords = corpus.words.length > 0;
@@ -33,25 +33,25 @@ export class Lexicon {
       const pieces = hasWords ? word.split(CUT) : [word];
       this.words.add(pieces.join(""));
       for (const [place, piece] of pieces.entries())
-        tally(this.roles[roleAt(place, pieces.length)], piece);
+        tally(this.#roles[roleAt(place, pieces.length)], piece);
     }
-    const nextNumber = (): number => UNKNOWN + 1 + this.letterNumbers.size;
+    const nextNumber = (): number => UNKNOWN + 1 + this.#letterNumbers.size;
     for (const word of this.words) {
-      for (const letter of word) getOrCreate(this.letterNumbers, letter, nextNumber);
+      for (const letter of word) getOrCreate(this.#letterNumbers, letter, nextNumber);
     }
-    this.base = nextNumber();
-    for (const word of this.words) this.countTriples(this.spell(word, "whole"));
+    this.#base = nextNumber();
+    for (const word of this.words) this.#countTriples(this.spell(word, "whole"));
   }
 
   /** In how many of the source's distinct words a syllable has this role. */
   timesAs(syllable: string, role: Role): number {
-    return this.roles[role].get(syllable) ?? 0;
+    return this.#roles[role].get(syllable) ?? 0;
   }
 
   /** Letter numbers, with an edge on each side where the role touches one. */
   spell(text: string, role: Role): number[] {
     const letters = role === "opener" || role === "whole" ? [EDGE] : [];
-    for (const letter of text) letters.push(this.letterNumbers.get(letter) ?? UNKNOWN);
+    for (const letter of text) letters.push(this.#letterNumbers.get(letter) ?? UNKNOWN);
     if (role === "closer" || role === "whole") letters.push(EDGE);
     return letters;
   }
@@ -64,7 +64,7 @@ export class Lexicon {
 
   /** The first two letters as one number. */
   head(letters: readonly number[]): number {
-    return (letters[0] ?? EDGE) * this.base + (letters[1] ?? EDGE);
+    return (letters[0] ?? EDGE) * this.#base + (letters[1] ?? EDGE);
   }
 
   /** The last two letters once `letters` follow `pair`, or −1 if that spells a rare triple. */
@@ -72,14 +72,15 @@ export class Lexicon {
     let last = pair;
     for (let place = from; place < letters.length; place++) {
       const letter = letters[place] as number;
-      if (support > 0 && (this.triples.get(last * this.base + letter) ?? 0) < support) return -1;
-      last = (last % this.base) * this.base + letter;
+      if (support > 0 && (this.#triples.get(last * this.#base + letter) ?? 0) < support) return -1;
+      last = (last % this.#base) * this.#base + letter;
     }
     return last;
   }
 
-  private countTriples(letters: readonly number[]): void {
-    const { base, triples } = this;
+  #countTriples(letters: readonly number[]): void {
+    const base = this.#base;
+    const triples = this.#triples;
     let [first = EDGE, second = EDGE] = letters;
     for (const third of letters.slice(2)) {
       tally(triples, (first * base + second) * base + third);

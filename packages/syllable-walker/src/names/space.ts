@@ -32,32 +32,32 @@ interface Pool {
  * last two letters and the last signature, so it is worked out once for each such state.
  */
 export class NameSpace {
-  private readonly corpus: Corpus;
-  private readonly rules: NameRules;
-  private readonly tier: Tier;
-  private readonly lexicon: Lexicon;
-  private readonly pools = new Map<Role, Pool>();
+  readonly #corpus: Corpus;
+  readonly #rules: NameRules;
+  readonly #tier: Tier;
+  readonly #lexicon: Lexicon;
+  readonly #pools = new Map<Role, Pool>();
 
   constructor(corpus: Corpus, rules: NameRules, tier: Tier) {
-    this.corpus = corpus;
-    this.rules = rules;
-    this.tier = tier;
-    this.lexicon = lexiconOf(corpus);
+    this.#corpus = corpus;
+    this.#rules = rules;
+    this.#tier = tier;
+    this.#lexicon = lexiconOf(corpus);
   }
 
   /** One walk, or undefined at a dead end. */
   draw(random: Random): Piece[] | undefined {
-    const count = random.pick(this.rules.syllables);
+    const count = random.pick(this.#rules.syllables);
     const path: Piece[] = [];
     let tail = EDGE;
     let node = FREE;
     for (let place = 0; place < count; place++) {
-      const { cells, sums } = this.choice(roleAt(place, count), tail, node);
+      const { cells, sums } = this.#choice(roleAt(place, count), tail, node);
       const cell = cells[firstAbove(sums, random.fraction())];
       if (!cell) return undefined;
       const piece = cell.pieces[firstAbove(cell.sums, random.fraction())] as Piece;
       path.push(piece);
-      tail = this.lexicon.advance(tail, piece.letters, 0);
+      tail = this.#lexicon.advance(tail, piece.letters, 0);
       node = piece.node;
     }
     return path;
@@ -73,40 +73,40 @@ export class NameSpace {
         return;
       }
       const node = path.at(-1)?.node ?? FREE;
-      for (const cell of this.choice(roleAt(path.length, count), tail, node).cells) {
+      for (const cell of this.#choice(roleAt(path.length, count), tail, node).cells) {
         for (const piece of cell.pieces) {
           if (--left < 0) return;
           if (piece.length > room) continue;
           path.push(piece);
-          extend(count, this.lexicon.advance(tail, piece.letters, 0), room - piece.length);
+          extend(count, this.#lexicon.advance(tail, piece.letters, 0), room - piece.length);
           path.pop();
         }
       }
     };
-    for (const count of this.rules.syllables) extend(count, EDGE, this.rules.maxLength);
+    for (const count of this.#rules.syllables) extend(count, EDGE, this.#rules.maxLength);
     return left >= 0;
   }
 
-  private choice(role: Role, tail: number, node: number): Choice {
-    const pool = this.pools.get(role) ?? this.buildPool(role);
+  #choice(role: Role, tail: number, node: number): Choice {
+    const pool = this.#pools.get(role) ?? this.#buildPool(role);
     const state = tail * (FREE + 1) + node;
     let choice = pool.choices.get(state);
     if (!choice) {
       choice =
         role === "opener" || role === "whole"
           ? openingChoice(pool)
-          : this.moveChoice(pool, tail, node);
+          : this.#moveChoice(pool, tail, node);
       pool.choices.set(state, choice);
     }
     return choice;
   }
 
-  private moveChoice(pool: Pool, tail: number, node: number): Choice {
-    const { maxFlips, temperature, flipCosts } = this.rules.walk;
+  #moveChoice(pool: Pool, tail: number, node: number): Choice {
+    const { maxFlips, temperature, flipCosts } = this.#rules.walk;
     const costs = flipCostTable(flipCosts);
     const cells: Cell[] = [];
     const logWeights: number[] = [];
-    for (const cell of getOrCreate(pool.joinable, tail, () => this.joinable(pool, tail))) {
+    for (const cell of getOrCreate(pool.joinable, tail, () => this.#joinable(pool, tail))) {
       const isFree = node === FREE || cell.node === FREE;
       const flips = isFree ? 0 : cell.node ^ node;
       if (!isFree && (flips === 0 || countBits(flips) > maxFlips)) continue;
@@ -116,20 +116,20 @@ export class NameSpace {
     return { cells, sums: distribution(logWeights).sums };
   }
 
-  private joinable(pool: Pool, tail: number): Cell[] {
+  #joinable(pool: Pool, tail: number): Cell[] {
     return pool.heads
-      .filter(({ letters }) => this.lexicon.advance(tail, letters, this.tier.support) >= 0)
+      .filter(({ letters }) => this.#lexicon.advance(tail, letters, this.#tier.support) >= 0)
       .flatMap(({ cells }) => cells);
   }
 
-  private buildPool(role: Role): Pool {
-    const pieces = piecesFor(role, this.corpus, this.rules, this.tier);
-    const heads = groupBy(pieces, ({ letters }) => this.lexicon.head(letters)).map((alike) => ({
+  #buildPool(role: Role): Pool {
+    const pieces = piecesFor(role, this.#corpus, this.#rules, this.#tier);
+    const heads = groupBy(pieces, ({ letters }) => this.#lexicon.head(letters)).map((alike) => ({
       letters: alike[0].letters.slice(0, 2),
       cells: groupBy(alike, ({ node }) => node).map(toCell),
     }));
     const pool = { heads, joinable: new Map(), choices: new Map() };
-    this.pools.set(role, pool);
+    this.#pools.set(role, pool);
     return pool;
   }
 }

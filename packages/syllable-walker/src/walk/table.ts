@@ -2,7 +2,7 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { countBits, SIGNATURE_COUNT } from "../corpus/features.ts";
 import { exp, log } from "../math/portable.ts";
 import type { Random } from "../math/random.ts";
-import { distribution, drawGuided, fillGuide, firstAbove } from "../math/weights.ts";
+import { distribution, fillAliases, firstAbove, resolveAlias } from "../math/weights.ts";
 import { getRecent, memoize } from "../memo.ts";
 import { type CorpusIndex, indexOf } from "./groups.ts";
 import { flipCostTable, type WalkParameters } from "./parameters.ts";
@@ -20,7 +20,8 @@ export interface Link {
 export interface Row {
   readonly links: readonly Link[];
   readonly sums: Float64Array;
-  readonly guide: Uint32Array;
+  readonly shares: Float64Array;
+  readonly aliases: Uint32Array;
   readonly logTotal: number;
 }
 
@@ -28,9 +29,15 @@ interface Span {
   readonly signature: number;
   readonly from: number;
   readonly to: number;
-  /** The group's largest log weight, which its running sums are relative to. */
+  /** The group's largest log weight, which its other weights are relative to. */
   readonly peak: number;
+  /** The sum of those weights. Unused under a neighbour limit. */
+  total: number;
 }
+
+/** For a batch of steps, where each falls within `MoveTable.eligible`, or `STAY`. */
+const points = new Float64Array(256);
+const STAY = -1;
 
 /**
  * The walk for one set of parameters. A move's weight is a factor that depends on the two
@@ -40,29 +47,29 @@ export class MoveTable {
   /** The corpus positions within the length bounds, by group and then in corpus order. */
   readonly eligible: Uint32Array;
   readonly logStay: number;
-  private readonly signatures: readonly number[];
-  private readonly index: CorpusIndex;
-  private readonly parameters: WalkParameters;
-  private readonly spans: Span[] = [];
-  private readonly rows = new Array<Row | undefined>(SIGNATURE_COUNT).fill(undefined);
+  readonly #signatures: readonly number[];
+  readonly #index: CorpusIndex;
+  readonly #parameters: WalkParameters;
+  readonly #spans: Span[] = [];
+  readonly #rows = new Array<Row | undefined>(SIGNATURE_COUNT).fill(undefined);
   /**
-   * Running sums of the weights in each span. A neighbour limit may cut a span short of its
-   * peak, where plain sums could all underflow to 0, so under a limit they are logarithms.
+   * Each span's alias shares. A neighbour limit may cut a span anywhere, so under one these are
+   * running sums, kept as logarithms since those short of the peak could all underflow to 0.
    */
-  private readonly sums: Float64Array;
-  private readonly guide: Uint32Array;
-  private readonly isLimited: boolean;
+  readonly #weights: Float64Array;
+  readonly #aliases: Uint32Array;
+  readonly #isLimited: boolean;
 
   constructor(corpus: Corpus, parameters: WalkParameters) {
-    this.index = indexOf(corpus);
-    this.signatures = corpus.signatures;
-    this.parameters = parameters;
+    this.#index = indexOf(corpus);
+    this.#signatures = corpus.signatures;
+    this.#parameters = parameters;
     this.logStay = -parameters.inertia / parameters.temperature;
-    this.isLimited = parameters.neighborLimit < corpus.syllables.length;
+    this.#isLimited = parameters.neighborLimit < corpus.syllables.length;
 
     const eligible = new Uint32Array(corpus.syllables.length);
     let filled = 0;
-    for (const { signature, members } of this.index.groups) {
+    for (const { signature, members } of this.#index.groups) {
       const from = filled;
       let peak = -Infinity;
       for (const position of members) {
@@ -70,93 +77,124 @@ export class MoveTable {
         eligible[filled++] = position;
         peak = Math.max(peak, this.logWeight(position));
       }
-      if (filled > from) this.spans.push({ signature, from, to: filled, peak });
+      if (filled > from) this.#spans.push({ signature, from, to: filled, peak, total: 0 });
     }
     this.eligible = eligible.subarray(0, filled);
-    this.sums = new Float64Array(filled);
-    this.guide = new Uint32Array(this.isLimited ? 0 : filled);
-    for (const span of this.spans) {
-      if (this.isLimited) this.sumLogarithms(span);
-      else this.sumWeights(span);
+    this.#weights = new Float64Array(filled);
+    this.#aliases = new Uint32Array(this.#isLimited ? 0 : filled);
+    for (const span of this.#spans) {
+      if (this.#isLimited) this.#sumLogarithms(span);
+      else this.#shareWeights(span);
     }
   }
 
   isEligible(position: number): boolean {
-    const length = this.index.lengths[position] ?? 0;
-    return length >= this.parameters.minLength && length <= this.parameters.maxLength;
+    const length = this.#index.lengths[position] ?? 0;
+    return length >= this.#parameters.minLength && length <= this.#parameters.maxLength;
   }
 
   /** The log of the target's share of a move's weight. */
   logWeight(position: number): number {
-    const { frequencyWeight, temperature } = this.parameters;
-    return (frequencyWeight / temperature) * (this.index.logFrequencies[position] ?? 0);
+    const { frequencyWeight, temperature } = this.#parameters;
+    return (frequencyWeight / temperature) * (this.#index.logFrequencies[position] ?? 0);
   }
 
   row(signature: number): Row {
-    return this.rows[signature] ?? this.buildRow(signature);
+    return this.#rows[signature] ?? this.#buildRow(signature);
   }
 
-  step(position: number, random: Random): number {
-    const { links, sums, guide } = this.row(this.signatures[position] as number);
-    const outcome = drawGuided(sums, guide, 0, sums.length, random.fraction());
-    if (outcome === 0) return position;
-    const { from, to } = links[outcome - 1] as Link;
-    const place = this.isLimited
-      ? firstAbove(this.sums, (this.sums[to - 1] as number) + log(random.fraction()), from, to)
-      : drawGuided(this.sums, this.guide, from, to, random.fraction());
-    return this.eligible[place] as number;
-  }
-
-  private sumWeights({ from, to, peak }: Span): void {
-    let sum = 0;
-    for (let place = from; place < to; place++) {
-      sum += exp(this.logWeight(this.eligible[place] ?? 0) - peak);
-      this.sums[place] = sum;
+  /** The corpus positions of one walk, from `start` on. */
+  walk(start: number, steps: number, random: Random): number[] {
+    const eligible = this.eligible;
+    const weights = this.#weights;
+    const aliases = this.#aliases;
+    const isLimited = this.#isLimited;
+    const path = new Array<number>(steps + 1);
+    let signature = this.#signatures[start] as number;
+    let position = start;
+    path[0] = start;
+    // Where the walk goes next depends on the group alone. Leaving the members to a second loop lets
+    // the processor wait for many of a large corpus's cache misses at once.
+    for (let done = 0; done < steps; done += points.length) {
+      const batch = Math.min(points.length, steps - done);
+      for (let step = 0; step < batch; step++) {
+        const row = this.row(signature);
+        const outcome = resolveAlias(
+          row.shares,
+          row.aliases,
+          random.fraction() * row.shares.length,
+        );
+        const link = outcome === 0 ? undefined : row.links[outcome - 1];
+        points[step] = link ? this.#pointIn(link, random.fraction()) : STAY;
+        if (link) signature = link.signature;
+      }
+      for (let step = 0; step < batch; step++) {
+        const point = points[step] as number;
+        if (point !== STAY)
+          position = eligible[isLimited ? point : resolveAlias(weights, aliases, point)] as number;
+        path[done + step + 1] = position;
+      }
     }
-    fillGuide(this.sums, this.guide, from, to);
+    return path;
   }
 
-  private sumLogarithms({ from, to, peak }: Span): void {
+  #pointIn({ from, to }: Link, fraction: number): number {
+    if (this.#isLimited)
+      return firstAbove(this.#weights, (this.#weights[to - 1] as number) + log(fraction), from, to);
+    // The sum can round up to `to`.
+    const point = from + fraction * (to - from);
+    return point < to ? point : from;
+  }
+
+  #shareWeights(span: Span): void {
+    const { from, to, peak } = span;
+    for (let place = from; place < to; place++)
+      this.#weights[place] = exp(this.logWeight(this.eligible[place] ?? 0) - peak);
+    span.total = fillAliases(this.#weights, this.#aliases, from, to);
+  }
+
+  #sumLogarithms({ from, to, peak }: Span): void {
     let logSum = -Infinity;
     for (let place = from; place < to; place++) {
       const logWeight = this.logWeight(this.eligible[place] ?? 0) - peak;
       logSum = Math.max(logSum, logWeight) + log(1 + exp(-Math.abs(logSum - logWeight)));
-      this.sums[place] = logSum;
+      this.#weights[place] = logSum;
     }
   }
 
-  private buildRow(source: number): Row {
-    const { maxFlips, temperature, flipCosts } = this.parameters;
+  #buildRow(source: number): Row {
+    const { maxFlips, temperature, flipCosts } = this.#parameters;
     const costs = flipCostTable(flipCosts);
-    const horizon = this.isLimited ? this.horizon(source) : Infinity;
+    const horizon = this.#isLimited ? this.#horizon(source) : Infinity;
     const links: Link[] = [];
     const logWeights = [this.logStay];
-    for (const { signature, from, to: end, peak } of this.spans) {
+    for (const { signature, from, to: end, peak, total } of this.#spans) {
       if (signature === source || countBits(signature ^ source) > maxFlips) continue;
-      const to = this.isLimited
+      const to = this.#isLimited
         ? from + countBelow(this.eligible.subarray(from, end), horizon)
         : end;
       if (to === from) continue;
       const logAffinity = -(costs[signature ^ source] ?? 0) / temperature;
-      const sum = this.sums[to - 1] ?? 0;
+      const logSum = this.#isLimited ? (this.#weights[to - 1] ?? 0) : log(total);
       links.push({ signature, from, to, logAffinity });
-      logWeights.push(logAffinity + peak + (this.isLimited ? sum : log(sum)));
+      logWeights.push(logAffinity + peak + logSum);
     }
     const { sums, logTotal } = distribution(logWeights);
-    const row = { links, sums, logTotal, guide: new Uint32Array(sums.length) };
-    fillGuide(sums, row.guide, 0, sums.length);
-    this.rows[source] = row;
+    const shares = sums.map((sum, outcome) => sum - (sums[outcome - 1] ?? 0));
+    const row = { links, sums, logTotal, shares, aliases: new Uint32Array(sums.length) };
+    fillAliases(shares, row.aliases, 0, sums.length);
+    this.#rows[source] = row;
     return row;
   }
 
   /** The corpus position just past the last neighbour kept. Length and flips are tested later. */
-  private horizon(source: number): number {
-    const { radius, neighborLimit } = this.parameters;
-    const near = this.index.groups.filter(
+  #horizon(source: number): number {
+    const { radius, neighborLimit } = this.#parameters;
+    const near = this.#index.groups.filter(
       ({ signature }) => signature !== source && countBits(signature ^ source) <= radius,
     );
     return bisect(
-      this.signatures.length,
+      this.#signatures.length,
       (end) =>
         near.reduce((sum, { members }) => sum + countBelow(members, end), 0) >= neighborLimit,
     );

@@ -75,6 +75,13 @@ describe("sampled steps fit the exact distribution", () => {
     expect(misfit(sample(options), exactStep(harbour, source, options))).toBeLessThan(4);
   });
 
+  test("also late in one long walk", () => {
+    const [path] = walk(harbour, { profile: "ritual", steps: 400_000, seed: 7 });
+    const afterSource = path.filter((_, step) => path[step - 1] === "ter");
+    expect(afterSource.length).toBeGreaterThan(500);
+    expect(misfit(afterSource, exactStep(harbour, source, PROFILES.ritual))).toBeLessThan(4);
+  });
+
   test("and do not fit one whose temperature is a fifth higher", () => {
     const warmer = exactStep(harbour, source, { ...PROFILES.dialect, temperature: 0.84 });
     expect(misfit(sample(PROFILES.dialect), warmer)).toBeGreaterThan(4);
@@ -98,7 +105,7 @@ test("starts are uniform within the length bounds", () => {
 test("a seed gives these walks on every platform", () => {
   expect(
     walk(harbour, { seed: 1, count: 2, steps: 3, profile: "goblin" }).join(" "),
-  ).toMatchInlineSnapshot(`"mid,cop,pe,ket shel,dbar,par,lu"`);
+  ).toMatchInlineSnapshot(`"mid,cop,red,ried shel,ser,ligh,terns"`);
   expect(walk(harbour, { seed: "1" })).toEqual(walk(harbour, { seed: 1 }));
 });
 

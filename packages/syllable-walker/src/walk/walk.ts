@@ -50,25 +50,9 @@ export function walk(corpus: Corpus, options: WalkOptions = {}): string[][] {
   const random = new Random(settings.seed);
   return Array.from({ length: count }, (_, stream) => {
     random.startStream(stream);
-    return walkFrom(start ?? random.pick(table.eligible), steps, corpus, table, random);
+    const path = table.walk(start ?? random.pick(table.eligible), steps, random);
+    return path.map((position) => corpus.syllables[position] as string);
   });
-}
-
-function walkFrom(
-  start: number,
-  steps: number,
-  corpus: Corpus,
-  table: MoveTable,
-  random: Random,
-): string[] {
-  const syllables = new Array<string>(steps + 1);
-  let position = start;
-  syllables[0] = corpus.syllables[position] as string;
-  for (let step = 1; step <= steps; step++) {
-    position = table.step(position, random);
-    syllables[step] = corpus.syllables[position] as string;
-  }
-  return syllables;
 }
 
 export function checkCanStart(table: MoveTable): void {
