@@ -3,13 +3,16 @@ import { type Alphabet, spellingOf } from "../corpus/alphabet.ts";
 
 const lists = new Map(Object.entries(naughtyWords));
 
+/** Model-written: words that the English list lacks, and that likely syllables spell. */
+const UNWELCOME = ["moron", "nazi", "satan", "slave", "urine"];
+
 /** Offensive words in English, in Russian and, where `naughty-words` has them, in `language`. */
 export function defaultBlocklist(language = "en"): string[] {
   const listFor = (code = ""): string[] => lists.get(code) ?? [];
   // Russian is there for Cyrillic names. Its romanised entries would block harmless Latin ones.
   const cyrillic = listFor("ru").filter((word) => !/[a-z]/.test(word));
   const own = listFor(language.toLowerCase().split(/[-_]/)[0]);
-  return [...new Set([...listFor("en"), ...cyrillic, ...own])];
+  return [...new Set([...listFor("en"), ...UNWELCOME, ...cyrillic, ...own])];
 }
 
 /** Matches any of the words anywhere in a name, so across syllable joins too. */

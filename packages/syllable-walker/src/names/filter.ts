@@ -3,7 +3,7 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { signatureOfName } from "../corpus/features.ts";
 import { lexiconOf } from "./lexicon.ts";
 import { isNear } from "./novelty.ts";
-import type { Piece } from "./pieces.ts";
+import type { Piece, Tier } from "./pieces.ts";
 import { applyStyle } from "./render.ts";
 import type { NameRules } from "./rules.ts";
 
@@ -14,6 +14,7 @@ export type NameFilter = (path: readonly Piece[]) => string | undefined;
 export function createNameFilter(
   corpus: Corpus,
   rules: NameRules,
+  tier: Tier,
   taken: ReadonlySet<string>,
 ): NameFilter {
   const { words } = lexiconOf(corpus);
@@ -21,6 +22,9 @@ export function createNameFilter(
   const consonantRun = `[^${nuclei}]{${rules.maxConsonants + 1}}`;
   const tripledLetterOrStutter = "(.)\\1\\1|(..)\\2\\2|(...)\\3";
   const awkward = new RegExp(`${tripledLetterOrStutter}|${consonantRun}`, "u");
+  // Two doubled letters, a pair of letters twice, three vowels in a row, or two pairs of them.
+  const vowel = `[${nuclei}]`;
+  const fussy = new RegExp(`(.)\\1.*(.)\\2|(..).*\\3|${vowel}{2}(${vowel}|.+${vowel}{2})`, "u");
 
   return (path) => {
     let name = "";
@@ -38,6 +42,7 @@ export function createNameFilter(
         rules.discouraged & signatureOfName(path.map((piece) => piece.signature))) ||
       rules.excluded.has(name) ||
       awkward.test(name) ||
+      (tier.isPlain && fussy.test(name)) ||
       rules.blocked?.test(name) ||
       isNear(name, words, rules.minDistance - 1);
     return isRejected ? undefined : name;

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
@@ -36,15 +37,30 @@ test.each(STARTER_NAMES)("%s gives 3,000 new names, spelt as it spells", (corpus
   expect(found.filter((name) => /(.)\1\1|[^aeiouy]{4}/.test(name))).toEqual([]);
 });
 
+test.for(STARTER_NAMES)("no name of %s is an English word", (corpus, { skip }) => {
+  const file = "/usr/share/dict/american-english";
+  skip(!existsSync(file), "needs Debian's wamerican");
+  const dictionary = new Set(readFileSync(file, "utf8").split("\n"));
+  const all = names({ corpus, count: 1e6 });
+  expect(all.length).toBeGreaterThan(5000);
+  expect(all.filter((name) => dictionary.has(name) || /nazi|moron/.test(name))).toEqual([]);
+});
+
+test("names that echo themselves or pile up vowels come only after the plain ones", () => {
+  const isFussy = (name) => /(..).*\1|(.)\2.*(.)\3|[aeiouy]{3}/.test(name);
+  const all = names({ count: 20_000 });
+  expect(all.findIndex(isFussy)).toBeGreaterThan(1000);
+});
+
 test("a seed gives these names on every platform, and no seed gives others each time", () => {
   expect(generateNames({ seed: 1, count: 5 })).toMatchInlineSnapshot(`
     {
       "names": [
-        "Ularia",
+        "Daline",
         "Vertus",
-        "Lamanum",
-        "Gelina",
-        "Ganula",
+        "Ulerea",
+        "Oruna",
+        "Agara",
       ],
     }
   `);

@@ -53,12 +53,13 @@ export function generateNames(options: GenerateNamesOptions = {}): GeneratedName
   checkCorpus(corpus);
   const rules = resolveRules(corpus, ruleOptions);
   const found = new Set<string>();
-  const filter = createNameFilter(corpus, rules, found);
-  const search = { found, count, filter, random: new Random(seed) };
+  const random = new Random(seed);
 
   let isExhausted = false;
   for (const tier of tiersFor(corpus)) {
-    if (found.size < count) isExhausted = collect(new NameSpace(corpus, rules, tier), search);
+    if (found.size === count) break;
+    const filter = createNameFilter(corpus, rules, tier, found);
+    isExhausted = collect(new NameSpace(corpus, rules, tier), { found, count, filter, random });
   }
 
   const names = Array.from(found, (name) => applyStyle(name, style));

@@ -32,6 +32,8 @@ export interface Piece {
 export interface Tier {
   /** How often the source's distinct words must spell each letter triple of a name. */
   readonly support: number;
+  /** Whether names that echo themselves or pile up vowels are left to a later tier. */
+  readonly isPlain?: boolean;
   /** Whether a join needs only its pair of letters to occur, not the triples across it. */
   readonly joinsByPair?: boolean;
   /** Where a syllable must have stood to take each role. Without an entry, anywhere. */
@@ -47,7 +49,11 @@ const SHORT_LIST = 200;
 export function tiersFor(corpus: Corpus): Tier[] {
   const isShort = lexiconOf(corpus).words.size < SHORT_LIST;
   return [
-    { support: 2, evidence: { opener: ["opener"], middle: ["middle"], closer: ["closer"] } },
+    {
+      support: 2,
+      isPlain: true,
+      evidence: { opener: ["opener"], middle: ["middle"], closer: ["closer"] },
+    },
     { support: 1, evidence: atSameEnd },
     ...(isShort ? [{ support: 1, evidence: atSameEnd, joinsByPair: true }] : []),
   ];
@@ -57,7 +63,10 @@ export function tiersFor(corpus: Corpus): Tier[] {
  * A syllable's weight grows with this power of how often the source uses it in the role. Endings
  * carry most of a list's flavour, such as the -ite of minerals, and openings most of its variety.
  */
-const HABIT: Record<Role, number> = { opener: 0.25, middle: 0.5, closer: 1, whole: 0 };
+const HABIT: Record<Role, number> = { opener: 0.25, middle: 0.5, closer: 0.8, whole: 0 };
+
+/** Long syllables are mostly whole words, which read as a compound and not as a name. */
+const LETTER_WEIGHT = -0.5;
 
 /** The features that a syllable in each role gives to the whole name for certain. */
 const DECIDED_BITS: Record<Role, number> = {
@@ -90,19 +99,14 @@ export function piecesFor(role: Role, corpus: Corpus, rules: NameRules, tier: Ti
     const spelt = lexicon.spell(text, role);
     if (lexicon.advance(lexicon.head(spelt), spelt, tier.support, 2) < 0) return;
     const letters = tier.joinsByPair ? lexicon.spellSeams(text) : spelt;
+    const length = letterCount(text);
     const logWeight =
       sharpness * (logFrequencies[position] ?? 0) +
       HABIT[role] * log(lexicon.timesAs(text, role) || 1) +
+      LETTER_WEIGHT * length +
       // Each preferred feature doubles a syllable's chance.
       Math.LN2 * countBits(signature & DECIDED_BITS[role] & rules.preferred);
-    pieces.push({
-      text,
-      length: letterCount(text),
-      signature,
-      node: signature,
-      letters,
-      logWeight,
-    });
+    pieces.push({ text, length, signature, node: signature, letters, logWeight });
   });
 
   const affix = prefix + suffix;

@@ -4,6 +4,7 @@ import { letterCount, spellingOf } from "../corpus/alphabet.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { messageOf, SyllableWalkerError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { starterExclusions } from "../starters/starters.ts";
 import {
   type MoveOptions,
   moveFields,
@@ -119,7 +120,7 @@ export function resolveRules(
     preferred: nameClass ? bitsWith(nameClass, "preferred") : 0,
     discouraged: nameClass ? bitsWith(nameClass, "discouraged") : 0,
     pattern: options.pattern === undefined ? undefined : compilePattern(options.pattern),
-    excluded: new Set(options.exclude.map(fold)),
+    excluded: new Set(options.exclude.map(fold).concat(starterExclusions(corpus))),
     blocked,
     minDistance: options.minDistance,
     maxConsonants: options.maxConsonants,

@@ -3,6 +3,7 @@ import { check } from "../check.ts";
 import { buildCorpus } from "../corpus/build.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { getOrCreate } from "../memo.ts";
+import { everydayWords } from "./everyday-words.ts";
 import { minerals } from "./minerals.ts";
 import { plants } from "./plants.ts";
 import { rivers } from "./rivers.ts";
@@ -25,4 +26,9 @@ const built = new Map<StarterName, Corpus>();
 export function starterCorpus(name: StarterName): Corpus {
   const known = check(z.enum(STARTER_NAMES), name, "starter corpus");
   return getOrCreate(built, known, () => buildCorpus(starterText(known), STARTER_OPTIONS));
+}
+
+/** A starter's names are no English words, such as Malaria or Loser. */
+export function starterExclusions(corpus: Corpus): readonly string[] {
+  return [...built.values()].includes(corpus) ? everydayWords : [];
 }

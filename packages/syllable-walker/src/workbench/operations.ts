@@ -4,6 +4,7 @@ import type { NameClass } from "../names/classes.ts";
 import { combine } from "../names/combine.ts";
 import { generateNames } from "../names/generate.ts";
 import { select } from "../names/select.ts";
+import { everydayWords } from "../starters/everyday-words.ts";
 import type { WorkbenchStorage } from "../storage/storage.ts";
 import type { MoveOptions } from "../walk/parameters.ts";
 import { measureReach } from "../walk/reach.ts";
@@ -15,6 +16,9 @@ import type { ResultKind, WorkbenchResponse } from "./responses.ts";
 import { type PatchResults, saveResult, toCandidates, toWalkRecords } from "./results.ts";
 
 // The engine's calls in the routes' terms. Each takes a loaded patch and a checked request.
+
+/** How the `source_path` of a starter's run begins. */
+export const STARTER_SOURCE = "starter:";
 
 function movesOf<Profile>(
   request: Pick<Checked<"reach">, "max_flips" | "temperature" | "frequency_weight"> & {
@@ -142,9 +146,11 @@ export function namesFromPatch(
 ): WorkbenchResponse<"names"> {
   const { patch, count, seed, syllables, prefix, suffix, pattern, exclude, blocklist, style } =
     request;
+  const isStarter = load.run.manifest.config.source_path?.startsWith(STARTER_SOURCE);
   const options = {
     ...movesOf(request),
-    ...{ count, seed, nameClass, syllables, prefix, suffix, pattern, exclude, blocklist, style },
+    ...{ count, seed, nameClass, syllables, prefix, suffix, pattern, blocklist, style },
+    exclude: isStarter ? everydayWords.concat(exclude ?? []) : exclude,
     corpus: load.run.corpus,
     minLength: request.min_length,
     maxLength: request.max_length,

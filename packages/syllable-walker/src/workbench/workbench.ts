@@ -16,6 +16,7 @@ import {
   exportPatch,
   namesFromPatch,
   reachOfPatch,
+  STARTER_SOURCE,
   selectPatch,
   walkPatch,
 } from "./operations.ts";
@@ -88,7 +89,7 @@ export class Workbench {
   async addStarterRuns(): Promise<void> {
     const present = (await listRuns(this.#runs)).filter(({ status }) => status === "completed");
     for (const label of STARTER_NAMES.toReversed()) {
-      const sourcePath = `starter:${label}`;
+      const sourcePath = STARTER_SOURCE + label;
       if (present.some((run) => run.source_path === sourcePath)) continue;
       await buildRun(this.#runs, starterText(label), {
         ...STARTER_OPTIONS,
