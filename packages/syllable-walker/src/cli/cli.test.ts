@@ -108,6 +108,14 @@ test.each([
   expect([result.stderr.trimEnd().split("\n").length, readdirSync(out)]).toEqual([1, []]);
 });
 
+test.each([
+  [2, /--keep needs --class/, ["combine", "stars", "--keep", "3"]],
+  [2, /--max-length needs a --profile/, ["combine", "stars", "--max-length", "2"]],
+  [1, /not_found: .*no such folder/, ["runs", fixture("no-such-folder")]],
+])("a slip exits %i with %s, and is not passed over", (status, message, args) => {
+  expect(run(args)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
+});
+
 test("a reader that leaves early is no error", async () => {
   const child = spawn(process.execPath, [CLI, "walk", "stars", "--count", "50000"]);
   child.stdout.once("data", () => child.stdout.destroy());

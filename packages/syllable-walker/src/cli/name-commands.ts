@@ -86,6 +86,17 @@ type CombineFlags = Shared &
   Omit<CombineOptions, "profile"> &
   Pick<SelectOptions, "mode" | "order"> & { keep?: number };
 
+const WALK_ONLY = ["maxFlips", "temperature", "minLength", "maxLength", "neighborLimit"];
+
+/** A flag that would change nothing is wrong usage. */
+function refuseIdle(command: Command, names: string[], needed: string): void {
+  for (const option of command.options) {
+    const name = option.attributeName();
+    if (names.includes(name) && command.getOptionValue(name) !== undefined)
+      command.error(`error: ${option.long} needs ${needed}`);
+  }
+}
+
 export function addCombineCommand(program: Command): void {
   const command = program
     .command("combine")
@@ -99,6 +110,9 @@ export function addCombineCommand(program: Command): void {
   addBoundFlags(addMoveFlags(addTextFlags(command), "flat (default), ")).action(
     async (source: string, flags: CombineFlags) => {
       const { count, seed, syllables, keep, mode, order } = flags;
+      if (flags.class === undefined) refuseIdle(command, ["keep", "mode", "order"], "--class");
+      if ((flags.profile ?? "flat") === "flat")
+        refuseIdle(command, WALK_ONLY, "a --profile that walks, such as custom");
       const corpus = await readSource(source, flags);
       const nameClass = await readClass(flags);
       const options = { ...moveOptions(flags), ...boundOptions(flags), count, seed, syllables };

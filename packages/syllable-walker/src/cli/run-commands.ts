@@ -1,6 +1,8 @@
+import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Command } from "commander";
 import { check, wholeNumber } from "../check.ts";
+import { SyllableWalkerError } from "../errors.ts";
 import { loadNameClasses } from "../files/load.ts";
 import { listRuns, verifyRun } from "../runs/read.ts";
 import { buildRun } from "../runs/write.ts";
@@ -39,6 +41,8 @@ export function addRunCommands(program: Command): void {
     .argument("<dir>")
     .option("--json", "print JSON")
     .action(async (folder: string, flags: { json?: boolean }) => {
+      if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+        throw new SyllableWalkerError("not_found", `${folder}: no such folder`);
       const runs = await listRuns(folder);
       print(flags, runs, () =>
         table(
