@@ -64,6 +64,14 @@ const MIGRATIONS: Record<string, Migration> = {
   },
 };
 
+/** Someone's own data, named by mistake, must not gain tables. Reads only. */
+export async function refuseForeignDatabase(db: Database): Promise<void> {
+  const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
+  if (tables.length === 0 || tables.some((table) => table.name === MIGRATION_TABLE)) return;
+  const message = "the file holds another program's tables and was left untouched; name a new file";
+  throw new DemoError("foreign_database", message);
+}
+
 /** Reads only, so a database that it refuses stays as it was. */
 export async function refuseNewerDatabase(db: Database): Promise<void> {
   const tables = await db.introspection.getTables({ withInternalKyselyTables: true });

@@ -1,6 +1,6 @@
 import { Kysely, sql } from "kysely";
 import { DemoError } from "../errors.ts";
-import { migrate, refuseNewerDatabase } from "./migrations.ts";
+import { migrate, refuseForeignDatabase, refuseNewerDatabase } from "./migrations.ts";
 import { postgresDialect } from "./postgres.ts";
 import { sqliteDialect } from "./sqlite.ts";
 import type { Database, Tables } from "./tables.ts";
@@ -16,7 +16,10 @@ export async function openDatabase(location?: string): Promise<Database> {
   const db = new Kysely<Tables>({ dialect });
   try {
     await refuseNewerDatabase(db);
-    if (!isPostgres) await sql`pragma journal_mode = wal`.execute(db);
+    if (!isPostgres) {
+      await refuseForeignDatabase(db);
+      await sql`pragma journal_mode = wal`.execute(db);
+    }
     await migrate(db);
     // One demo owns a database at a time, so these were cut off when the last one ended.
     await db

@@ -16,7 +16,13 @@ export function sqliteDialect(file?: string): Dialect {
   return new TransactionalDialect({
     database: async () => {
       const release = file === undefined ? undefined : claim(file);
-      const db = new sqlite.Database(file);
+      let db: sqlite.Database;
+      try {
+        db = new sqlite.Database(file);
+      } catch (error) {
+        release?.();
+        throw error;
+      }
       // This driver has no shared memory, so it can use a write-ahead log only when it is alone.
       db.exec("pragma locking_mode = exclusive");
       return {

@@ -1,7 +1,15 @@
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { validateTrajectory } from "@benchwork/atif-export";
 import { sql } from "kysely";
+import sqlite from "node-sqlite3-wasm";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sessionTrajectory } from "../session/trajectory.ts";
 import { postgresDatabases } from "../testing/postgres.ts";
@@ -123,6 +131,20 @@ test("a file that is no database is refused untouched", async () => {
   writeFileSync(file, "my notes\n".repeat(100));
   await expect(openDatabase(file)).rejects.toMatchObject({ code: "database_unavailable" });
   expect(readFileSync(file, "utf8")).toBe("my notes\n".repeat(100));
+});
+
+test("another program's database, or a folder, is refused and nothing is left beside it", async () => {
+  const dir = tempDir();
+  const [file, folder] = [join(dir, "data.db"), join(dir, "folder")];
+  mkdirSync(folder);
+  const other = new sqlite.Database(file);
+  other.exec("create table tides (height)");
+  other.close();
+  const before = readFileSync(file);
+  await expect(openDatabase(file)).rejects.toMatchObject({ code: "foreign_database" });
+  await expect(openDatabase(folder)).rejects.toMatchObject({ code: "database_unavailable" });
+  expect(readFileSync(file).equals(before)).toBe(true);
+  expect(readdirSync(dir)).toEqual(["data.db", "folder"]);
 });
 
 test("a database of format 0001 opens whole", async () => {
