@@ -19,7 +19,7 @@ test("two texts are walked, combined, saved, locked and packaged", async (contex
   await see("nothing to save yet");
   await review("names-empty");
 
-  await a.getByLabel("Text").selectOption("stars");
+  await a.getByLabel("Text", { exact: true }).selectOption("stars");
   expect(await namesIn(a, "Generated names")).toHaveLength(16);
   const upload = (buffer) =>
     b
@@ -44,7 +44,7 @@ test("two texts are walked, combined, saved, locked and packaged", async (contex
   await page.getByLabel("Label", { exact: true }).fill("First <try>");
   await press("Save both patches");
   await see("First <try>");
-  await a.getByLabel("Text").selectOption("rivers");
+  await a.getByLabel("Text", { exact: true }).selectOption("rivers");
   await a.getByRole("list", { name: "Selected names" }).waitFor({ state: "detached" });
   await press("Open");
   await see("Locked by this tab");
