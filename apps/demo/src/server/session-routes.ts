@@ -81,6 +81,13 @@ export const sessionRoutes = ({ sessions, changes }: Demo) =>
     .post("/cells", checked("json", cell), async (c) =>
       c.json(await c.var.session.runCell(c.req.valid("json"))),
     )
+    .post("/queue", checked("json", cell), (c) =>
+      c.json({ id: c.var.session.queueCell(c.req.valid("json")).id }, 202),
+    )
+    .delete("/queue/:cell", (c) => {
+      c.var.session.queue.remove(Number(c.req.param("cell")));
+      return c.json({});
+    })
     // As JSON, so that an SVG is never served as a document that could run scripts.
     .get("/figures/:name{[\\w.-]+}", async (c) => {
       const figure = await c.var.session.store.figure(c.req.param("name"));

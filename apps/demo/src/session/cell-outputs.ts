@@ -37,6 +37,7 @@ export function toExportCell(cell: StoredCell): Cell {
     else if (output.type === "figure") figures.push(output.name);
     else text.error += output.traceback.join("\n") || `${output.name}: ${output.message}`;
   }
+  if (cell.truncated) text.stderr += `${text.stderr && "\n"}[Output cut at its limit]\n`;
   return {
     ...text,
     id: `cell-${cell.revision}`,

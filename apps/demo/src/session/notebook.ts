@@ -8,7 +8,7 @@ import type { SessionStore } from "../store/session-store.ts";
 import { separateFigures } from "./cell-outputs.ts";
 import { isReplayable, KernelMemory, type LossCause } from "./kernel-memory.ts";
 
-const MAX_WAITING = 100;
+export const MAX_WAITING = 100;
 /** The page reads the live output again and again; the finished cell has all of it. */
 const LIVE_OUTPUT_LENGTH = 20_000;
 const REPLAY_BATCH = 200;
@@ -66,7 +66,8 @@ export class Notebook {
         return await work();
       } finally {
         this.#show(null);
-        this.#changes.announce(`notebook/${this.#store.sessionId}`);
+        const { sessionId } = this.#store;
+        this.#changes.announce(`notebook/${sessionId}`, `files/${sessionId}`);
       }
     });
   }
@@ -111,16 +112,20 @@ export class Notebook {
       const outlines = (await this.shownCells()).filter(isReplayable);
       const report: ReplayReport = { replayed: 0, total: outlines.length, failed: [] };
       await this.restartKernels("restart");
-      for await (const cell of this.#withBodies(outlines)) {
-        this.#show({ kind: "replay", done: report.replayed, total: report.total });
-        const result = await this.#rerun(cell);
-        if (result.status !== "ok" && result.status !== "error") break;
-        if (result.status === "error" && cell.outcome === "ok") report.failed.push(cell.revision);
-        report.replayed++;
-        if (this.#abort.signal.aborted) break;
+      try {
+        for await (const cell of this.#withBodies(outlines)) {
+          this.#show({ kind: "replay", done: report.replayed, total: report.total });
+          const result = await this.#rerun(cell);
+          if (result.status !== "ok" && result.status !== "error") break;
+          if (result.status === "error" && cell.outcome === "ok") report.failed.push(cell.revision);
+          report.replayed++;
+          if (this.#abort.signal.aborted) break;
+        }
+      } finally {
+        // Even a replay that was refused halfway has had side effects.
+        const text = `Replayed ${report.replayed} of ${report.total} cells.`;
+        await this.#store.addMessage(this.branchId, { kind: "event", text });
       }
-      const text = `Replayed ${report.replayed} of ${report.total} cells.`;
-      await this.#store.addMessage(this.branchId, { kind: "event", text });
       return report;
     });
   }
@@ -158,7 +163,8 @@ export class Notebook {
       timeoutMs: Math.max(DEFAULT_TIMEOUT_MS, Math.ceil(2 * (cell.durationMs ?? 0))),
       signal: this.#abort.signal,
     });
-    if (result.status === "refused") throw new DemoError(result.code, result.error);
+    if (result.status === "refused" && result.code !== "ABORTED")
+      throw new DemoError(result.code, result.error);
     this.memory.ran(cell, result);
     return result;
   }

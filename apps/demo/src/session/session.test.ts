@@ -1,4 +1,4 @@
-import { readdirSync, symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { validateTrajectory } from "@benchwork/atif-export";
@@ -40,6 +40,20 @@ test("a replay leaves out cells that crashed or hung, and reports new failures",
   expect((await session.view()).variablesLost).toBe("crash");
   expect(await session.notebook.replay()).toEqual({ replayed: 1, total: 1, failed: [1] });
   expect(shownBy(await run("kept"))).toBe("1");
+});
+
+test("a replay that is interrupted early or refused is still on record", async () => {
+  const { demo, session, run, envId } = await pythonSession();
+  const { notebook, store } = session;
+  await run("1");
+  const stopListening = demo.changes.subscribe(() => notebook.interrupt());
+  expect(await notebook.replay()).toEqual({ replayed: 0, total: 1, failed: [] });
+  stopListening();
+  await (await demo.runtimes.registry.disable(envId)).drained;
+  await expect(notebook.replay()).rejects.toMatchObject({ code: "RUNTIME_BINDING_UNAVAILABLE" });
+  expect((await store.messages()).map(({ text }) => text)).toEqual(
+    Array(2).fill("Replayed 0 of 1 cells."),
+  );
 });
 
 test("cells sent at once run in order with distinct revisions", async () => {
@@ -92,6 +106,39 @@ test("a citation pins the content, on the branch that made it", async () => {
   expect(await report()).toContain("- `marée.csv` — version `sha256:ba7816bf8f01cfea");
   await session.branches.revert(start);
   expect(await report()).not.toContain("marée");
+});
+
+test("any listed file can be cited, and nothing outside the workspace", async () => {
+  const session = await (await testDemo()).sessions.create();
+  const names = ["run 12:30.csv", "a\\b", "...", "x".repeat(240)];
+  for (const name of [...names, "../outside"])
+    writeFileSync(join(session.workspace.path, name), "abc");
+  for (const { name } of await session.workspace.list()) await session.cite(name);
+  expect((await session.view()).inputs.map(({ name }) => name)).toEqual(names.sort());
+  for (const name of ["../outside", "..", "", "a\0"]) {
+    await expect(session.cite(name)).rejects.toMatchObject({ code: "not_found" });
+  }
+});
+
+test("downloads say when output was cut", async () => {
+  const { session, run } = await pythonSession();
+  await run("print('x' * 5_000_000)");
+  const report = await text(await session.export("markdown"));
+  expect(report.slice(-60)).toContain("[Output cut at its limit]");
+});
+
+test("a queued cell that is refused stays listed, unless it was removed", async () => {
+  const { demo, session, run, envId } = await pythonSession();
+  await run("1");
+  await (await demo.runtimes.registry.disable(envId)).drained;
+  const queue = (language, code) => session.queueCell({ language, code }).id;
+  queue("python", "kept");
+  session.queue.remove(queue("python", "removed"));
+  session.queue.remove(queue("r", "removed"));
+  await session.notebook.idle();
+  expect((await session.view()).queued).toMatchObject([
+    { code: "kept", refusal: expect.any(String) },
+  ]);
 });
 
 test("an upload stays in the workspace and replaces nothing unasked", async () => {

@@ -13,6 +13,7 @@ import { SessionStore, type SessionSummary } from "../store/session-store.ts";
 import type { Database } from "../store/tables.ts";
 import { Branches } from "./branches.ts";
 import { toExportCell } from "./cell-outputs.ts";
+import { CellQueue, type QueuedCell } from "./cell-queue.ts";
 import type { LossCause } from "./kernel-memory.ts";
 import { type CellRequest, Notebook } from "./notebook.ts";
 import { type NamedModel, Questions } from "./questions.ts";
@@ -33,6 +34,7 @@ export interface NotebookView {
   /** The active branch's finished cells. Their bodies are read in pages. */
   revisions: number[];
   running: StoredCell | null;
+  queued: QueuedCell[];
   inputs: { name: string; versionId: string }[];
   bindings: NotebookRuntimeBindings;
   variablesLost: LossCause | null;
@@ -48,6 +50,7 @@ export class Session {
   readonly store: SessionStore;
   readonly workspace: Workspace;
   readonly notebook: Notebook;
+  readonly queue: CellQueue;
   readonly branches: Branches;
   readonly questions: Questions;
   readonly #kernels: Kernels;
@@ -65,6 +68,7 @@ export class Session {
     this.#changes = changes;
     this.#kernels = registry.session(id, { cwd: workspace });
     this.notebook = new Notebook(store, this.#kernels, changes, activeBranchId);
+    this.queue = new CellQueue(() => changes.announce(`notebook/${id}`));
     this.branches = new Branches(store, this.notebook);
     this.questions = new Questions({ store, changes, workspace, scratchDir, llm });
   }
@@ -83,10 +87,15 @@ export class Session {
     if ("ok" in result) throw new DemoError(result.code, result.error);
   }
 
-  async runCell(request: CellRequest): Promise<StoredCell> {
-    const cell = await this.notebook.run(request, () => this.#bindIfUnbound(request.language));
-    this.#changes.announce(`files/${this.id}`);
-    return cell;
+  runCell(request: CellRequest): Promise<StoredCell> {
+    return this.notebook.run(request, () => this.#bindIfUnbound(request.language));
+  }
+
+  /** Like `runCell`, but returns at once; the view shows what becomes of the cell. */
+  queueCell(request: CellRequest): QueuedCell {
+    return this.queue.add(request, (leave) =>
+      this.notebook.run(request, () => this.#bindIfUnbound(request.language).then(leave)),
+    );
   }
 
   /** Pins the file's present content, so that it is listed under the report's inputs. */
@@ -126,6 +135,7 @@ export class Session {
       checkpoints: history.checkpoints,
       revisions: cells.filter((cell) => cell.outcome !== "running").map((cell) => cell.revision),
       running: running ?? null,
+      queued: this.queue.list(),
       inputs: messages.flatMap((message) => message.inputs ?? []),
       bindings: await this.bindings(),
       variablesLost: this.notebook.memory.loss(cells),

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { lstat, readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import writeFileAtomic from "write-file-atomic";
 import { DemoError } from "../errors.ts";
@@ -38,7 +38,7 @@ export class Workspace {
   async save(name: string, bytes: Uint8Array, { replace = false } = {}): Promise<WorkspaceFile> {
     // macOS sends accents decomposed, and code that is typed names them composed.
     const composed = name.normalize();
-    const path = this.#resolve(composed);
+    const path = this.#uploadPath(composed);
     const existing = await lstat(path).catch(() => undefined);
     if (existing && !existing.isFile()) {
       throw new DemoError("invalid_name", `"${composed}" is a folder or a link in the workspace`);
@@ -51,8 +51,9 @@ export class Workspace {
   }
 
   async version(name: string): Promise<string> {
-    const path = this.#resolve(name);
-    if (!(await lstat(path).catch(() => undefined))?.isFile()) {
+    // Not the rule for uploads: a cell may give its files any name that the system allows.
+    const path = join(this.path, name);
+    if (name !== basename(name) || !(await lstat(path).catch(() => undefined))?.isFile()) {
       throw new DemoError("not_found", `the workspace has no file "${name}"`);
     }
     const hash = createHash("sha256");
@@ -60,7 +61,7 @@ export class Workspace {
     return `sha256:${hash.digest("hex")}`;
   }
 
-  #resolve(name: string): string {
+  #uploadPath(name: string): string {
     if (/^\.*$|[/\\:\p{Cc}]/u.test(name) || Buffer.byteLength(name) > MAX_NAME_BYTES) {
       const rule = `1 to ${MAX_NAME_BYTES} bytes, with no slash, colon or control character`;
       throw new DemoError("invalid_name", `a file name must have ${rule}`);
