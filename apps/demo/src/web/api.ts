@@ -52,7 +52,7 @@ export function checkUploadSize(file: File): File {
   if (file.size <= MAX_UPLOAD_BYTES) return file;
   throw new ApiError(
     "too_large",
-    `${file.name} is over the limit of ${MAX_UPLOAD_BYTES / 2 ** 20} MiB.`,
+    `The file is over the limit of ${MAX_UPLOAD_BYTES / 2 ** 20} MiB.`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { api, json } from "./api.ts";
 import { AskPage } from "./ask/ask-page.tsx";
 import { useLiveUpdates } from "./live-updates.ts";
@@ -8,7 +8,8 @@ import { hrefOf, navigate, PAGES, type Route, useRoute } from "./route.ts";
 import { RuntimesPage } from "./runtimes/runtimes-page.tsx";
 import { TrajectoryPage } from "./trajectory/trajectory-page.tsx";
 import { useAction } from "./ui/action.ts";
-import { Failure, Loaded, Loading } from "./ui/feedback.tsx";
+import { ErrorBoundary } from "./ui/error-boundary.tsx";
+import { Empty, Failure, Loaded, Loading } from "./ui/feedback.tsx";
 import { Welcome } from "./welcome.tsx";
 
 const NotebookPage = lazy(async () => ({
@@ -23,8 +24,12 @@ export function App(): ReactNode {
   const route = useRoute();
   const sessions = useQuery({ queryKey: ["sessions"], queryFn: () => json(api.sessions.$get()) });
   const ids = sessions.data?.map((session) => session.id) ?? [];
-  const sessionId = ids.find((id) => id === route.sessionId) ?? ids[0];
   const { page } = route;
+  const sessionId = route.sessionId ? ids.find((id) => id === route.sessionId) : ids[0];
+  // Named in the address, so that a session made in another tab does not take this one's place.
+  useEffect(() => {
+    if (sessionId && !route.sessionId) location.replace(hrefOf({ page, sessionId }));
+  }, [page, sessionId, route.sessionId]);
 
   const action = useAction();
   const createSession = (): void =>
@@ -52,12 +57,13 @@ export function App(): ReactNode {
           ))}
         </nav>
         <div className="row">
-          {sessionId && (
+          {ids.length > 0 && (
             <select
               aria-label="Session"
-              value={sessionId}
+              value={sessionId ?? ""}
               onChange={({ target }) => navigate({ page, sessionId: target.value })}
             >
+              {!sessionId && <option value="">Session</option>}
               {ids.map((id) => (
                 <option key={id}>{id}</option>
               ))}
@@ -76,11 +82,21 @@ export function App(): ReactNode {
           </p>
         )}
         <Failure error={action.error} />
-        <Suspense fallback={<Loading />}>
-          <Loaded query={sessions}>
-            {() => <CurrentPage page={page} sessionId={sessionId} />}
-          </Loaded>
-        </Suspense>
+        <ErrorBoundary key={page}>
+          <Suspense fallback={<Loading />}>
+            <Loaded query={sessions}>
+              {() =>
+                route.sessionId && !sessionId ? (
+                  <Empty title={`There is no session ${route.sessionId}`}>
+                    Choose or start one above. Without --db, sessions end when the demo stops.
+                  </Empty>
+                ) : (
+                  <CurrentPage page={page} sessionId={sessionId} />
+                )
+              }
+            </Loaded>
+          </Suspense>
+        </ErrorBoundary>
       </main>
     </>
   );

@@ -47,7 +47,7 @@ export function TextPicker({ patch, runId }: { patch: Patch; runId: string | nul
             </option>
           ))}
         </select>
-        <FilePicker onFile={upload}>Upload a text</FilePicker>
+        <FilePicker onFiles={([file]) => upload(file)}>Upload a text</FilePicker>
         <select
           aria-label="Alphabet of an upload"
           onChange={({ target }) => setAlphabet(target.value as typeof alphabet)}

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
 import type { NotebookView } from "../../session/session.ts";
 import { count } from "../format.ts";
 
@@ -35,8 +35,14 @@ export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
     })),
     ...branches.map(({ id, headId }) => ({ key: `tip/${id}`, parentKey: headId, branchId: id })),
   ];
+  const tree = useRef<HTMLDivElement>(null);
+  const hereRow = checkpoints.length + branches.findIndex(({ id }) => id === view.branchId);
+  // Not `scrollIntoView`, which would move the page as well.
+  useLayoutEffect(() => {
+    tree.current?.scrollTo({ top: (hereRow + 1) * ROW_HEIGHT - tree.current.clientHeight });
+  }, [hereRow]);
   return (
-    <div className="tree">
+    <div className="tree" ref={tree}>
       <Graph nodes={nodes} lanes={branches.map((branch) => branch.id)} />
       <ol>
         {checkpoints.map(({ id, label, cellCount }) => (

@@ -16,6 +16,8 @@ const OUTCOMES: Record<Exclude<CellOutcome, "ok">, [Tone, string]> = {
   cancelled: ["warn", "Cancelled"],
 };
 
+const MAX_STREAM_BLOCKS = 20;
+
 interface CellProps {
   sessionId: string;
   cell: StoredCell;
@@ -43,7 +45,7 @@ export const Cell = memo(({ sessionId, cell, liveOutput, onEdit }: CellProps): R
       </header>
       <Code code={cell.code} language={cell.language} />
       {liveOutput && <Text className="whole">{liveOutput.split("\n").slice(-20).join("\n")}</Text>}
-      {cell.outputs.map((output, at) => (
+      {joinChattyStreams(cell.outputs).map((output, at) => (
         <Output key={at} sessionId={sessionId} output={output} />
       ))}
     </article>
@@ -78,6 +80,20 @@ function Receipt({ cell }: { cell: StoredCell }): ReactNode {
       </div>
     </>
   );
+}
+
+/** A loop that both prints and logs would otherwise give a block for every line. */
+function joinChattyStreams(outputs: StoredOutput[]): StoredOutput[] {
+  const streams = outputs.filter((output) => output.type === "stream");
+  if (streams.length <= MAX_STREAM_BLOCKS) return outputs;
+  const joined = new Map<string, (typeof streams)[number]>();
+  for (const stream of streams) {
+    joined.set(stream.name, {
+      ...stream,
+      text: (joined.get(stream.name)?.text ?? "") + stream.text,
+    });
+  }
+  return [...joined.values(), ...outputs.filter((output) => output.type !== "stream")];
 }
 
 function Output({ sessionId, output }: { sessionId: string; output: StoredOutput }): ReactNode {

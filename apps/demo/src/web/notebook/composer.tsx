@@ -1,5 +1,5 @@
 import type { EditorView } from "@codemirror/view";
-import { type ReactNode, type Ref, useImperativeHandle, useRef, useState } from "react";
+import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from "react";
 import type { NotebookView } from "../../session/session.ts";
 import { sessionApi } from "../api.ts";
 import { LANGUAGE_NAMES, shortLabel } from "../format.ts";
@@ -28,11 +28,19 @@ interface ComposerProps {
   ref: Ref<ComposerHandle>;
 }
 
+/** Lasts as long as the editor's draft, so that R code never comes back as Python. */
+function useKept<T>(key: string, initial: T): [T, (value: T) => void] {
+  const state = useState<T>(() => JSON.parse(sessionStorage.getItem(key) ?? "null") ?? initial);
+  const [value] = state;
+  useEffect(() => sessionStorage.setItem(key, JSON.stringify(value)), [key, value]);
+  return state;
+}
+
 export function Composer({ id, bindings, isBusy, ref }: ComposerProps): ReactNode {
   const view = useRef<EditorView>(null);
-  const [language, setLanguage] = useState<Language>("python");
-  const [timeoutMs, setTimeoutMs] = useState(TIMEOUTS["2 min"]);
-  const action = useAction();
+  const [language, setLanguage] = useKept<Language>(`language/${id}`, "python");
+  const [timeoutMs, setTimeoutMs] = useKept(`timeout/${id}`, TIMEOUTS["2 min"]);
+  const action = useAction(`cells/${id}`);
   const binding = bindings[language];
   const param = { id };
 
@@ -49,8 +57,8 @@ export function Composer({ id, bindings, isBusy, ref }: ComposerProps): ReactNod
     if (!editor || !code?.trim()) return;
     setCode(editor, "");
     action.mutate(() =>
-      sessionApi.cells.$post({ param, json: { language, code, timeoutMs } }).catch((error) => {
-        // A refused cell is not recorded, so its code goes back into the editor.
+      sessionApi.queue.$post({ param, json: { language, code, timeoutMs } }).catch((error) => {
+        // The server did not take it, so its code goes back into the editor.
         setCode(editor, [code, editor.state.doc.toString()].filter(Boolean).join("\n"));
         throw error;
       }),

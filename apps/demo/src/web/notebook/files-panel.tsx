@@ -22,17 +22,24 @@ export function FilesPanel({
     queryFn: () => json(sessionApi.files.$get({ param })),
   });
   const { mutate, error, isPending } = useAction();
-  const [clash, setClash] = useState<File>();
+  const [clashes, setClashes] = useState<File[]>([]);
+  const [clash] = clashes;
+  const nextClash = (): void => setClashes((all) => all.filter((file) => file !== clash));
 
-  const upload = (file: File, replace = false): void =>
+  const upload = (chosen: File[], replace = false): void =>
     mutate(async () => {
-      setClash(undefined);
-      const query = { name: file.name, replace: String(replace) };
-      const init = { body: checkUploadSize(file) };
-      await sessionApi.files.$put({ param, query }, { init }).catch((failure) => {
-        if (!(failure instanceof ApiError && failure.code === "file_exists")) throw failure;
-        setClash(file);
-      });
+      const failures: string[] = [];
+      for (const file of chosen) {
+        try {
+          const query = { name: file.name, replace: String(replace) };
+          await sessionApi.files.$put({ param, query }, { init: { body: checkUploadSize(file) } });
+        } catch (failure) {
+          if (!(failure instanceof ApiError)) throw failure;
+          if (failure.code === "file_exists") setClashes((all) => [...all, file]);
+          else failures.push(`${file.name}: ${failure.message}`);
+        }
+      }
+      if (failures.length > 0) throw new Error(failures.join("\n"));
     });
   const cite = (name: string): void =>
     mutate(() => sessionApi.citations.$post({ param, json: { name } }));
@@ -70,18 +77,26 @@ export function FilesPanel({
           )
         }
       </Loaded>
-      <FilePicker onFile={upload}>
-        Drop or choose a file, up to {MAX_UPLOAD_BYTES / 2 ** 20} MiB
+      <FilePicker multiple onFiles={upload}>
+        Drop or choose files, up to {MAX_UPLOAD_BYTES / 2 ** 20} MiB
       </FilePicker>
       <p className="muted small">Citing pins a file's SHA-256 under the report's inputs.</p>
       {isPending && <Loading>Saving…</Loading>}
       <Failure error={error} />
       {clash && (
         <Dialog
+          key={clash.name}
           title="Replace the file?"
-          onClose={() => setClash(undefined)}
+          onClose={nextClash}
           actions={
-            <button type="button" className="danger" onClick={() => upload(clash, true)}>
+            <button
+              type="button"
+              className="danger"
+              onClick={() => {
+                nextClash();
+                upload([clash], true);
+              }}
+            >
               Replace
             </button>
           }

@@ -7,7 +7,7 @@ import { Failure } from "../ui/feedback.tsx";
 import { BranchTree, type TreeActions } from "./branch-tree.tsx";
 
 export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): ReactNode {
-  const { mutate, error, isPending } = useAction();
+  const { mutate, error, isPending } = useAction(`history/${id}`);
   const param = { id };
   const actions: TreeActions = {
     fork: (checkpointId) => mutate(() => sessionApi.fork.$post({ param, json: { checkpointId } })),

@@ -1,7 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, type RefObject, useCallback, useEffect, useRef } from "react";
 import type { NotebookView } from "../../session/session.ts";
-import type { StoredCell } from "../../store/records.ts";
 import { json, saveResponse, sessionApi } from "../api.ts";
 import { count } from "../format.ts";
 import { useNotebook } from "../queries.ts";
@@ -13,6 +12,7 @@ import { CellList } from "./cell-list.tsx";
 import { Composer, type ComposerHandle } from "./composer.tsx";
 import { FilesPanel } from "./files-panel.tsx";
 import { HistoryPanel } from "./history-panel.tsx";
+import { QueuedCells } from "./queued-cells.tsx";
 import { ReplayOffer } from "./replay-offer.tsx";
 import "./notebook.css";
 
@@ -41,13 +41,13 @@ export function NotebookPage({ id }: { id: string }): ReactNode {
 }
 
 function Cells({ id, view }: { id: string; view: NotebookView }): ReactNode {
-  const { revisions, running, branchId } = view;
+  const { revisions, running, queued, branchId } = view;
   const { data: activity = null } = useQuery({
     queryKey: [`activity/${id}`],
     queryFn: () => json(sessionApi.activity.$get({ param: { id } })),
   });
   const composer = useRef<ComposerHandle>(null);
-  const edit = useCallback((cell: StoredCell) => composer.current?.edit(cell), []);
+  const edit = useCallback<ComposerHandle["edit"]>((cell) => composer.current?.edit(cell), []);
   const column = useFollowOutput();
   const isLive = activity?.kind === "cell" && activity.revision === running?.revision;
 
@@ -60,7 +60,7 @@ function Cells({ id, view }: { id: string; view: NotebookView }): ReactNode {
           {count(revisions.length, "cell")}
         </span>
       </div>
-      {revisions.length === 0 && !running && (
+      {revisions.length === 0 && !running && queued.length === 0 && (
         <div className="empty">
           <h2>No cells yet</h2>
           <p>Write one below, or see a finished session first.</p>
@@ -76,6 +76,7 @@ function Cells({ id, view }: { id: string; view: NotebookView }): ReactNode {
           onEdit={edit}
         />
       )}
+      <QueuedCells id={id} cells={queued} onEdit={edit} />
       <div className="dock stack">
         <ReplayOffer id={id} cause={view.variablesLost} activity={activity} />
         <Composer ref={composer} id={id} bindings={view.bindings} isBusy={Boolean(activity)} />

@@ -78,6 +78,86 @@ test("Python cells stream, stop, crash and replay", async (context) => {
   await review("notebook-receipt");
 });
 
+test("many queued cells survive a reload, and can be removed or interrupted", async (context) => {
+  const { page, run, cell, press, see, review } = await openNotebook(context, PYTHON);
+  await run("import time\nseen = []\nprint('up' * 2, flush=True)\ntime.sleep(100)");
+  await see("upup", cell(1));
+  for (let n = 0; n < 8; n++) await run(`seen.append(${n})`);
+  await run("seen");
+  const queued = page.getByRole("article", { name: "Queued cell" });
+  await queued.nth(8).waitFor();
+  await page.reload();
+  await press("Remove", queued.nth(3));
+  await queued.nth(8).waitFor({ state: "hidden" });
+  await review("notebook-queued");
+  for (let n = 0; n < 8; n++) await press("Checkpoint");
+  await press("Interrupt");
+  await see("Interrupted", cell(1));
+  await see("[0, 1, 2, 4, 5, 6, 7]", cell(9));
+  await see("k8 · 9 cells");
+  const here = await page.getByText("Here", { exact: true }).boundingBox();
+  const tree = await page.locator(".tree").boundingBox();
+  expect(here.y + here.height).toBeLessThanOrEqual(tree.y + tree.height);
+});
+
+test("a tab keeps its session, draft and settings", async (context) => {
+  const { page, demo, editor, see } = await openNotebook(context);
+  const [{ id }] = await demo.sessions.list();
+  const home = page.url().split("#")[0];
+  await editor.fill("x <- 1");
+  await page.getByLabel("Language").selectOption("R");
+  await page.getByLabel("Timeout").selectOption("1 h");
+  await page.goto(home);
+  await see("x <- 1");
+  const other = await demo.sessions.create();
+  await page.getByRole("option", { name: other.id, exact: true }).waitFor({ state: "attached" });
+  expect(await page.locator("h1").innerText()).toBe(id);
+  expect(await page.getByLabel("Language").inputValue()).toBe("r");
+  expect(await page.getByLabel("Timeout").inputValue()).toBe("3600000");
+  await page.goto(`${home}#/notebook/gone-1`);
+  await see("There is no session gone-1");
+});
+
+test("progress bars and chatty logs stay short", async (context) => {
+  const { page, demo, run, cell, see } = await openNotebook(context, PYTHON);
+  await run("for n in range(101): print(f'\\r{n}%', end='')\nprint('\\r\\nend')");
+  await see("100%", cell(1));
+  expect(await cell(1).locator(".stdout").innerText()).toBe("100%\nend");
+  const { id, store } = demo.sessions.get((await demo.sessions.list())[0].id);
+  const outputs = Array.from({ length: 300 }, (_, n) =>
+    ["stdout", "stderr"].map((name) => ({ type: "stream", name, text: `${n}\n` })),
+  ).flat();
+  outputs.push({ type: "error", traceback: ["ZeroDivisionError"] });
+  const started = await store.startCell(id, "python", "log()");
+  await store.finishCell({ ...started, outcome: "error", outputs }, new Map());
+  await page.reload();
+  await see("ZeroDivisionError", cell(2));
+  const lines = async (name) => (await cell(2).locator(name).innerText()).split("\n");
+  expect(await lines(".stdout")).toEqual(Array.from({ length: 300 }, (_, n) => `${n}`));
+  expect(await lines(".stderr")).toHaveLength(300);
+});
+
+test("every file of a drop is uploaded, or its failure is named", async (context) => {
+  const { page, press, see } = await openNotebook(context);
+  const upload = (text, ...names) =>
+    page
+      .getByLabel(/choose files/)
+      .setInputFiles(
+        names.map((name) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) })),
+      );
+  const file = (name) => page.getByRole("listitem").filter({ hasText: name });
+  await upload("old", "a.csv", "b:.csv", "c.csv");
+  await see("b:.csv: a file name must");
+  await see("3 bytes", file("c.csv"));
+  await upload("newer", "a.csv", "c.csv");
+  await see("a.csv", page.getByRole("dialog"));
+  await press("Cancel");
+  await see("c.csv", page.getByRole("dialog"));
+  await press("Replace");
+  await see("5 bytes", file("c.csv"));
+  await see("3 bytes", file("a.csv"));
+});
+
 test("R cells keep state, plot and fail", async (context) => {
   const { page, run, cell, see, review } = await openNotebook(context, condaProgram(context, "R"));
   await page.getByLabel("Language").selectOption("R");
@@ -107,7 +187,7 @@ Figure()`);
   const name = "<i>é & 100%.csv";
   const upload = (text) =>
     page
-      .getByLabel(/choose a file/)
+      .getByLabel(/choose files/)
       .setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
   await upload("old");
   await see("3 bytes");
@@ -125,11 +205,12 @@ Figure()`);
 });
 
 test("a refused cell keeps its code, and a lost server or token is explained", async (context) => {
-  const { page, run, editor, see, review, stopServer } = await openNotebook(context);
+  const { page, run, editor, press, see, review, stopServer } = await openNotebook(context);
   await run("print(1)");
   await see("No Python is enabled");
-  expect(await editor.innerText()).toBe("print(1)");
   await review("notebook-refused");
+  await press("Edit");
+  await see("print(1)", editor);
 
   const token = await page.evaluate(() => localStorage.getItem("benchwork-token"));
   await page.evaluate(() => localStorage.clear());
@@ -141,6 +222,11 @@ test("a refused cell keeps its code, and a lost server or token is explained", a
   stopServer();
   await see("The demo server does not answer");
   await review("no-server");
+  await run("print(2)");
+  await see("Is it still running?");
+  expect(await editor.innerText()).toBe("print(2)");
+  await press("Names");
+  await see("This page cannot be shown");
 });
 
 test("a long session opens at its newest cells", async (context) => {

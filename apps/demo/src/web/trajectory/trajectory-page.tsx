@@ -40,7 +40,7 @@ export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode
           </button>
         )}
       </div>
-      <FilePicker onFile={inspection.mutate}>
+      <FilePicker onFiles={([first]) => inspection.mutate(first)}>
         Drop or choose an ATIF file, or a Claude Code, Codex, OpenAI or Anthropic log, up to{" "}
         {MAX_UPLOAD_BYTES / 2 ** 20} MiB
       </FilePicker>

@@ -3,9 +3,15 @@ import type { FormEvent } from "react";
 
 export type Action = UseMutationResult<unknown, Error, () => Promise<unknown>>;
 
-/** One pending state and one error for a group of buttons: `action.mutate(() => call())`. */
-export function useAction(): Action {
-  return useMutation({ mutationFn: (work: () => Promise<unknown>) => work() });
+/**
+ * One pending state and one error for a group of buttons: `action.mutate(() => call())`.
+ * Calls that name the same `lane` go one at a time, so they keep their order and share a connection.
+ */
+export function useAction(lane?: string): Action {
+  return useMutation({
+    mutationFn: (work: () => Promise<unknown>) => work(),
+    scope: lane === undefined ? undefined : { id: lane },
+  });
 }
 
 /** An `onSubmit` that hands over a reader of the form's trimmed fields. */

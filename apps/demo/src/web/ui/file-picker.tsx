@@ -1,8 +1,15 @@
 import { type ReactNode, useState } from "react";
 
-/** A place to drop a file, which also opens the file chooser by click or keyboard. */
-export function FilePicker(props: { onFile(file: File): void; children: ReactNode }): ReactNode {
+interface FilePickerProps {
+  multiple?: boolean;
+  onFiles(files: [File, ...File[]]): void;
+  children: ReactNode;
+}
+
+/** A place to drop files, which also opens the file chooser by click or keyboard. */
+export function FilePicker(props: FilePickerProps): ReactNode {
   const [isOver, setOver] = useState(false);
+  const take = ([first, ...rest]: Iterable<File>): void => first && props.onFiles([first, ...rest]);
   return (
     <label
       className={`file-picker ${isOver ? "over" : ""}`}
@@ -14,16 +21,15 @@ export function FilePicker(props: { onFile(file: File): void; children: ReactNod
       onDrop={(event) => {
         event.preventDefault();
         setOver(false);
-        const [file] = event.dataTransfer.files;
-        if (file) props.onFile(file);
+        take(event.dataTransfer.files);
       }}
     >
       <input
         type="file"
+        multiple={props.multiple}
         className="visually-hidden"
         onChange={({ currentTarget: input }) => {
-          const file = input.files?.[0];
-          if (file) props.onFile(file);
+          take(input.files ?? []);
           input.value = "";
         }}
       />

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import stripAnsi from "strip-ansi";
 import { count } from "../format.ts";
 
@@ -13,11 +13,12 @@ export function Text({
   children: string;
 }): ReactNode {
   const [isWhole, setWhole] = useState(false);
-  const hidden = isWhole ? 0 : children.length - FIRST_CHARACTERS;
+  const text = useMemo(() => asOnTerminal(children), [children]);
+  const hidden = isWhole ? 0 : text.length - FIRST_CHARACTERS;
   return (
     <>
-      <pre className={className} tabIndex={mayScroll(children) ? 0 : undefined}>
-        {stripAnsi(hidden > 0 ? children.slice(0, FIRST_CHARACTERS) : children).trimEnd()}
+      <pre className={className} tabIndex={mayScroll(text) ? 0 : undefined}>
+        {hidden > 0 ? text.slice(0, FIRST_CHARACTERS) : text}
       </pre>
       {hidden > 0 && (
         <button type="button" className="quiet" onClick={() => setWhole(true)}>
@@ -26,6 +27,15 @@ export function Text({
       )}
     </>
   );
+}
+
+/** No colour codes, and only the last state of a progress bar. */
+function asOnTerminal(text: string): string {
+  return stripAnsi(text)
+    .split("\n")
+    .map((line) => line.split("\r").findLast(Boolean) ?? "")
+    .join("\n")
+    .trimEnd();
 }
 
 function mayScroll(text: string): boolean {

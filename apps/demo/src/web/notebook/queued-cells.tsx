@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import type { QueuedCell } from "../../session/cell-queue.ts";
+import { sessionApi } from "../api.ts";
+import { LANGUAGE_NAMES } from "../format.ts";
+import { useAction } from "../ui/action.ts";
+import { Badge, Failure } from "../ui/feedback.tsx";
+import type { ComposerHandle } from "./composer.tsx";
+import { Code } from "./syntax.tsx";
+
+interface QueuedCellsProps {
+  id: string;
+  cells: QueuedCell[];
+  onEdit: ComposerHandle["edit"];
+}
+
+export function QueuedCells({ id, cells, onEdit }: QueuedCellsProps): ReactNode {
+  return cells.map((cell) => <Queued key={cell.id} id={id} cell={cell} onEdit={onEdit} />);
+}
+
+function Queued(props: Omit<QueuedCellsProps, "cells"> & { cell: QueuedCell }): ReactNode {
+  const { id, cell, onEdit } = props;
+  const { mutate, error } = useAction();
+  const state = cell.refusal ? "Refused" : "Queued";
+  const remove = (): Promise<unknown> =>
+    sessionApi.queue[":cell"].$delete({ param: { id, cell: String(cell.id) } });
+  return (
+    <article className="cell" aria-label={`${state} cell`}>
+      <header className="row small">
+        <span className="muted">{LANGUAGE_NAMES[cell.language]}</span>
+        <Badge tone={cell.refusal ? "bad" : ""}>{state}</Badge>
+        <button
+          type="button"
+          className="quiet push"
+          title="Move the code back into the editor"
+          onClick={() => mutate(() => remove().then(() => onEdit(cell)))}
+        >
+          Edit
+        </button>
+        <button type="button" className="quiet" onClick={() => mutate(remove)}>
+          Remove
+        </button>
+      </header>
+      <Code code={cell.code} language={cell.language} />
+      {cell.refusal && (
+        <pre className="error whole" role="alert">
+          {cell.refusal}
+        </pre>
+      )}
+      <Failure error={error} />
+    </article>
+  );
+}
