@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError, Option } from "commander";
 import { description, version } from "../package.json";
 import { exportCommand, importCommand, statsCommand, validateCommand } from "./cli/commands.ts";

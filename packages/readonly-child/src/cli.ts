@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { text as readAll } from "node:stream/consumers";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import yoctoSpinner from "yocto-spinner";

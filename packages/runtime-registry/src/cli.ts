@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { createProgram } from "./cli/program.ts";
 import { printable } from "./cli/text.ts";

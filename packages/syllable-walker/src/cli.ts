@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { reportFailure } from "./cli/output.ts";
 import { createProgram } from "./cli/program.ts";
