@@ -9,6 +9,8 @@ export type Chunks = AsyncGenerator<Uint8Array, void>;
 export class ChunkWriter {
   /** How much of the array that `reserve` returns is in use. */
   protected length = 0;
+  /** The same array, for writing four bytes at a time. */
+  protected words = new DataView(new ArrayBuffer(0));
   #bytes = new Uint8Array(0);
   #chunks: Uint8Array[] = [];
 
@@ -45,14 +47,19 @@ export class ChunkWriter {
   protected reserve(size: number): Uint8Array {
     if (this.length + size > this.#bytes.length) {
       this.#finishChunk();
-      this.#bytes = new Uint8Array(Math.max(size, CHUNK_BYTES));
+      this.#continueIn(new Uint8Array(Math.max(size, CHUNK_BYTES)));
     }
     return this.#bytes;
   }
 
   #finishChunk(): void {
     if (this.length > 0) this.#chunks.push(this.#bytes.subarray(0, this.length));
-    this.#bytes = this.#bytes.subarray(this.length);
+    this.#continueIn(this.#bytes.subarray(this.length));
+  }
+
+  #continueIn(bytes: Uint8Array<ArrayBuffer>): void {
+    this.#bytes = bytes;
+    this.words = new DataView(bytes.buffer, bytes.byteOffset);
     this.length = 0;
   }
 }

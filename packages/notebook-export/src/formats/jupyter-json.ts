@@ -29,6 +29,15 @@ const MAX_FAST_LENGTH = 8192;
 
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(3 * MAX_FAST_LENGTH);
+const scratchWords = new DataView(scratch.buffer);
+
+/** Whether any of four bytes is a control, a quote or a backslash, by the borrow of a subtraction. */
+function needsEscape(word: number): boolean {
+  const controls = word - 0x20202020;
+  const quotes = (word ^ 0x22222222) - 0x01010101;
+  const backslashes = (word ^ 0x5c5c5c5c) - 0x01010101;
+  return ((controls | quotes | backslashes) & ~word & 0x80808080) !== 0;
+}
 
 /**
  * Writes JSON in Jupyter's layout: a one-space indent, and text as arrays of lines. Jupyter also
@@ -93,9 +102,15 @@ export class JupyterJsonWriter extends ChunkWriter {
     if (text.length > MAX_FAST_LENGTH) return false;
     const size = encoder.encodeInto(text, scratch).written;
     const bytes = this.reserve(size * (depth + 6) + 2);
+    const words = this.words;
     let end = this.length;
     bytes[end++] = QUOTE;
     for (let at = 0; at < size; at++) {
+      for (; at + 4 < size; at += 4, end += 4) {
+        const word = scratchWords.getInt32(at, true);
+        if (needsEscape(word)) break;
+        words.setInt32(end, word, true);
+      }
       const byte = scratch[at] as number;
       if (byte === LF) {
         bytes[end++] = BACKSLASH;
