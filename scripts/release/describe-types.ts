@@ -31,6 +31,11 @@ export function describeExports(file: string, program: ts.Program): string[] {
   function refer(type: ts.Type): string {
     const alias = names.get(type) ?? names.get(type.aliasSymbol);
     if (alias) return withArguments(alias, type.aliasTypeArguments);
+    // A peer's type is the peer's promise. Aliases from zod and TypeScript only compute ours.
+    const origin = type.aliasSymbol?.declarations?.[0]?.getSourceFile().fileName ?? "";
+    if (/\/node_modules\/(?!\.pnpm\/|zod\/|typescript\/)/.test(origin)) {
+      return withArguments(type.aliasSymbol?.name ?? "", type.aliasTypeArguments);
+    }
     if (enclosing.has(type)) return "(recursive)";
     const isNamed = type.symbol?.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface);
     if (!isNamed || !(names.has(type.symbol) || isForeign(type.symbol))) return expand(type);
