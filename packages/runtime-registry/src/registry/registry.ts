@@ -104,9 +104,10 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
 
   return {
     list: (scan = {}) => listRuntimes(context, scan),
-    enable: (runtime) => enable(context, runtime),
+    enable: (runtime) => (closed ? Promise.reject(closed) : enable(context, runtime)),
     disable: (runtime, how = {}) => disable(context, runtime, how),
-    authorize: (runtime, grant = {}) => authorize(context, runtime, grant),
+    authorize: (runtime, grant = {}) =>
+      closed ? Promise.reject(closed) : authorize(context, runtime, grant),
     deauthorize: (runtime) => deauthorize(context, runtime),
     register: (target) => register(context, target),
     unregister: (target) => unregister(context, target),

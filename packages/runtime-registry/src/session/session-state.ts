@@ -42,6 +42,10 @@ export class SessionState {
       python: new LanguageState(context, "python", cwd, hooks),
       r: new LanguageState(context, "r", cwd, hooks),
     };
+    // An earlier session with this id may still be closing, and about to delete the bindings.
+    for (const earlier of context.sessions) {
+      if (earlier.id === id) this.#inTurn(() => earlier.#inTurn(() => {}));
+    }
   }
 
   get loaded(): boolean {
