@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { validateTrajectory } from "@benchwork/atif-export";
 import { expect, test, vi } from "vitest";
-import { isRunning, pythonSession, tempDir, testDemo } from "../testing/setup.ts";
+import { isAlive } from "../../../../packages/runtime-registry/src/testing/setup.ts";
+import { pythonSession, tempDir, testDemo } from "../testing/setup.ts";
 import { sessionTrajectory } from "./trajectory.ts";
 
 const shownBy = (cell) => cell.outputs.at(-1).text;
@@ -94,7 +95,7 @@ test("kernels get none of the host's secrets, and end with the demo", async () =
   );
   await demo.close();
   expect((await running).outcome).toBe("cancelled");
-  expect(isRunning(pid)).toBe(false);
+  expect(isAlive(Number(pid))).toBe(false);
 });
 
 test("a citation pins the content, on the branch that made it", async () => {

@@ -11,9 +11,10 @@ import { validateTrajectory } from "@benchwork/atif-export";
 import { sql } from "kysely";
 import sqlite from "node-sqlite3-wasm";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { isAlive } from "../../../../packages/runtime-registry/src/testing/setup.ts";
 import { sessionTrajectory } from "../session/trajectory.ts";
 import { postgresDatabases } from "../testing/postgres.ts";
-import { demoFile, isRunning, PYTHON, spawnDemo, tempDir, testDemo } from "../testing/setup.ts";
+import { demoFile, PYTHON, spawnDemo, tempDir, testDemo } from "../testing/setup.ts";
 import { openDatabase } from "./open.ts";
 import { registryStateStore } from "./registry-state.ts";
 import { insertSession, SessionStore } from "./session-store.ts";
@@ -91,7 +92,7 @@ describe.each(Object.entries(durable))("in %s", (_, locate) => {
     run(first, "open('started', 'w')\ntime.sleep(600)").catch(() => {});
     await vi.waitUntil(() => existsSync(join(data, "workspaces", id, "started")), 30_000);
     await first.stop("SIGKILL");
-    await vi.waitUntil(() => !isRunning(finished.outputs[0].text), 30_000);
+    await vi.waitUntil(() => !isAlive(Number(finished.outputs[0].text)), 30_000);
 
     const second = await spawnDemo(args);
     expect(await second.call("GET", `/sessions/${id}/cells?revisions=1,2`)).toMatchObject([

@@ -75,13 +75,3 @@ export async function spawnDemo(args, env = {}) {
   ]);
   return { url, call: clientOf(url), stop };
 }
-
-export function isRunning(pid) {
-  try {
-    // A killed process stays a zombie until its new parent collects it.
-    return !execFileSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).startsWith("Z");
-  } catch (error) {
-    if (error.status !== 1) throw error;
-    return false;
-  }
-}

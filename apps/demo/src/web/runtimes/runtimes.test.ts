@@ -8,6 +8,7 @@ import {
   cran,
   wheel,
 } from "../../../../../packages/runtime-registry/src/testing/repositories.ts";
+import { NEEDS_PIP, NO_PIP } from "../../../../../packages/runtime-registry/src/testing/setup.ts";
 import { browserPages } from "../../testing/browser.ts";
 import { condaProgram, onPath, PYTHON, tempDir } from "../../testing/setup.ts";
 
@@ -25,6 +26,7 @@ async function openRuntimes(context, registry) {
 }
 
 test("a workspace's venv is enabled, bound, installed into and disabled", async (context) => {
+  context.skip(NO_PIP, NEEDS_PIP);
   const sources = { pipIndexUrl: false, pipFindLinks: [wheel(tempDir(), "tiny_pkg", "1.0")] };
   const { page, session, press, see, review, cardOf, install } = await openRuntimes(
     context,
