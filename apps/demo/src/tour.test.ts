@@ -23,7 +23,7 @@ function tour(...flags) {
 test("writes the root branch's documents, and a trajectory of everything", () => {
   const { status, stderr, read } = tour();
   expect(status, stderr).toBe(0);
-  expect(stderr).toMatch(/Named the session "[a-z]+"\nFound \d+ interpreters .* enabling \//);
+  expect(stderr).toMatch(/Named the session "[a-z]+"\nInterpreters found .*: \d+\. Enabling \//);
 
   const { cells } = JSON.parse(read(".python.ipynb"));
   expect(cells.map((cell) => cell.id)).toEqual([1, 2, 3, 4, 7].map((n) => `cell-${n}`));

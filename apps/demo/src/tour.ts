@@ -27,7 +27,7 @@ export async function runTour(demo: Demo, { out, python, say }: TourOptions): Pr
   const chosen =
     python === undefined ? suggestPython(found)?.envId : await interpreterBehind(python);
   if (chosen === undefined) throw new DemoError("no_python", NO_PYTHON);
-  say(`Found ${found.length} interpreters without running any; enabling ${chosen}`);
+  say(`Interpreters found without running any: ${found.length}. Enabling ${chosen}`);
   const runtime = await demo.runtimes.enable(chosen);
   await session.useRuntime("python", runtime.envId);
   say(`Bound ${runtime.label}`);
