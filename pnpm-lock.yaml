@@ -168,6 +168,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
 
   packages/notebook-export:
     dependencies:
@@ -199,6 +203,9 @@ importers:
       commonmark:
         specifier: ^0.31.2
         version: 0.31.2
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
 
   packages/readonly-child:
     dependencies:
@@ -242,6 +249,9 @@ importers:
       ai:
         specifier: ^6.0.347
         version: 6.0.347(zod@4.6.7)
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
 
   packages/runtime-registry:
     dependencies:
@@ -270,6 +280,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
 
   packages/syllable-walker:
     dependencies:
@@ -313,6 +326,9 @@ importers:
       foswig:
         specifier: 3.0.1
         version: 3.0.1
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
 
 packages:
 

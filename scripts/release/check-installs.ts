@@ -14,7 +14,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { runExamples, typeCheckExamples } from "./readme-examples.ts";
-import { type Package, packages, ROOT, run } from "./workspace.ts";
+import { type Package, packages, ROOT, run, toolPath } from "./workspace.ts";
 
 const BROWSER_ENTRIES: Record<string, string> = {
   "notebook-export": ".",
@@ -70,8 +70,8 @@ function mebibytes(dir: string): number {
 function checkTarball(pkg: Package): object {
   const tarball = join(scratch, `${pkg.id}.tgz`);
   run(pkg.dir, "pnpm", "pack", "--out", tarball);
-  run(ROOT, "publint", "run", "--strict", tarball);
-  run(ROOT, "attw", tarball);
+  run(ROOT, toolPath("publint"), "run", "--strict", tarball);
+  run(ROOT, toolPath("attw"), tarball);
 
   const project = emptyProject(pkg.id);
   npmInstall(project, tarball);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Package, ROOT, run } from "./workspace.ts";
+import { type Package, ROOT, run, toolPath } from "./workspace.ts";
 
 /** From the README, then from the package's other pages. */
 function codeBlocks({ dir }: Package): { language: string; code: string }[] {
@@ -41,7 +41,6 @@ export function typeCheckExamples(pkg: Package, project: string): number {
     "node",
   ];
   const typeRoots = ["--typeRoots", join(ROOT, "node_modules/@types")];
-  if (files.length > 0)
-    run(project, join(ROOT, "node_modules/.bin/tsc"), ...flags, ...typeRoots, ...files);
+  if (files.length > 0) run(project, toolPath("tsc"), ...flags, ...typeRoots, ...files);
   return files.length;
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -30,14 +30,17 @@ export function packages(only: readonly string[]): Package[] {
   });
 }
 
+export const toolPath = (name: string): string => join(ROOT, "node_modules/.bin", name);
+
 /** Returns the program's stdout. If it fails, throws with all that it printed. */
 export function run(cwd: string, command: string, ...args: string[]): string {
-  // pnpm passes this workspace's settings down, and a user's project would have none of them.
+  // pnpm passes this workspace's settings and tools down; a user's project has none of them.
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
       !/^(npm_(package|lifecycle)_|npm_config_(?!registry|cache|cafile)|NODE_PATH$)/.test(name),
   );
-  const env = Object.fromEntries(inherited);
+  const PATH = process.env.PATH?.split(delimiter).filter((folder) => !folder.startsWith(ROOT));
+  const env = { ...Object.fromEntries(inherited), PATH: PATH?.join(delimiter) };
   const result = spawnSync(command, args, {
     cwd,
     env,
