@@ -4,7 +4,7 @@ import type {
   WorkbenchRoute,
 } from "@benchwork/syllable-walker/workbench";
 import { type UseQueryResult, useMutation, useQuery } from "@tanstack/react-query";
-import { json, queryClient, request } from "../api.ts";
+import { ApiError, json, queryClient, request } from "../api.ts";
 import type { Action } from "../ui/action.ts";
 
 export type Patch = "a" | "b";
@@ -26,6 +26,12 @@ export function send<Route extends WorkbenchRoute>(
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ lock_holder_id: HOLDER, ...body }),
+  }).catch((error: ApiError) => {
+    if (error.code !== "session_locked") throw error;
+    throw new ApiError(
+      error.code,
+      "Another tab holds a saved session. Take it over below to go on.",
+    );
   });
 }
 

@@ -59,6 +59,7 @@ test("two texts are walked, combined, saved, locked and packaged", async (contex
     force_lock: true,
   });
   await press("Walk", a);
+  await see("Another tab holds a saved session", a);
   await see("Locked by another tab");
   await review("names-locked");
   await press("Take over");

@@ -27,8 +27,8 @@ export function Summary({ view }: { view: TrajectoryView }): ReactNode {
         </Text>
       )}
       {warnings.length > 0 && (
-        <details className="card">
-          <summary>What was cut or skipped</summary>
+        <details className="card" open>
+          <summary>Parts were cut or skipped</summary>
           <Text>
             {warnings
               .map(({ line, message }) => (line ? `Line ${line}: ${message}` : message))

@@ -43,8 +43,15 @@ test("shows the session, an ATIF file and an agent log as a timeline", async (co
     },
     { role: "tool", tool_call_id: "a", content: "noon" },
   ];
-  await drop("chat.jsonl", log.map((record) => JSON.stringify(record)).join("\r\n"));
+  await drop(
+    "chat.jsonl",
+    log
+      .map((record) => JSON.stringify(record))
+      .join("\r\n")
+      .concat('\r\n{"role":'),
+  );
   await see("This openai log reads as valid");
+  await see("Line 4:");
   await page.locator("summary", { hasText: "clock" }).press("Enter");
   await see("noon");
 
