@@ -242,7 +242,7 @@ test("a long session opens at its newest cells", async (context) => {
   const held = new Promise((resolve) => (release = resolve));
   await page.route("**/notebook", (route) => held.then(() => route.continue()));
   await page.reload();
-  await page.getByText("Loading…").waitFor();
+  await page.getByText("Loading…").first().waitFor();
   await review("loading");
   release();
   await cell(230).waitFor();
