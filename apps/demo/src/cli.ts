@@ -1,4 +1,3 @@
-import { constants } from "node:os";
 import { resolve } from "node:path";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { type Demo, type OpenDemoOptions, openDemo } from "./demo.ts";
@@ -15,6 +14,9 @@ interface ServeFlags {
   model?: string;
   baseUrl?: string;
 }
+
+/** A signal is how a server is meant to end, but it cuts a tour short. */
+const INTERRUPTED = 130;
 
 // pnpm runs the script from the repository's root, but paths are meant from where it was typed.
 const typedIn = process.env.npm_lifecycle_event === "demo" ? process.env.INIT_CWD : undefined;
@@ -43,13 +45,11 @@ function toLlm({ model, baseUrl }: ServeFlags, command: Command): NamedModel | u
   };
 }
 
-async function openUntilSignal(options: OpenDemoOptions): Promise<Demo> {
+async function openUntilSignal(options: OpenDemoOptions, exitCode: number): Promise<Demo> {
   const demo = await openDemo(options);
   // Not `once`: a terminal and pnpm can each deliver the same Ctrl+C.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.on(signal, () =>
-      demo.close().finally(() => process.exit(128 + constants.signals[signal])),
-    );
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(signal, () => demo.close().finally(() => process.exit(exitCode)));
   }
   return demo;
 }
@@ -66,7 +66,7 @@ program
   .option("--base-url <url>", "an OpenAI-compatible server; its key is BENCHWORK_API_KEY")
   .action(async (flags: ServeFlags, command: Command) => {
     const llm = toLlm(flags, command);
-    const demo = await openUntilSignal({ db: flags.db, dataDir: flags.data, llm });
+    const demo = await openUntilSignal({ db: flags.db, dataDir: flags.data, llm }, 0);
     try {
       const { url } = await startServer(demo, flags.port);
       console.error(
@@ -86,7 +86,7 @@ program
   .requiredOption("--out <dir>", "where to write them", toPath)
   .option("--python <path>", "the Python to enable (default: the newest found)", toProgram)
   .action(async (flags: { out: string; python?: string }) => {
-    const demo = await openUntilSignal({});
+    const demo = await openUntilSignal({}, INTERRUPTED);
     const paths = await runTour(demo, { ...flags, say: console.error }).finally(demo.close);
     console.log(paths.join("\n"));
   });

@@ -81,7 +81,7 @@ test("the command serves on loopback, and Ctrl+C removes its temporary folder", 
   expect((await fetch(url)).headers.get("content-security-policy")).toContain("default-src 'self'");
   await expect(spawnDemo(["--port", new URL(url).port], { TMPDIR })).rejects.toThrow("EADDRINUSE");
   expect(await call("POST", "/sample", { runtime: PYTHON })).toEqual({ id: expect.any(String) });
-  await stop("SIGINT");
+  expect(await stop("SIGINT")).toEqual([0, null]);
   expect(readdirSync(TMPDIR)).toEqual([]);
 });
 

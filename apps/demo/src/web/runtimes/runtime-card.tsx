@@ -70,6 +70,7 @@ export function RuntimeCard({ runtime, sessionId, binding }: RuntimeCardProps): 
           runnable &&
           sessionId &&
           !isBound &&
+          !runtime.repairRequired &&
           button(
             `${bindVerb} ${sessionId}`,
             () =>
