@@ -48,22 +48,8 @@ export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
         {checkpoints.map(({ id, label, cellCount }) => (
           <li key={id} style={{ height: ROW_HEIGHT }}>
             <Caption title={label ?? "Checkpoint"} detail={`${id} · ${count(cellCount, "cell")}`} />
-            <button
-              type="button"
-              className="quiet"
-              aria-label={`Fork from ${id}`}
-              onClick={() => actions.fork(id)}
-            >
-              Fork
-            </button>
-            <button
-              type="button"
-              className="quiet"
-              aria-label={`Revert to ${id}`}
-              onClick={() => actions.revert(id)}
-            >
-              Revert
-            </button>
+            <RowButton text="Fork" label={`Fork from ${id}`} onClick={() => actions.fork(id)} />
+            <RowButton text="Revert" label={`Revert to ${id}`} onClick={() => actions.revert(id)} />
           </li>
         ))}
         {branches.map(({ id, cellCount }) => (
@@ -72,19 +58,20 @@ export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
             {id === view.branchId ? (
               <span className="badge accent">Here</span>
             ) : (
-              <button
-                type="button"
-                className="quiet"
-                aria-label={`Open ${id}`}
-                onClick={() => actions.open(id)}
-              >
-                Open
-              </button>
+              <RowButton text="Open" label={`Open ${id}`} onClick={() => actions.open(id)} />
             )}
           </li>
         ))}
       </ol>
     </div>
+  );
+}
+
+function RowButton(props: { text: string; label: string; onClick(): void }): ReactNode {
+  return (
+    <button type="button" className="quiet" aria-label={props.label} onClick={props.onClick}>
+      {props.text}
+    </button>
   );
 }
 
