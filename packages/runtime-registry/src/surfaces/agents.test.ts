@@ -175,15 +175,56 @@ test.for([
   },
 );
 
-test("the model is told of figures that the AI SDK cannot send", async () => {
+test("the AI SDK sends a failed cell's figures, or says that it sends none", async () => {
   const { session } = await workspaceSession("bare Python");
   const { execute, toModelOutput } = createAiSdkTools(session).run_cell;
   const output = await execute(
     { code: "class F: _repr_png_ = lambda _: b'x'\ndisplay(F()); 1 / 0" },
     {},
   );
-  expect(toModelOutput({ output })).toEqual({
+  expect(toModelOutput({ output }).value).toMatchObject([
+    { text: expect.stringMatching(/^\[Figure 1].*The cell failed/s) },
+    { type: "image-data" },
+  ]);
+  expect(createAiSdkTools(session, { images: false }).run_cell.toModelOutput({ output })).toEqual({
     type: "error-text",
     value: expect.stringMatching(/^\[Figure 1].*figures were not sent/s),
   });
+});
+
+test("a host wraps any call, replaces the session's methods, and refuses in its own words", async () => {
+  const { session, python } = await unbound();
+  const busy = Object.assign(new Error("Wait for the person."), { code: "busy" });
+  const refusal = { ok: false, code: "busy", error: busy.message };
+  const seen = [];
+  const tools = createTools(session, {
+    async around({ name, input }, proceed) {
+      seen.push([name, input.language]);
+      if (name === "install_packages") throw busy;
+      return proceed({ switch: () => Promise.reject(busy) });
+    },
+  });
+  for (const result of [
+    await tools.install_packages.execute({ packages: ["six"] }),
+    await tools.use_runtime.execute({ runtime: python }),
+  ]) {
+    expect([textIn(result), result.details]).toEqual(["busy: Wait for the person.", refusal]);
+  }
+  expect(await session.bindings()).toEqual({});
+
+  const forOneCall = async (around, signal?) =>
+    textIn(await tools.restart_kernel.execute({}, { around, signal }));
+  expect(await forOneCall(() => readFileSync(join(session.cwd, "absent")))).toMatch(
+    /^SYSTEM_ERROR/,
+  );
+  const cancel = new AbortController();
+  const cancelledInQueue = (_, proceed) => {
+    cancel.abort();
+    return proceed();
+  };
+  expect(await forOneCall(cancelledInQueue, cancel.signal)).toMatch(/^ABORTED/);
+  expect(seen).toEqual([
+    ["install_packages", "python"],
+    ["use_runtime", "python"],
+  ]);
 });

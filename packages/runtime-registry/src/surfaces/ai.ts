@@ -25,11 +25,11 @@ export function createAiSdkTools(
           const text = content
             .flatMap((part) => (part.type === "text" ? part.text : []))
             .join("\n");
-          // The SDK has no way to mark a result with images as a failure.
-          if (!ok || !images || content.length === 1) {
+          if (!images || content.length === 1) {
             const value = content.length > 1 ? `${text}\n[The figures were not sent.]` : text;
             return { type: ok ? "text" : "error-text", value };
           }
+          // The SDK cannot mark a result with images as an error, but its text says that it failed.
           const value = content.map((part) =>
             part.type === "text"
               ? part

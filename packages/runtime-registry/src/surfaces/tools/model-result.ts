@@ -1,6 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
 import { isRemote } from "../../discovery/remote/address.ts";
-import type { Refusal } from "../../errors.ts";
 import { isCutNotice } from "../../kernels/output-budget.ts";
 import type { RunResult } from "../../sessions/session.ts";
 import type { JupyterOutput, MimeBundle } from "../../shapes/jupyter.ts";
@@ -58,8 +57,12 @@ export function textResult(text: string, ok = true): ModelResult {
   return { ok, content: [{ type: "text", text: shorten(plain(text), MAX_TEXT_BYTES) }] };
 }
 
-export function refusalResult({ code, error }: Refusal, log = ""): ModelResult {
-  return textResult([`${code}: ${error}`, ADVICE[code], log].filter(Boolean).join("\n"), false);
+export function refusalResult(
+  { code, error }: { code: string; error: string },
+  log = "",
+): ModelResult {
+  const advice = ADVICE[code as RuntimeRegistryErrorCode];
+  return textResult([`${code}: ${error}`, advice, log].filter(Boolean).join("\n"), false);
 }
 
 export function toModelResult(result: RunResult, files?: FileChanges): ModelResult {

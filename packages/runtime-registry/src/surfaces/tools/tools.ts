@@ -20,13 +20,23 @@ export interface AgentTool {
   inputSchema: z.ZodObject;
   /** It changes nothing. */
   readOnly: boolean;
-  /** Checks its input, and never rejects. */
-  execute(input: unknown, options?: { signal?: AbortSignal }): Promise<ToolResult>;
+  /** Checks its input, and never rejects. An `around` given here replaces the one of the options. */
+  execute(
+    input: unknown,
+    options?: { signal?: AbortSignal } & Pick<ToolOptions, "around">,
+  ): Promise<ToolResult>;
 }
 
 export interface ToolOptions {
-  /** Runs a cell in place of `session.run`, such as through the host's own queue and store. */
-  run?: Session["run"];
+  /**
+   * Wraps each call whose input is valid, for the host's own queue or checks. `proceed` does the
+   * tool's work, with any methods that it is given in place of the session's. Throw to refuse: the
+   * model is shown the error's `code` and message.
+   */
+  around?: (
+    call: { name: ToolName; input: Record<string, unknown>; signal?: AbortSignal },
+    proceed: (methods?: Partial<Session>) => Promise<ToolResult>,
+  ) => Promise<ToolResult>;
   /** A cell's time limit where the model names none. Default: 120 000. */
   timeoutMs?: number;
   onResult?: (call: { name: string; input: unknown; result: ToolResult }) => void;
@@ -87,9 +97,29 @@ async function describeRuntimes(session: Session, only?: NotebookLanguage): Prom
   };
 }
 
+async function withChoices(
+  session: Session,
+  result: RunResult,
+  shown: ModelResult,
+): Promise<ModelResult> {
+  if (result.status !== "refused" || result.code !== "RUNTIME_NOT_ENABLED") return shown;
+  const { language } = result.target;
+  const [choices] = (await describeRuntimes(session, language)).content;
+  return textResult(
+    `${result.code}: No ${LANGUAGE_NAMES[language]} runtime is in use.\n${choices?.type === "text" ? choices.text : ""}`,
+    false,
+  );
+}
+
+/** A host's error keeps its own code. A failed system call is a SYSTEM_ERROR, as everywhere. */
+function failure(error: unknown): ToolResult {
+  const { code, syscall } = Object(error) as NodeJS.ErrnoException;
+  const details = { ...refusalOf(error), ...(typeof code === "string" && !syscall && { code }) };
+  return { ...refusalResult(details), details };
+}
+
 /** An agent's tools for one session. None of them enables a runtime or grants anything. */
 export function createTools(session: Session, options: ToolOptions = {}): AgentTools {
-  const { run = session.run, onResult } = options;
   // Models send several calls at once, and mean them in order.
   const inOrder = pLimit(1);
 
@@ -97,37 +127,30 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
     name: ToolName,
     description: string,
     shape: Shape,
-    work: (input: z.output<z.ZodObject<Shape>>, signal?: AbortSignal) => Promise<ToolResult>,
+    work: (
+      session: Session,
+      input: z.output<z.ZodObject<Shape>>,
+      signal?: AbortSignal,
+    ) => Promise<ToolResult>,
   ): AgentTool {
     const inputSchema = z.object(shape);
-    async function attempt(input: unknown, signal?: AbortSignal): Promise<ToolResult> {
-      throwIfAborted(signal);
-      const parsed = inputSchema.safeParse(input ?? {});
-      if (!parsed.success)
-        throw new RuntimeRegistryError("INVALID_ARGUMENT", z.prettifyError(parsed.error));
-      return work(parsed.data, signal);
-    }
-    async function execute(
-      input: unknown,
-      { signal }: { signal?: AbortSignal } = {},
-    ): Promise<ToolResult> {
-      const result = await inOrder(attempt, input, signal).catch((error) =>
-        outcome(refusalOf(error), String),
-      );
-      notify(onResult, { name, input, result });
+    const execute: AgentTool["execute"] = async (input, given = {}) => {
+      const { signal, around = options.around } = given;
+      const result = await inOrder(async () => {
+        throwIfAborted(signal);
+        const { data, error } = inputSchema.safeParse(input ?? {});
+        if (error) throw new RuntimeRegistryError("INVALID_ARGUMENT", z.prettifyError(error));
+        const proceed = async (methods?: Partial<Session>): Promise<ToolResult> => {
+          // The call may have been cancelled while it waited in the host's queue.
+          throwIfAborted(signal);
+          return work({ ...session, ...methods }, data, signal);
+        };
+        return around ? around({ name, input: data, signal }, proceed) : proceed();
+      }).catch(failure);
+      notify(options.onResult, { name, input, result });
       return result;
-    }
+    };
     return { name, description, inputSchema, readOnly: name.startsWith("list_"), execute };
-  }
-
-  async function withChoices(result: RunResult, shown: ModelResult): Promise<ModelResult> {
-    if (result.status !== "refused" || result.code !== "RUNTIME_NOT_ENABLED") return shown;
-    const { language } = result.target;
-    const [choices] = (await describeRuntimes(session, language)).content;
-    return textResult(
-      `${result.code}: No ${LANGUAGE_NAMES[language]} runtime is in use.\n${choices?.type === "text" ? choices.text : ""}`,
-      false,
-    );
   }
 
   const tools = [
@@ -144,25 +167,28 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
           .optional()
           .describe("For a slow cell"),
       },
-      async ({ code, language, timeoutSeconds }, signal) => {
+      async (session, { code, language, timeoutSeconds }, signal) => {
         await bindOnlyRuntime(session, language);
         const changes = await trackFiles(session.cwd);
         const timeoutMs = timeoutSeconds ? timeoutSeconds * 1000 : options.timeoutMs;
-        const details = await run(language, code, { signal, timeoutMs });
+        const details = await session.run(language, code, { signal, timeoutMs });
         return {
-          ...(await withChoices(details, toModelResult(details, await changes()))),
+          ...(await withChoices(session, details, toModelResult(details, await changes()))),
           details,
         };
       },
     ),
-    tool("list_runtimes", "List the Python and R runtimes that the user has enabled.", {}, () =>
-      describeRuntimes(session),
+    tool(
+      "list_runtimes",
+      "List the Python and R runtimes that the user has enabled.",
+      {},
+      (session) => describeRuntimes(session),
     ),
     tool(
       "use_runtime",
       "Choose the enabled runtime that a language's cells run in. Changing it loses that language's variables.",
       { runtime: z.string().describe("An id from list_runtimes"), language },
-      async ({ runtime, language }) => {
+      async (session, { runtime, language }) => {
         const same = (await session.bindings())[language]?.runtimeId === runtime;
         const result = await session[same ? "bind" : "switch"](language, runtime);
         return outcome(result, ({ bound }) => `Cells now run in ${bound.label}.`);
@@ -172,7 +198,7 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
       "list_packages",
       "List the packages of the runtime in use, with their versions.",
       { language, filter: z.string().optional().describe("Only names that contain this") },
-      async ({ language, filter = "" }, signal) => {
+      async (session, { language, filter = "" }, signal) => {
         await bindOnlyRuntime(session, language);
         const all = await session.packages(language, { signal });
         const details = all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
@@ -184,7 +210,7 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
       "install_packages",
       "Install packages into the runtime in use, if the user has allowed installs there. Use this, not pip or install.packages in a cell.",
       { packages: z.array(z.string()).min(1).describe('Such as "pandas" or "numpy>=2"'), language },
-      async ({ packages, language }, signal) => {
+      async (session, { packages, language }, signal) => {
         await bindOnlyRuntime(session, language);
         const details = await session.install(language, packages, { signal });
         if (!details.ok) return { ...refusalResult(details, details.log.slice(-4000)), details };
@@ -200,7 +226,7 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
       "restart_kernel",
       "Start a language's kernel afresh. Its variables are lost; files stay.",
       { language },
-      async ({ language }) => {
+      async (session, { language }) => {
         await session.restart(language);
         return outcome({ ok: true }, () => "The kernel's variables are gone.");
       },
@@ -209,7 +235,7 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
       "snapshot",
       "Save the variables of both languages, to come back to with restore. Quick, so use it before trying something that may not work.",
       { files: z.boolean().default(false).describe("Also save the working directory's files") },
-      async ({ files }, signal) =>
+      async (session, { files }, signal) =>
         outcome(
           await session.snapshot({ files, signal }),
           ({ id, skipped }) => `Saved as snapshot ${id}.${listing("Not saved", skipped)}`,
@@ -222,7 +248,7 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
         id: z.string().describe("From snapshot or restore"),
         files: z.boolean().optional().describe("false leaves the files as they are"),
       },
-      async ({ id, files }, signal) =>
+      async (session, { id, files }, signal) =>
         outcome(
           await session.restore(id.trim(), { files: files ? undefined : files, signal }),
           ({ restored, skipped, previous }) =>
