@@ -5,21 +5,22 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { apiLosses } from "./api-losses.ts";
-import { installPeers, installTarball, smokeTest } from "./project.ts";
-import { runExamples, typeCheckExamples } from "./readme-examples.ts";
+import { runReleasedExamples } from "./examples.ts";
+import { manualOf } from "./manual.ts";
+import { emptyProject, install, installPeers, smokeTest } from "./project.ts";
 import { STORED_FORMATS } from "./stored-data.ts";
 import { type Package, packages, ROOT, run } from "./workspace.ts";
 
 const RELEASES = ["178cafb"];
 
-function checkPrograms(released: Package, current: Package, scratch: string): void {
+async function checkPrograms(released: Package, current: Package, scratch: string): Promise<void> {
   const apiOf = ({ dir }: Package): string => readFileSync(join(dir, "api.txt"), "utf8");
   assert.deepEqual(apiLosses(apiOf(released), apiOf(current)), [], "released API is missing");
-  const { project } = installTarball(current, scratch);
+  const project = emptyProject(join(scratch, current.id));
+  await install(manualOf(current.dir), project);
   smokeTest(released, project);
-  runExamples(released, project);
   installPeers(released, project);
-  typeCheckExamples(released, project);
+  await runReleasedExamples(manualOf(released.dir), project);
 }
 
 /** `later` without the fields that it has gained. */
@@ -48,7 +49,7 @@ async function checkRelease(commit: string, scratch: string): Promise<void> {
   }
   for (const released of packages([], checkout)) {
     console.error(`${commit}: ${released.id}'s API and programs`);
-    checkPrograms(released, packages([released.id])[0] as Package, scratch);
+    await checkPrograms(released, packages([released.id])[0] as Package, scratch);
   }
 }
 

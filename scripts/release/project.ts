@@ -1,33 +1,30 @@
-// A user's own project, outside the checkout, with one package installed.
+// A user's own project, outside the checkout.
 import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { type Package, run } from "./workspace.ts";
+import { join, resolve } from "node:path";
+import type { Block } from "./manual.ts";
+import { type Package, ROOT, run, shell } from "./workspace.ts";
 
 export function emptyProject(project: string): string {
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), '{ "private": true }\n');
+  writeFileSync(join(project, ".npmrc"), "audit=false\nfund=false\nprefer-offline=true\n");
   return project;
 }
 
-function npmInstall(project: string, ...specs: string[]): void {
-  run(project, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...specs);
-}
-
-export function installTarball(
-  pkg: Package,
-  scratch: string,
-): { project: string; tarball: string } {
-  const tarball = join(scratch, `${pkg.id}.tgz`);
-  run(pkg.dir, "pnpm", "pack", "--out", tarball);
-  const project = emptyProject(join(scratch, pkg.id));
-  npmInstall(project, tarball);
-  return { project, tarball };
+/** Runs a manual's `sh` blocks, which start in the clone. */
+export async function install(manual: Block[], project: string): Promise<void> {
+  for (const { code } of manual.filter(({ language }) => language === "sh")) {
+    const script = code
+      .replaceAll("/path/to/clone", resolve(ROOT))
+      .replaceAll("/path/to/your-project", project);
+    await shell(ROOT, script);
+  }
 }
 
 export function installPeers({ manifest }: Package, project: string): void {
   const { peerDependencies = {}, devDependencies = {} } = manifest;
   const peers = Object.keys(peerDependencies).map((peer) => `${peer}@${devDependencies[peer]}`);
-  if (peers.length > 0) npmInstall(project, "--ignore-scripts", ...peers);
+  if (peers.length > 0) run(project, "npm", "install", "--ignore-scripts", ...peers);
 }
 
 /** Runs the smoke test of the checkout that holds `pkg`, through `import` and `require`. */

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -32,23 +32,32 @@ export function packages(only: readonly string[], root = ROOT): Package[] {
 
 export const toolPath = (name: string): string => join(ROOT, "node_modules/.bin", name);
 
-/** Returns the program's stdout. If it fails, throws with all that it printed. */
-export function run(cwd: string, command: string, ...args: string[]): string {
-  // pnpm passes this workspace's settings and tools down; a user's project has none of them.
+/** pnpm passes this workspace's settings and tools down; a user's project has none of them. */
+export function userEnv(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
       !/^(npm_(package|lifecycle)_|npm_config_(?!registry|cache|cafile)|NODE_PATH$)/.test(name),
   );
   const PATH = process.env.PATH?.split(delimiter).filter((folder) => !folder.startsWith(ROOT));
-  const env = { ...Object.fromEntries(inherited), PATH: PATH?.join(delimiter) };
-  const result = spawnSync(command, args, {
-    cwd,
-    env,
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-    timeout: 900_000,
-  });
+  return { ...Object.fromEntries(inherited), PATH: PATH?.join(delimiter) };
+}
+
+const LIMITS = { encoding: "utf8", maxBuffer: 2 ** 28, timeout: 900_000 } as const;
+
+/** Returns the program's stdout. If it fails, throws with all that it printed. */
+export function run(cwd: string, command: string, ...args: string[]): string {
+  const result = spawnSync(command, args, { ...LIMITS, cwd, env: userEnv() });
   if (result.status === 0) return result.stdout;
   const output = result.error?.message ?? result.stdout + result.stderr;
   throw new Error(`${[command, ...args].join(" ")} failed in ${cwd}\n${output}`);
+}
+
+/** Resolves to what a terminal would show. It does not block, so this process can serve the script. */
+export function shell(cwd: string, script: string, env = {}): Promise<string> {
+  const args = ["-eo", "pipefail", "-c", `exec 2>&1 </dev/null\n${script}`];
+  return new Promise((resolve, reject) => {
+    execFile("bash", args, { ...LIMITS, cwd, env: { ...userEnv(), ...env } }, (error, printed) =>
+      error ? reject(new Error(`${script} failed in ${cwd}\n${printed}`)) : resolve(printed),
+    );
+  });
 }
