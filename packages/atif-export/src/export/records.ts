@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { toJsonData } from "../json/exact.ts";
+import { toJsonData, toPlain } from "../json/exact.ts";
 import { isObject, type JsonObject } from "../json/value.ts";
 import { toTimestamp } from "../time.ts";
 
@@ -25,10 +25,7 @@ export const time = z.custom<string | Date | bigint>().transform((value, context
 
 /** Not `z.record`, whose copy would drop a `__proto__` key and the spelling of numbers. */
 export const jsonObject = z
-  .custom<JsonObject>(
-    (value) => isObject(value) && typeof value.toJSON !== "function",
-    "expected an object",
-  )
+  .custom<JsonObject>((value) => isObject(toPlain(value)), "expected an object")
   .transform((value) => toJsonData(value));
 const jsonValue = z
   .unknown()

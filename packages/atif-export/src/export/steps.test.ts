@@ -18,6 +18,24 @@ test("arguments keep their digits and key order", () => {
   );
 });
 
+test("collections keep their content, and one that holds itself is refused", () => {
+  const result = {
+    map: new Map([["a", new Set([1])]]),
+    byId: new Map([[7, /x/g]]),
+    query: new URLSearchParams("a=1&a=2"),
+    bytes: Uint8Array.of(9).buffer,
+  };
+  const [step] = exported({
+    turns: [turn("t", 1, { toolSteps: [tool({ result })], extra: new Map([["b", 2]]) })],
+  }).steps;
+  expect(step?.extra).toMatchObject({ b: 2 });
+  expect(step?.observation?.results[0]?.content).toBe(
+    '{"map":{"a":[1]},"byId":[[7,"/x/g"]],"query":[["a","1"],["a","2"]],"bytes":[9]}',
+  );
+  const loop = new Set();
+  expect(() => exported(withTools(tool({ result: loop.add(loop) })))).toThrow(/200 levels/);
+});
+
 test.each([
   [undefined, { arguments_state: "missing" }],
   ['{"q":', { arguments_state: "invalid", raw_arguments: '{"q":' }],

@@ -173,3 +173,8 @@ test("a caller's importer is tried first, and writes through the builder", async
     failsWith("invalid_options", "notes"),
   );
 });
+
+test("arguments keep their spelling in a line that has no role", async () => {
+  const line = '{"type":"mcp_call","id":"c","name":"f","arguments":{"b":1.0,"1":2},"output":"ok"}';
+  expect((await imported([line])).text).toContain('"arguments":{"b":1.0,"1":2}');
+});

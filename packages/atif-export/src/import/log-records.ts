@@ -29,10 +29,10 @@ function isOrdinary(value: unknown, levelsLeft: number): boolean {
 function parseLine(text: string, line: number): LogRecord {
   try {
     const value: unknown = JSON.parse(text);
-    // Agents' own logs are written by JavaScript, or hold arguments as text. API messages may come
-    // from any language, so there even `1.0` and the order of keys are worth a slower pass.
-    const isApiMessage = !isObject(value) || "role" in value || "messages" in value;
-    const needsCare = isApiMessage || !isOrdinary(value, MAX_DEPTH);
+    // Keeping `1.0` and the order of keys takes a slower pass. The two largest kinds of log can do
+    // without: Claude Code writes numbers as JavaScript does, and Codex holds arguments as text.
+    const isSpeltPlainly = isObject(value) && ("parentUuid" in value || "payload" in value);
+    const needsCare = !isSpeltPlainly || !isOrdinary(value, MAX_DEPTH);
     return { value: needsCare ? toJsonData(keepSpelling(value, text)) : value, line };
   } catch (cause) {
     if (!(cause instanceof AtifExportError)) return { value: undefined, line, broken: text };

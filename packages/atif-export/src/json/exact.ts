@@ -4,7 +4,7 @@
  * Lossless parsers wrap numbers in a class and still let integer-like keys jump to the front.
  * Here callers get what `JSON.parse` gives, and a side table remembers what that loses.
  */
-import { isObject, type JsonObject, MAX_DEPTH, someInside } from "./value.ts";
+import { isObject, type JsonObject, MAX_DEPTH, someInside, tooDeep } from "./value.ts";
 
 interface Spelling {
   /** Keys as the text had them, where JavaScript orders them otherwise. */
@@ -112,25 +112,38 @@ export function mapExact(
   return copy;
 }
 
-function toPlain(value: unknown): unknown {
-  if (isObject(value) && typeof value.toJSON === "function") return value.toJSON();
-  // JSON would make `{}` of a caught error.
-  return value instanceof Error ? { ...value, name: value.name, message: value.message } : value;
+const HOLDS_PAIRS = new Set<unknown>(["Map", "Headers", "URLSearchParams"]);
+
+/** Gives a form that JSON can hold to the built-in objects that it would write as `{}`. */
+export function toPlain(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  if (typeof value.toJSON === "function") return value.toJSON();
+  if (value instanceof Error) return { ...value, name: value.name, message: value.message };
+  if (value instanceof RegExp) return String(value);
+  if (value instanceof ArrayBuffer) return [...new Uint8Array(value)];
+  if (value instanceof Set) return [...value];
+  if (!(Symbol.toStringTag in value && HOLDS_PAIRS.has(value[Symbol.toStringTag]))) return value;
+  const pairs = [...(value as unknown as Iterable<[unknown, unknown]>)];
+  const isLikeObject =
+    pairs.every(([key]) => typeof key === "string") && new Map(pairs).size === pairs.length;
+  return isLikeObject ? Object.fromEntries(pairs) : pairs;
 }
 
 function write(
   input: unknown,
   indent: string,
   quote: (text: string) => string,
+  levelsLeft: number,
 ): string | undefined {
   const value = toPlain(input);
   if (typeof value === "string") return quote(value);
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (levelsLeft === 0) throw tooDeep("A JSON value");
   const isArray = Array.isArray(value);
   const members: string[] = [];
   for (const [key, member, literal] of membersOf(value)) {
-    const text = literal ?? write(member, indent, quote);
+    const text = literal ?? write(member, indent, quote, levelsLeft - 1);
     if (isArray) members.push(text ?? "null");
     else if (text !== undefined) members.push(`${quote(key)}:${indent && " "}${text}`);
   }
@@ -147,7 +160,7 @@ export const needsOwnWriter = (value: unknown): boolean =>
 /** `JSON.stringify` that writes remembered spellings, and a bigint as its digits. */
 export function stringifyExact(value: unknown, indent = "", maxDepth = MAX_DEPTH): string {
   const text = someInside(value, needsOwnWriter, maxDepth)
-    ? write(value, indent, JSON.stringify)
+    ? write(value, indent, JSON.stringify, maxDepth)
     : JSON.stringify(value, undefined, indent);
   return text ?? "null";
 }
@@ -161,14 +174,13 @@ export function memberAsText(object: JsonObject, key: string): string | undefine
 
 function isUnfitForJson(value: unknown): boolean {
   if (typeof value === "string") return !value.isWellFormed();
-  if (value instanceof Error) return true;
-  if (typeof value === "object") return isObject(value) && typeof value.toJSON === "function";
+  if (typeof value === "object") return toPlain(value) !== value;
   return typeof value !== "number" && typeof value !== "boolean";
 }
 
 /** The value as plain JSON data with no lone surrogate. It is copied only if it has to change. */
 export function toJsonData<T>(value: T): T {
   if (!someInside(value, isUnfitForJson)) return value;
-  const text = write(value, "", (string) => JSON.stringify(string.toWellFormed()));
+  const text = write(value, "", (string) => JSON.stringify(string.toWellFormed()), MAX_DEPTH);
   return parseExact(text ?? "null") as T;
 }
