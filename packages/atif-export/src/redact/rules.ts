@@ -20,6 +20,10 @@ export const SECRET_FIELD = new RegExp(
   "i",
 );
 
+/** What follows a name and a colon in source code, where it is a type and no secret. */
+const NO_VALUE = "(?:string|number|boolean|unknown|undefined|object|SecretStr|required|optional)";
+const VALUE_END = String.raw`(?:$|\\?["']|\\[nr])`;
+
 /** Every repetition is bounded or ends the pattern, so that time stays linear in the text. */
 export const RULES: readonly RedactionRule[] = [
   {
@@ -31,6 +35,17 @@ export const RULES: readonly RedactionRule[] = [
   {
     name: "url_password",
     pattern: /:\/\/[^\s/:@"'\\]{0,200}:(?<secret>[^\s/"\\]{1,200})@/,
+  },
+  {
+    name: "secret",
+    // Other programs have a `-u` too, so `curl` must come shortly before it.
+    pattern:
+      /\s(?:-[a-zA-Z]{0,8}[uU] ?|--(?:proxy-)?user[ =])(?<=curl[^|]{1,1000})\\?["']?[^\s:"'/]{0,200}:(?!\$|\/\/)\\?["']?(?<secret>(?<=["'][^\s"']{0,200})[^"'\\\n]{1,200}|[^\s"'\\`]{1,200})/,
+  },
+  {
+    name: "secret",
+    pattern:
+      /(?:\bsshpass -p ?|\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&]{0,200}? )?-p|\blogin (?:[^\n|;&]{0,200}? )?-p )\\?["']?(?<secret>[^\s"'\\`$-][^\s"'\\`]{0,200})/,
   },
   {
     name: "api_key",
@@ -74,6 +89,18 @@ export const RULES: readonly RedactionRule[] = [
       String.raw`${SECRET_WORD}(?:=|(?:: ?| = | (?<=--[a-z-]{1,30} ))(?=[\w+/.-]{0,40}\d))(?<secret>[^\s"'\\&,;()<>[\]{}$=\x60][^\s"'\\&,;()<>[\]{}\x60]{5,})`,
       "i",
     ),
+  },
+  {
+    name: "secret",
+    // A header, or a line of YAML: one word that ends the line or the quoted argument.
+    pattern: new RegExp(
+      String.raw`(?:${SECRET_WORD}|authorization): ?(?!${NO_VALUE}${VALUE_END})(?<secret>[\w+/~-][\w+/~!@#%^*=-]{5,500})(?=${VALUE_END})`,
+      "im",
+    ),
+  },
+  {
+    name: "secret",
+    pattern: /\bcookie: ?(?<secret>[\w.-]{1,100}=[^\n"'\\]{1,4000})/i,
   },
   {
     name: "home_folder",
