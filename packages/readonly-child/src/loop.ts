@@ -44,9 +44,11 @@ export class Loop {
   readonly #system: string;
   readonly #fixedBytes: number;
   readonly #window: ContextWindow;
+  readonly #deadline: number;
 
   constructor(input: LoopInput) {
     this.#input = input;
+    this.#deadline = performance.now() + input.options.timeoutMs;
     this.#system = input.options.systemPrompt ?? SYSTEM_PROMPT;
     this.#fixedBytes = Buffer.byteLength(this.#system + JSON.stringify(input.toolbox.specs));
     this.#window = new ContextWindow(input.options.contextWindow, this.#fixedBytes);
@@ -167,7 +169,7 @@ export class Loop {
         },
       };
     };
-    const turn = await requestTurn(model, createRequest, options);
+    const turn = await requestTurn(model, createRequest, options, this.#deadline);
     signal.throwIfAborted();
     progress.latestText = turn.text;
     this.#emit({

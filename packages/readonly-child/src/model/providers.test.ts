@@ -238,13 +238,15 @@ test("retries a dropped connection and a 408, but no 409 or redirect", async () 
   expect(elsewhere.requests).toEqual([]);
 });
 
-test("waits as long as Retry-After says, until the deadline ends the wait", async () => {
-  const result = await ask(
-    "compatible",
-    [{ status: 429, headers: { "retry-after": "3600" } }, { text: "Too soon." }],
-    { timeoutMs: 1500 },
-  );
-  expect(result.code).toBe("timeout");
+test("a Retry-After past the deadline fails at once, with the reason and the wait", async () => {
+  const result = await ask("compatible", [
+    { status: 429, headers: { "retry-after": "3600" } },
+    { text: "Too soon." },
+  ]);
+  expect(result).toMatchObject({
+    code: "provider",
+    error: expect.stringMatching(/HTTP 429.*3600 s, after the time limit/),
+  });
 });
 
 test("a stalled stream times out and keeps what had arrived", async () => {

@@ -12,11 +12,15 @@ const LONGEST_WAIT_MS = 30_000;
 const backoffMs = (attempt: number): number =>
   Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
 
-/** Rejects with a `ProviderFailure`, unless the request was aborted. */
+/**
+ * Rejects with a `ProviderFailure`, unless the request was aborted.
+ * `deadline` is on the clock of `performance.now()`.
+ */
 export async function requestTurn(
   model: ChildModel,
   createRequest: () => ModelRequest,
   { maxRetries, onRetry }: { maxRetries: number; onRetry?: (notice: RetryNotice) => unknown },
+  deadline: number,
 ): Promise<Turn> {
   for (let attempt = 0; ; attempt++) {
     const request = createRequest();
@@ -32,6 +36,10 @@ export async function requestTurn(
       const failure = error instanceof ProviderFailure ? error : new ProviderFailure(error);
       if (!failure.canRetry || attempt >= maxRetries) throw failure;
       const waitMs = Math.round(Math.min(failure.retryAfterMs ?? backoffMs(attempt), MAX_TIMER_MS));
+      if (performance.now() + waitMs >= deadline) {
+        failure.message += ` (The next try would be in ${Math.ceil(waitMs / 1000)} s, after the time limit.)`;
+        throw failure;
+      }
       callQuietly(() => onRetry?.({ reason: failure.message, waitMs }));
       await sleep(waitMs, undefined, { signal });
     }
