@@ -119,6 +119,7 @@ export const grep = defineTool(
     } else if (hits.length > 0) {
       await noteTheRest(hits, await showMatches(hits, request, scope, context), scope, context);
     }
+    if (hits.length === 0) await scope.noteUnfitGlob();
     if (page.length === 0) page.add(page.text ? "No lines to show, but:" : "No matches found.");
   },
 );

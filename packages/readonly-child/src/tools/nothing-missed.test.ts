@@ -72,6 +72,31 @@ test("a large ignored folder is named once, and leaves room for the other ignore
   expect(await run("grep", needle)).toMatch(/: app\/modules \(300\), data\/a.csv \(1\)\]$/);
 });
 
+test("ignored installed packages are named and not searched; others are searched", async () => {
+  const run = await over({
+    ...REPOSITORY,
+    ".gitignore": ".venv\n/*/node_modules",
+    ".venv/a.py": "needle",
+    "[app]/package.json": "",
+    "[app]/node_modules/a.js": "needle",
+    "node_modules/kept.js": "needle",
+  });
+  expect(await run("grep", needle)).toMatch(
+    /^node_modules\/kept.js:1: needle\n\n\[Installed.*: .venv, \[app\]\/node_modules\]$/,
+  );
+  expect((await run("grep", { ...needle, includeIgnored: true })).split("\n")).toHaveLength(3);
+});
+
+test("a glob that fits no file is not taken for an absent text", async () => {
+  const run = await over({ "src/a.ts": "needle" });
+  for (const glob of ["*.ts,*.tsx", "*.TS", "src", "ts"])
+    expect(await run("grep", { ...needle, glob })).toContain("No file fits the glob");
+  expect(await run("grep", { pattern: "absent", glob: "*.ts" })).toBe("No matches found.");
+  for (const pattern of ["*.ts,*.tsx", "*.ts *.tsx", "src"])
+    expect(await run("find", { pattern })).toContain("*.{ts,tsx}");
+  expect(await run("find", { pattern: "*.{py,r}" })).toBe("No files found.");
+});
+
 test("includeIgnored covers notebooks and other encodings as any search does", async () => {
   const notebook = (source) => JSON.stringify({ cells: [{ cell_type: "code", source }] });
   const run = await over({

@@ -85,7 +85,7 @@ test("walks skip links, hidden files and the FIFO, whatever the glob", async () 
     "..x\n.env.example\nREADME.md\ndata.bin\nsrc/a.ts\nsrc/lib/b.ts",
   );
   for (const glob of [undefined, "*", ".env*", "**/.git/**", "../**"]) {
-    expect(await run("grep", { pattern: MARKER, glob })).toBe("No matches found.");
+    expect(await run("grep", { pattern: MARKER, glob })).toMatch(/^No matches found|No file fits/);
   }
   expect((await run("ls", {})).split("\n")).toEqual([
     ...["..x", ".env.example", "README.md", "data.bin", "in-dir@", "in-file@", "keys/", "loop@"],

@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, posix } from "node:path";
+import { ignoredInstalls } from "./installed.ts";
 import { showPath, sortByPath } from "./page.ts";
 import { ripgrep } from "./ripgrep.ts";
 import type { Located } from "./root.ts";
@@ -10,6 +11,9 @@ const WHOLE_SEARCH_MS = 3000;
 export const LARGE_FILE_MIB = 16;
 /** An ignored folder with more files to report than this is named in place of them. */
 const MAX_NAMED_IN_FOLDER = 10;
+
+export const GLOB_ADVICE =
+  "A glob is one case-sensitive pattern for a whole name or path, such as *.{ts,tsx} or src/**.";
 
 /** A file that ripgrep reported, by its path from the searched folder. */
 export interface Hit {
@@ -66,6 +70,7 @@ export class Scope {
   readonly #globs: string[];
   readonly #includesIgnored: boolean;
   readonly #context: ToolContext;
+  #skips: string[] = [];
   #isComplete = true;
 
   private constructor(
@@ -100,12 +105,11 @@ export class Scope {
    * whether or not they fit the glob.
    */
   async survey(args: string[]): Promise<{ hits: Hit[]; files: Set<string> }> {
+    const listed = (await this.#listFiles()).map(({ path }) => path);
+    const files = new Set(listed);
+    if (!this.#includesIgnored) await this.#skipInstalls(listed);
     const wide = [...args, ...this.#globs, "--no-ignore"];
-    const [all, listed] = await bothEnded(
-      this.#includesIgnored ? this.run(wide) : this.#runIfQuick(wide),
-      this.#listFiles(),
-    );
-    const files = new Set(listed.map(({ path }) => path));
+    const all = await (this.#includesIgnored ? this.run(wide) : this.#runIfQuick(wide));
     const hits = sortByPath(all ?? (await this.#runNarrowly(args, files)), ({ path }) => path);
     if (this.#includesIgnored) return { hits, files };
     const ignored = hits.filter(({ path }) => !files.has(path));
@@ -120,7 +124,7 @@ export class Scope {
   async run(args: string[], signal = this.#context.signal): Promise<Hit[]> {
     const paths = [this.isFolder ? "." : `./${basename(this.#place.real)}`];
     const { root, rgPath } = this.#context;
-    const flags = this.#includesIgnored ? [...args, "--no-ignore"] : args;
+    const flags = this.#includesIgnored ? [...args, "--no-ignore"] : [...args, ...this.#skips];
     const { text, isComplete } = await ripgrep(flags, { cwd: this.cwd, paths }, { rgPath, signal });
     if (!isComplete) this.#noteUnreadable();
     return [...text.matchAll(/(\.\/[^\0]*)\0(\d*)/g)]
@@ -133,6 +137,13 @@ export class Scope {
     if (paths.length === 0 || this.#globs.length === 0) return paths;
     const wanted = new Set((await this.run(["--files", ...this.#globs])).map(({ path }) => path));
     return paths.filter((path) => wanted.has(path));
+  }
+
+  /** Without this note, a mistyped glob would pass for proof that a text is absent. */
+  async noteUnfitGlob(): Promise<void> {
+    if (this.#globs.length === 0) return;
+    if ((await this.run(["--files", "--no-ignore", ...this.#globs])).length === 0)
+      this.#context.page.note(`No file fits the glob, so none was searched. ${GLOB_ADVICE}`);
   }
 
   /** Adds a note that names as many of the files as fit in `bytes`, and counts the rest. */
@@ -174,6 +185,18 @@ export class Scope {
     return files.length > 0 ? files : this.run(["--files", "--no-ignore-parent"]);
   }
 
+  /** They can outweigh the project a hundred times over, and are seldom what is asked about. */
+  async #skipInstalls(unignored: string[]): Promise<void> {
+    const folders = await ignoredInstalls(this.cwd, unignored);
+    this.#skips = folders.map((path) => `--glob=!${path.slice(1).replace(/[*?[{}\\]/g, "[$&]")}`);
+    await this.name(
+      "Installed packages are left out unless includeIgnored is set",
+      folders
+        .filter((path) => !this.#context.root.isHidden(this.#fromRoot(path)))
+        .map((path) => ({ path, count: 0 })),
+    );
+  }
+
   async #runIfQuick(args: string[]): Promise<Hit[] | undefined> {
     const tooSlow = AbortSignal.timeout(WHOLE_SEARCH_MS);
     return this.run(args, AbortSignal.any([this.#context.signal, tooSlow])).catch((error) => {
@@ -193,12 +216,6 @@ export class Scope {
     );
     return this.run([...args, ...this.#globs, small]);
   }
-}
-
-/** Like `Promise.all`, but no process outlives a failure of the other. */
-async function bothEnded<A, B>(a: Promise<A>, b: Promise<B>): Promise<[A, B]> {
-  await Promise.allSettled([a, b]);
-  return [await a, await b];
 }
 
 /** Adds a line for each file, until the page or the limit is full. Returns how many it left out. */
