@@ -144,6 +144,35 @@ test("keeps the kinds of a later minor version inside known ones", async () => {
   ]);
 });
 
+test("names each field that a later minor version added, and each kind that it wrapped", () => {
+  const outputs = [{ ...failure, hint: "h" }, { output_type: "smell" }];
+  const later = { ...notebook([code({ mood: 1, outputs }), { cell_type: "sql" }], {}, 9), seal: 1 };
+  const { stderr } = cli(["export", "-", "-f", "ipynb", "-o", "-", "--report"], {
+    input: JSON.stringify(later),
+  });
+  expect(stderr.trimEnd().split("\n")).toEqual([
+    "warning: unknown_option: --report does not apply to ipynb",
+    "warning: field_ignored: seal",
+    'warning: field_ignored in cell "cell-1": mood',
+    'warning: field_ignored in cell "cell-1": outputs[0].hint',
+    'warning: output_rewritten in cell "cell-1": a "smell" output became JSON',
+    'warning: output_rewritten in cell "cell-2": a "sql" cell became a raw one',
+  ]);
+});
+
+test("reads Python's NaN and Infinity, and says that it writes them as null", async () => {
+  const cells = [code({ source: 'say("\\", NaN)', metadata: { own: "HERE" } })];
+  const text = JSON.stringify(notebook(cells, { own: "HERE" }));
+  const history = importNotebook(text.replaceAll('"HERE"', "[NaN, -Infinity]"));
+  expect(history.cells).toMatchObject([
+    { code: cells[0].source, jupyterMetadata: { own: [Number.NaN, Number.NEGATIVE_INFINITY] } },
+  ]);
+  expect((await exportHistory(history, { format: "ipynb" })).warnings).toEqual([
+    { code: "output_rewritten", detail: "NaN is written as null" },
+    { code: "output_rewritten", cellId: "cell-1", detail: "NaN is written as null" },
+  ]);
+});
+
 test.each([
   ["invalid_json", "not JSON", '{"cells"'],
   ["invalid_notebook", "nbconvert --to notebook", { nbformat: 3, worksheets: [] }],

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import { NotebookExportError, quote } from "./errors.ts";
+import type { ExportWarning } from "./formats/document.ts";
 import {
   isJsonType,
   type JupyterOutput,
@@ -22,7 +23,13 @@ export interface ImportNotebookOptions {
 
 const LATEST_MINOR = 5;
 const CELL_TYPES = ["code", "markdown", "raw"] as const;
-const OUTPUT_TYPES = ["stream", "display_data", "execute_result", "error"];
+const NOTEBOOK_FIELDS = ["nbformat", "nbformat_minor", "metadata", "cells"];
+const CELL_FIELDS = "id cell_type source metadata attachments execution_count outputs".split(" ");
+const OUTPUT_FIELDS = new Map<string, string[]>(
+  outputSchema.options.map(({ shape }) => [shape.output_type.value, Object.keys(shape)]),
+);
+
+type Warn = (code: ExportWarning["code"], detail: string) => void;
 
 // Looser than `validateNotebook`: Jupyter opens files with missing or surplus fields, too.
 const notebookSchema = z.object({
@@ -43,7 +50,10 @@ const notebookSchema = z.object({
 type NotebookCell = z.infer<typeof notebookSchema>["cells"][number];
 
 /** Turns an nbformat 4 notebook, given parsed, as text or as bytes, into a one-branch history. */
-export function importNotebook(input: unknown, options: ImportNotebookOptions = {}): History {
+export function importNotebook(
+  input: unknown,
+  options: ImportNotebookOptions = {},
+): History & { warnings: ExportWarning[] } {
   const sessionId = options.sessionId ?? "notebook";
   checkId("sessionId", sessionId);
   const isEncoded =
@@ -59,28 +69,45 @@ export function importNotebook(input: unknown, options: ImportNotebookOptions = 
   const jupyterMetadata = notebook.metadata ?? {};
   const language = kernelLanguage(jupyterMetadata) ?? "python";
   const isFuture = (notebook.nbformat_minor ?? 0) > LATEST_MINOR;
-  const cells = notebook.cells.map((cell, at) => ({
-    id: typeof cell.id === "string" && cell.id ? cell.id : `cell-${at + 1}`,
-    branchId: sessionId,
-    revision: at + 1,
-    language,
-    ...contentOf(cell, ["cells", at], isFuture),
-  }));
-  return { sessionId, cells, jupyterMetadata };
+  const warnings: ExportWarning[] = [];
+  warnOfOtherFields(notebook, NOTEBOOK_FIELDS, (code, detail) => warnings.push({ code, detail }));
+  const cells = notebook.cells.map((cell, at) => {
+    const id = typeof cell.id === "string" && cell.id ? cell.id : `cell-${at + 1}`;
+    const warn: Warn = (code, detail) => warnings.push({ code, cellId: id, detail });
+    const content = contentOf(cell, ["cells", at], isFuture, warn);
+    return { id, branchId: sessionId, revision: at + 1, language, ...content };
+  });
+  return { sessionId, cells, jupyterMetadata, warnings };
+}
+
+/** Exports are nbformat 4.5, which has no place for them. */
+function warnOfOtherFields(object: object, known: string[], warn: Warn, owner = ""): void {
+  for (const field of Object.keys(object))
+    if (!known.includes(field)) warn("field_ignored", owner + field);
 }
 
 /** A later minor version may add kinds of cell and output. They are kept, wrapped in known kinds. */
-function contentOf(cell: NotebookCell, path: PropertyKey[], isFuture: boolean): Partial<Cell> {
+function contentOf(
+  cell: NotebookCell,
+  path: PropertyKey[],
+  isFuture: boolean,
+  warn: Warn,
+): Partial<Cell> {
   const code = textOf(cell.source) ?? "";
   if (isFuture && !CELL_TYPES.some((type) => type === cell.cell_type)) {
+    warn("output_rewritten", `a ${quote(cell.cell_type)} cell became a raw one`);
     return { cellType: "raw", code, jupyterMetadata: { ...cell.metadata, original_cell: cell } };
   }
   const cellType = checked(z.enum(CELL_TYPES), cell.cell_type, [...path, "cell_type"]);
+  warnOfOtherFields(cell, CELL_FIELDS, warn);
   const outputs = (cell.outputs ?? []).map((output, at): JupyterOutput => {
-    if (isFuture && !OUTPUT_TYPES.includes(output.output_type)) {
+    const fields = OUTPUT_FIELDS.get(output.output_type);
+    if (isFuture && !fields) {
+      warn("output_rewritten", `a ${quote(output.output_type)} output became JSON`);
       return { output_type: "display_data", data: { "application/json": output }, metadata: {} };
     }
     const known = checked(outputSchema, output, [...path, "outputs", at]);
+    warnOfOtherFields(output, fields ?? [], warn, `outputs[${at}].`);
     if (known.output_type === "stream") return { ...known, text: textOf(known.text) ?? "" };
     return known.output_type === "error" ? known : { ...known, data: joinLines(known.data) };
   });

@@ -6,12 +6,12 @@ import { verifyBundle } from "../bundle/verify.ts";
 import { NotebookExportError, quote } from "../errors.ts";
 import { type ExportStream, streamHistory } from "../export.ts";
 import type { ExportWarning } from "../formats/document.ts";
-import { jupyterJson, sortKeys } from "../formats/jupyter-json.ts";
+import { jupyterJson, numberChange, sortKeys } from "../formats/jupyter-json.ts";
 import { branchCounter } from "../history/projection.ts";
 import type { History } from "../history/records.ts";
 import { isOfSession, toStore } from "../history/store.ts";
 import { importNotebook } from "../import.ts";
-import { fileStem, type PackageLists } from "../options.ts";
+import { fileStem, type PackageLists, resolveFormat } from "../options.ts";
 import { validateNotebook } from "../validate.ts";
 import {
   figureLoader,
@@ -51,10 +51,11 @@ interface ImportFlags extends JsonFlag {
 type ShowProgress = (text: string) => Promise<void>;
 
 export async function exportCommand(path: string, flags: ExportFlags): Promise<void> {
-  const { stream, out } = await withProgress(`Reading ${path}`, async (show) => {
+  const { stream, out, imported } = await withProgress(`Reading ${path}`, async (show) => {
     const { inputs, packages, plotly } = flags;
     const readCited = inputs === undefined ? undefined : await folderReader(inputs, "--inputs");
-    const stream = await streamHistory(await readHistory(path), {
+    const { history, warnings: imported } = await readHistory(path);
+    const stream = await streamHistory(history, {
       report: flags.report,
       loadInput: readCited && (({ name }) => readCited(name)),
       packages: packages === undefined ? undefined : ((await readJson(packages)) as PackageLists),
@@ -68,21 +69,41 @@ export async function exportCommand(path: string, flags: ExportFlags): Promise<v
       producer: { namespace: flags.namespace, name: flags.producer },
       loadFigure: flags.figures === undefined ? undefined : await figureLoader(flags.figures),
     });
-    if (flags.out === "-") return { stream, out: "-" };
+    if (flags.out === "-") return { stream, out: "-", imported };
     const out = await resolveOutput(flags.out ?? ".", stream.filename, path);
     await writeWhole(out, withSizeShown(stream, show));
-    return { stream, out };
+    return { stream, out, imported };
   });
   if (out === "-") await pipeline(stream, process.stdout, { end: false });
-  else print(flags, { path: out, ...stream.descriptor() }, [out]);
-  printWarnings(stream.descriptor().warnings);
+  const descriptor = stream.descriptor();
+  const warnings = [...idleFlags(flags), ...imported, ...descriptor.warnings];
+  if (out !== "-") print(flags, { path: out, ...descriptor, warnings }, [out]);
+  printWarnings(warnings);
+}
+
+function idleFlags(flags: ExportFlags): ExportWarning[] {
+  const format = resolveFormat(flags.format);
+  const isBundle = format === "bundle";
+  const applies = {
+    report: isBundle,
+    inputs: isBundle,
+    packages: isBundle,
+    plotly: format === "html" || (isBundle && flags.report),
+  };
+  return (Object.keys(applies) as (keyof typeof applies)[])
+    .filter((flag) => flags[flag] !== undefined && !applies[flag])
+    .map((flag) => ({ code: "unknown_option", detail: `--${flag} does not apply to ${format}` }));
 }
 
 export async function importCommand(path: string, flags: ImportFlags): Promise<void> {
-  const history = await withProgress(`Reading ${path}`, async () =>
+  const { warnings, ...history } = await withProgress(`Reading ${path}`, async () =>
     importNotebook(await readJson(path), { sessionId: flags.session ?? sessionIdOf(path) }),
   );
-  const text = `${jupyterJson(sortKeys(history), 0, () => printWarnings([{ code: "lone_surrogate" }]))}\n`;
+  const json = jupyterJson(sortKeys(history), 0, () => warnings.push({ code: "lone_surrogate" }));
+  const text = `${json}\n`;
+  const change = numberChange(history);
+  if (change) warnings.push({ code: "output_rewritten", detail: change });
+  printWarnings(warnings);
   if (flags.out === "-") return pipeline([text], process.stdout, { end: false });
   const out = await resolveOutput(
     flags.out ?? ".",
@@ -90,15 +111,18 @@ export async function importCommand(path: string, flags: ImportFlags): Promise<v
     path,
   );
   await writeWhole(out, text);
-  print(flags, { path: out, sessionId: history.sessionId, cells: history.cells.length }, [out]);
+  const { sessionId, cells } = history;
+  print(flags, { path: out, sessionId, cells: cells.length, warnings }, [out]);
 }
 
 /** A notebook stands for the history that it imports as. */
-async function readHistory(path: string): Promise<History> {
+async function readHistory(path: string): Promise<{ history: History; warnings: ExportWarning[] }> {
   const json = await readJson(path);
   const isNotebook =
     typeof json === "object" && json && "nbformat" in json && !("sessionId" in json);
-  return isNotebook ? importNotebook(json, { sessionId: sessionIdOf(path) }) : (json as History);
+  if (!isNotebook) return { history: json as History, warnings: [] };
+  const { warnings, ...history } = importNotebook(json, { sessionId: sessionIdOf(path) });
+  return { history, warnings };
 }
 
 function sessionIdOf(path: string): string | undefined {
@@ -108,7 +132,7 @@ function sessionIdOf(path: string): string | undefined {
 
 export async function branchesCommand(path: string, flags: JsonFlag): Promise<void> {
   const branches = await withProgress(`Reading ${path}`, async () => {
-    const history = await readHistory(path);
+    const { history } = await readHistory(path);
     const store = toStore(history);
     const count = branchCounter(store);
     const recorded = history.branches?.filter((branch) => isOfSession(branch, store.sessionId));

@@ -53,6 +53,21 @@ export function sortKeys(value: unknown, depth = 0): unknown {
     : sorted;
 }
 
+/** Says how a number in the value differs, once written, from what Python would write. */
+export function numberChange(value: unknown, depth = 0): string | undefined {
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) return `${value} is written as null`;
+    const isRounded = Math.abs(value) > Number.MAX_SAFE_INTEGER;
+    return isRounded ? "a number over 2^53 may have been rounded" : undefined;
+  }
+  if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return undefined;
+  for (const item of Object.values(value)) {
+    const change = numberChange(item, depth + 1);
+    if (change) return change;
+  }
+  return undefined;
+}
+
 function compareCodePoints(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;

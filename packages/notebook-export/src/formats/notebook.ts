@@ -19,7 +19,7 @@ import {
   statusOf,
   wasStopped,
 } from "./document.ts";
-import { jupyterJson, sortKeys } from "./jupyter-json.ts";
+import { jupyterJson, numberChange, sortKeys } from "./jupyter-json.ts";
 import { figureOutputs, textOutputs } from "./outputs.ts";
 import { splitLines } from "./text.ts";
 
@@ -57,6 +57,7 @@ export async function* writeNotebook(document: Document, language: string): Chun
   const out = new ChunkWriter();
   const ids = new CellIds();
   const metadata = notebookMetadata(document, language);
+  warnOfNumbers(metadata, document);
   const notebook = { cells: [], metadata, nbformat: 4, nbformat_minor: 5 };
   // The cells are written one at a time, into the empty list of this frame.
   const frame = jupyterJson(notebook, 0, () => warnings.repaired());
@@ -81,6 +82,8 @@ export async function* writeNotebook(document: Document, language: string): Chun
       }
     }
     const value = notebookCell(loaded, id, outputs, document);
+    if (loaded.jupyterOutputs || cell.jupyterMetadata || cell.jupyterAttachments)
+      warnOfNumbers(value, document, cell);
     out.write(isEmpty ? "\n  " : ",\n  ");
     out.write(jupyterJson(value, 2, () => warnings.repaired(cell)));
     isEmpty = false;
@@ -88,6 +91,11 @@ export async function* writeNotebook(document: Document, language: string): Chun
   }
   out.write(`${isEmpty ? "" : "\n "}${frame.slice(listEnd)}\n`);
   yield* out.end();
+}
+
+function warnOfNumbers(value: unknown, { warnings }: Document, cell?: Cell): void {
+  const change = numberChange(value);
+  if (change) warnings.add("output_rewritten", cell, change);
 }
 
 function notebookCell(
@@ -100,7 +108,7 @@ function notebookCell(
   const metadata = cellMetadata(loaded, document.producer.namespace);
   const source = splitLines(cell.code ?? "");
   const saveBundle = (bundle: MimeBundle): unknown =>
-    savedBundle(bundle, (detail) => document.warnings.add("output_rewritten", cell, detail));
+    savedBundle(bundle, () => document.warnings.add("output_rewritten", cell));
   if (!isCode(cell)) {
     const attachments = cell.jupyterAttachments && mapValues(cell.jupyterAttachments, saveBundle);
     const saved = sortKeys(attachments ?? undefined);
@@ -134,12 +142,9 @@ function savedOutput(output: JupyterOutput, saveBundle: (bundle: MimeBundle) => 
   });
 }
 
-function savedBundle(bundle: MimeBundle, onRewrite: (detail?: string) => void): MimeBundle {
+function savedBundle(bundle: MimeBundle, onRewrite: () => void): MimeBundle {
   return mapValues(bundle, (value, type) => {
-    if (isJsonType(type) || value === undefined) {
-      if (hasUnsafeInteger(sortKeys(value))) onRewrite("a number over 2^53 may have been rounded");
-      return value;
-    }
+    if (isJsonType(type) || value === undefined) return value;
     let text = textOf(value);
     if (text === undefined) {
       // nbformat allows only text under this type.
@@ -148,12 +153,6 @@ function savedBundle(bundle: MimeBundle, onRewrite: (detail?: string) => void): 
     }
     return SAVED_AS_LINES.test(type) ? splitLines(text) : text;
   });
-}
-
-/** Python keeps every digit of an integer, but parsing it in JavaScript has not. */
-function hasUnsafeInteger(value: unknown): boolean {
-  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return typeof value === "object" && value !== null && Object.values(value).some(hasUnsafeInteger);
 }
 
 function cellMetadata(loaded: LoadedCell, namespace: string): unknown {
