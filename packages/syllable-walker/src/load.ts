@@ -26,14 +26,25 @@ export async function readRequired(file: string, expected = "file"): Promise<Uin
 
 /** Reads a run directory, annotated JSON, a `.db` file, a text, or else a starter by its name. */
 export async function loadCorpus(source: string, options: LoadCorpusOptions = {}): Promise<Corpus> {
+  return (await loadSource(source, options)).corpus;
+}
+
+export interface Source {
+  corpus: Corpus;
+  /** `text` takes all the options, `json` only `encoding`, and `ready` none. */
+  kind: "text" | "json" | "ready";
+}
+
+export async function loadSource(source: string, options: LoadCorpusOptions): Promise<Source> {
   const found = await stat(source).catch(() => undefined);
   const starter = STARTER_NAMES.find((name) => name === source.toLowerCase());
   if (found?.isDirectory()) {
     const folder = createDirectoryStorage(source);
     // A folder that merely shares a starter's name does not hide it.
-    if (!starter || (await folder.read("manifest.json"))) return (await readRun(folder)).corpus;
+    if (!starter || (await folder.read("manifest.json")))
+      return { kind: "ready", corpus: (await readRun(folder)).corpus };
   }
-  if (starter && !found?.isFile()) return starterCorpus(starter);
+  if (starter && !found?.isFile()) return { kind: "ready", corpus: starterCorpus(starter) };
 
   const bytes = await readRequired(
     source,
@@ -41,11 +52,14 @@ export async function loadCorpus(source: string, options: LoadCorpusOptions = {}
   );
   const { encoding, ...textOptions } = options;
   const extension = extname(source).toLowerCase();
-  if (extension === ".json") return readAnnotatedJson(bytes, source, encoding);
+  if (extension === ".json")
+    return { kind: "json", corpus: await readAnnotatedJson(bytes, source, encoding) };
   if ([".db", ".sqlite", ".sqlite3"].includes(extension)) {
-    return readCorpusDb(bytes, await readFileIfAny(`${source}-wal`), source);
+    const log = await readFileIfAny(`${source}-wal`);
+    return { kind: "ready", corpus: await readCorpusDb(bytes, log, source) };
   }
-  return corpusFromText(decodeText(bytes, source, encoding), textOptions);
+  const text = decodeText(bytes, source, encoding);
+  return { kind: "text", corpus: await corpusFromText(text, textOptions) };
 }
 
 const classFileSchema = z.object({ name_classes: z.record(z.string(), nameClassSchema) });

@@ -116,6 +116,24 @@ test.each([
   expect(run(args)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
 });
 
+test.each([
+  [
+    ["orcs", "--language", "--alphabet", "--classes", "--seed 1", "--syllables"],
+    "names orcs --template {elves} --language de --alphabet text --seed 1 --seed 2 --like Arwen --syllables 3 --classes",
+  ],
+  [
+    ["--encoding", "--min-length", "--prefix"],
+    "names --template {elves:end}{orcs:end} --encoding latin1 --min-length 9 --prefix a",
+  ],
+  [["--style"], "combine stars -n 1 --json --style upper"],
+  [[], "names --template {-}{elves} --language en --key a --key b"],
+])("notes that it ignores %j, and still succeeds", (ignored, command) => {
+  const args = command.split(" ").concat(command.endsWith("classes") ? fixture("classes.yml") : []);
+  const { status, stderr } = run(args, "Verona Modena Messina Salerno Novara");
+  const noted = Array.from(stderr.matchAll(/: (.*) is ignored/g), ([, name]) => name);
+  expect([status, noted.sort()]).toEqual([0, ignored.toSorted()]);
+});
+
 test("a reader that leaves early is no error", async () => {
   const child = spawn(process.execPath, [CLI, "walk", "stars", "--count", "50000"]);
   child.stdout.once("data", () => child.stdout.destroy());

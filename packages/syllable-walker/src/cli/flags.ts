@@ -6,10 +6,10 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { corpusFromText, type TextOptions } from "../corpus/from-text.ts";
 import { decodeText, parseJson } from "../files/text.ts";
 import { LIMITS } from "../limits.ts";
-import { loadCorpus, loadNameClasses, readRequired } from "../load.ts";
+import { loadNameClasses, loadSource, readRequired, type Source } from "../load.ts";
 import { NAME_CLASSES, type NameClass, pickNameClass } from "../names/classes.ts";
 import { type BoundOptions, type MoveOptions, PROFILE_NAMES } from "../walk/parameters.ts";
-import { note, withProgress } from "./output.ts";
+import { noteIgnored, withProgress } from "./output.ts";
 
 // Each group of flags that several commands share, with the function that reads it.
 
@@ -65,15 +65,39 @@ export async function readText(file: string, encoding?: string): Promise<string>
   return decodeText(bytes, "standard input", encoding);
 }
 
-export async function readSource(source: string, flags: TextFlags): Promise<Corpus> {
+async function openSource(source: string, flags: TextFlags): Promise<Source> {
   const options = await textOptions(flags);
   // Read before the spinner starts, as it would swallow what is typed.
   const text = source === "-" ? await readText(source, flags.encoding) : undefined;
-  return withProgress(`Reading ${source}`, () =>
+  return withProgress<Source>(`Reading ${source}`, async () =>
     text === undefined
-      ? loadCorpus(source, { ...options, encoding: flags.encoding })
-      : corpusFromText(text, options),
+      ? loadSource(source, { ...options, encoding: flags.encoding })
+      : { kind: "text", corpus: await corpusFromText(text, options) },
   );
+}
+
+/** Reads each source once, and notes the text flags that none of them takes. */
+export async function readSources(names: string[], flags: TextFlags): Promise<Map<string, Corpus>> {
+  const corpora = new Map<string, Corpus>();
+  const kinds = new Set<Source["kind"]>();
+  for (const name of new Set(names)) {
+    const { corpus, kind } = await openSource(name, flags);
+    corpora.set(name, corpus);
+    kinds.add(kind);
+  }
+  if (!kinds.has("text")) {
+    const { language, alphabet, minSyllableLength, maxSyllableLength } = flags;
+    const encoding = kinds.has("json") ? undefined : flags.encoding;
+    noteIgnored(
+      { language, encoding, alphabet, minSyllableLength, maxSyllableLength },
+      "no source is a text",
+    );
+  }
+  return corpora;
+}
+
+export async function readSource(source: string, flags: TextFlags): Promise<Corpus> {
+  return (await readSources([source], flags)).get(source) as Corpus;
 }
 
 export type MoveFlags = Pick<
@@ -96,9 +120,8 @@ export function hasCustomMoves({ maxFlips, temperature, frequencyWeight }: MoveF
 
 export function moveOptions(flags: MoveFlags): MoveFlags {
   const { profile, maxFlips, temperature, frequencyWeight } = flags;
-  if (PROFILE_NAMES.some((name) => name === profile) && hasCustomMoves(flags)) {
-    note(`--profile ${profile} overrides --max-flips, --temperature and --frequency-weight`);
-  }
+  if (PROFILE_NAMES.some((name) => name === profile))
+    noteIgnored({ maxFlips, temperature, frequencyWeight }, `--profile ${profile} overrides it`);
   return { profile, maxFlips, temperature, frequencyWeight };
 }
 
@@ -129,7 +152,10 @@ export function addClassFlags(command: Command): Command {
 
 export async function readClass(flags: ClassFlags): Promise<NameClass | undefined> {
   const custom = flags.classes === undefined ? {} : await loadNameClasses(flags.classes);
-  if (flags.class === undefined) return undefined;
+  if (flags.class === undefined) {
+    noteIgnored({ classes: flags.classes }, "no --class picks one of them");
+    return undefined;
+  }
   const name = Object.hasOwn(custom, flags.class)
     ? flags.class
     : keyword(flags.class).replaceAll("-", "_");

@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import type { Corpus } from "../corpus/corpus.ts";
 import { defaultBlocklist } from "../names/blocklist.ts";
 import { type CombineOptions, combine } from "../names/combine.ts";
 import {
@@ -10,7 +9,7 @@ import {
 import { nameFor } from "../names/name-for.ts";
 import { type NameStyle, renderName } from "../names/render.ts";
 import { type SelectOptions, select } from "../names/select.ts";
-import { slotNames } from "../names/template.ts";
+import { slotsIn } from "../names/template.ts";
 import { DEFAULT_STARTER, STARTER_NAMES } from "../starters/starters.ts";
 import {
   addBoundFlags,
@@ -26,10 +25,11 @@ import {
   numbers,
   readClass,
   readSource,
+  readSources,
   readText,
   type TextFlags,
 } from "./flags.ts";
-import { print, reportFailure, withProgress } from "./output.ts";
+import { note, noteIgnored, print, reportFailure, withProgress } from "./output.ts";
 
 export const SOURCE_HELP = `a text (- for stdin), annotated JSON, a corpus.db, a run directory, or ${STARTER_NAMES.join(", ")}`;
 
@@ -53,6 +53,18 @@ function addSharedFlags(command: Command): Command {
 
 async function readWords(file: string | undefined): Promise<string[]> {
   return file === undefined ? [] : (await readText(file)).split(/[\r\n]+/);
+}
+
+function noteIdleShapeFlags(flags: NamesFlags, slots: ReturnType<typeof slotsIn>): void {
+  const { syllables, minLength, maxLength, minDistance, maxConsonants, prefix, suffix } = flags;
+  const { profile, maxFlips, temperature, frequencyWeight } = flags;
+  if (slots.every(({ part }) => part)) {
+    const walk = { profile, maxFlips, temperature, frequencyWeight };
+    const shape = { syllables, minLength, maxLength, minDistance, maxConsonants };
+    noteIgnored({ ...shape, ...walk }, "each slot holds one syllable");
+  } else if (flags.like) noteIgnored({ syllables }, "--like takes the count from each name");
+  if (slots[0]?.part === "end") noteIgnored({ prefix }, "the first slot is an :end");
+  if (slots.at(-1)?.part === "start") noteIgnored({ suffix }, "the last slot is a :start");
 }
 
 export function addNamesCommand(program: Command): void {
@@ -84,11 +96,14 @@ export function addNamesCommand(program: Command): void {
     .option("--max-consonants <n>", "most consonants in a row (default: 3)", number);
   addMoveFlags(addTextFlags(command)).action(async (source: string, flags: NamesFlags) => {
     const { count, seed, syllables, style, minLength, maxLength, prefix, suffix, pattern } = flags;
-    const corpus = await readSource(source, flags);
-    const corpora = new Map<string, Corpus>();
-    for (const name of slotNames(flags.template ?? ""))
-      corpora.set(name, await readSource(name, flags));
-    const languages = [corpus, ...corpora.values()].map(({ language }) => language);
+    const slots = slotsIn(flags.template ?? "{}");
+    const sources = slots.map(({ name }) => name || source);
+    const corpora = await readSources(sources, flags);
+    const corpus = corpora.get(source);
+    if (command.args.length > 0 && slots.length > 0 && !corpus)
+      note(`${source} is ignored, because the template has no {} for it`);
+    noteIdleShapeFlags(flags, slots);
+    const languages = [...corpora.values()].map(({ language }) => language);
     const offensive = flags.defaultBlocklist
       ? languages.flatMap((tag) => defaultBlocklist(tag))
       : [];
@@ -143,8 +158,13 @@ export function addCombineCommand(program: Command): void {
     async (source: string, flags: CombineFlags) => {
       const { count, seed, syllables, keep, mode, order } = flags;
       if (flags.class === undefined) refuseIdle(command, ["keep", "mode", "order"], "--class");
-      if ((flags.profile ?? "flat") === "flat")
+      if ((flags.profile ?? "flat") === "flat") {
         refuseIdle(command, WALK_ONLY, "a --profile that walks, such as custom");
+        const { frequencyWeight: weight = 1 } = flags;
+        if (weight < 0 || weight > 1)
+          note(`--frequency-weight is taken as ${weight < 0 ? 0 : 1}, because the profile is flat`);
+      }
+      if (flags.json) noteIgnored({ style: flags.style }, "--json gives names as they are stored");
       const corpus = await readSource(source, flags);
       const nameClass = await readClass(flags);
       const options = { ...moveOptions(flags), ...boundOptions(flags), count, seed, syllables };

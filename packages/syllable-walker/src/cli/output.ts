@@ -32,6 +32,14 @@ export function note(message: string): void {
   process.stderr.write(`syllable-walker: ${message}\n`);
 }
 
+/** Notes each of these flags that was given. It is no error, so that working scripts keep working. */
+export function noteIgnored(flags: Record<string, unknown>, reason: string): void {
+  for (const [name, value] of Object.entries(flags)) {
+    const flag = `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+    if (value !== undefined) note(`${flag} is ignored, because ${reason}`);
+  }
+}
+
 export function reportFailure(code: string, message: string): void {
   note(`${code}: ${message}`);
   process.exitCode = 1;

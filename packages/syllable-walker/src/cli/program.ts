@@ -1,8 +1,24 @@
 import { Command } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { addCombineCommand, addNamesCommand } from "./name-commands.ts";
+import { note } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addWalkCommands } from "./walk-commands.ts";
+
+const REPEATABLE = ["key", "like"];
+
+/** commander keeps a flag's last value, so a first `--exclude` file would be dropped unseen. */
+function noteRepeatedFlags(command: Command): void {
+  for (const option of command.options) {
+    if (!option.required || REPEATABLE.includes(option.name())) continue;
+    let earlier: string | undefined;
+    command.on(`option:${option.name()}`, (value: string) => {
+      if (earlier !== undefined && earlier !== value)
+        note(`${option.long} ${earlier} is ignored, because the flag is given again`);
+      earlier = value;
+    });
+  }
+}
 
 export function createProgram(): Command {
   const program = new Command("syllable-walker")
@@ -13,5 +29,6 @@ export function createProgram(): Command {
   addWalkCommands(program);
   addCombineCommand(program);
   addRunCommands(program);
+  program.commands.forEach(noteRepeatedFlags);
   return program;
 }

@@ -41,9 +41,9 @@ interface TemplateOptions extends CheckedRules {
 
 const SLOT = /\{([^{}]*?)(?::(start|end))?\}/g;
 
-/** The corpora that a template's slots name. */
-export const slotNames = (template: string): string[] =>
-  Array.from(template.matchAll(SLOT), ([, name = ""]) => name).filter(Boolean);
+/** A template's slots as written. The name of `{}` is empty. */
+export const slotsIn = (template: string): { name: string; part: string | undefined }[] =>
+  Array.from(template.matchAll(SLOT), ([, name = "", part]) => ({ name, part }));
 
 export function parseTemplate(template: string, options: TemplateOptions): Template {
   const refuse = (cause: string): never => {
