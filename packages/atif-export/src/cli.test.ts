@@ -28,6 +28,16 @@ test("exports, validates and counts", () => {
   );
 });
 
+test("stats warns of steps that two of its files share", () => {
+  const reply = { content: "Hi", usage: { input_tokens: 1 } };
+  const line = { type: "assistant", timestamp: "2026-03-01T09:00:00.5Z", message: reply };
+  const { stdout } = run(["import", "-"], JSON.stringify(line));
+  writeFileSync(join(cwd, "first.json"), stdout);
+  expect(run(["stats", "first.json", "-"], stdout).stderr).toMatch(
+    /^warning: steps_repeated: -: .* also in first.json/,
+  );
+});
+
 test("imports to a file, with media beside it and warnings on stderr", () => {
   const line = JSON.stringify({
     role: "user",

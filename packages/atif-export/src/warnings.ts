@@ -16,6 +16,7 @@ export type WarningCode =
   | "media_omitted"
   | "subagent_missing"
   | "replay_unmarked"
+  | "steps_repeated"
   | "price_missing";
 
 /** Something that was cut, renamed, clamped or skipped on the way to a valid document. */

@@ -9,6 +9,7 @@ import { MAX_DEPTH, parseOrThrow } from "../json/value.ts";
 import { type ValidateFileOptions, validateFile } from "../node/files.ts";
 import { filesIn } from "../node/log-files.ts";
 import { redactTrajectory } from "../redact/redact.ts";
+import { RepeatFinder } from "../repeats.ts";
 import { readText } from "../text-source.ts";
 import { trajectoryOrThrow, type Validation, validateJson } from "../validate/validate.ts";
 import {
@@ -17,6 +18,7 @@ import {
   openInput,
   printable,
   reportError,
+  reportWarnings,
   withProgress,
   writeResult,
 } from "./io.ts";
@@ -114,10 +116,19 @@ export async function validateCommand(
 }
 
 export async function statsCommand(paths: string[], flags: { json?: boolean }): Promise<void> {
+  const finder = new RepeatFinder();
   await reportOnFiles(
     await documentsAt(paths),
     flags.json,
-    async (file) => statsOf(trajectoryOrThrow(await check(file, {}))),
+    async (file) => {
+      const trajectory = trajectoryOrThrow(await check(file, {}));
+      const repeats = finder.find(trajectory, file);
+      if (repeats) {
+        const message = `${repeats.steps.length} steps are also in ${repeats.earlier}, so a total counts them twice. Import both logs as one folder to count them once.`;
+        reportWarnings([{ code: "steps_repeated", file, message }], flags.json);
+      }
+      return statsOf(trajectory);
+    },
     statsTable,
     paths.some(isFolder) ? sumStats : undefined,
   );

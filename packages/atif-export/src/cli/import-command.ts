@@ -81,7 +81,6 @@ async function importToFolder(
   const outcomes = await importAll(path, options);
   const taken = new Set<string>();
   const redactions: Redactions = {};
-
   let failed = 0;
   for (;;) {
     const progress = `Importing ${path}: ${taken.size} written, ${failed} failed`;

@@ -2,6 +2,7 @@
 import { AtifExportError, describeValue } from "../errors.ts";
 import { compact, type JsonObject } from "../json/value.ts";
 import { type Redactions, redactTrajectory, redactWarnings } from "../redact/redact.ts";
+import type { Repeats } from "../repeats.ts";
 import type { Trajectory } from "../schema.ts";
 import { trajectoryStats, withSubagents } from "../stats.ts";
 import type { Warning } from "../warnings.ts";
@@ -85,7 +86,11 @@ const withCount = (warning: Warning): Warning =>
   warning.count ? { ...warning, message: `${warning.message} (${warning.count} times)` } : warning;
 
 /** Leaves the builder as it was, so that it can take more steps and be finished again. */
-export function finish(builder: Builder, agentName?: string): BuildResult {
+export function finish(
+  builder: Builder,
+  agentName?: string,
+  findRepeats?: (draft: Trajectory) => Repeats | undefined,
+): BuildResult {
   const { context } = builder;
   const warningsBefore = context.warnings.length;
   context.moveTo();
@@ -96,6 +101,12 @@ export function finish(builder: Builder, agentName?: string): BuildResult {
       "empty_conversation",
       `${subject} holds no message, and ATIF needs a step.`,
     );
+  }
+  const repeats = findRepeats?.(draft);
+  if (repeats) {
+    for (const step of repeats.steps) step.is_copied_context = true;
+    const message = `${repeats.steps.length} steps are also in ${repeats.earlier}. They count there, and are copied context here.`;
+    context.warn("steps_repeated", message);
   }
   fillCosts(draft, context);
   const trajectory = withTotals(draft);

@@ -1,6 +1,7 @@
 /** Imports several files at once, each of which may hold several conversations. */
 import { AtifExportError } from "../errors.ts";
 import { parseOrThrow } from "../json/value.ts";
+import { RepeatFinder } from "../repeats.ts";
 import type { TextSource } from "../text-source.ts";
 import { finish } from "./finish.ts";
 import {
@@ -76,13 +77,15 @@ async function* importFile(
   file: LogFile,
   settings: Settings,
   neighbours: Neighbours,
+  repeats?: RepeatFinder,
 ): AsyncGenerator<Outcome<string> & { part?: number }> {
   const log = await readLog(readRecords(file.open()), settings, neighbours).catch((error) => {
     if (!holdsSeveral(error)) throw error;
   });
   if (!log) return yield* importDataset(file, settings);
   const { builder, format } = log;
-  if (builder.others.length === 0) return yield { ...finish(builder, format), format };
+  if (builder.others.length === 0)
+    return yield { ...finish(builder, format, (draft) => repeats?.find(draft, file.name)), format };
   const builders = [builder, ...builder.others].filter(({ steps }) => steps.size > 0);
   for (const [index, each] of builders.entries())
     yield { ...finish(each, format), format, part: index + 1 };
@@ -92,10 +95,12 @@ export async function* outcomesOf(
   file: LogFile,
   settings: Settings,
   neighbours: Neighbours,
+  repeats?: RepeatFinder,
 ): AsyncGenerator<ImportOutcome<string>, void> {
   const { name } = file;
   try {
-    for await (const outcome of importFile(file, settings, neighbours)) yield { ...outcome, name };
+    for await (const outcome of importFile(file, settings, neighbours, repeats))
+      yield { ...outcome, name };
   } catch (error) {
     yield { ...failure(error), name };
   }
@@ -104,6 +109,7 @@ export async function* outcomesOf(
 /**
  * Yields an outcome for each conversation, and goes on past a bad file or line.
  * A subagent's file is embedded in its session, or imported alone if that is not among the files.
+ * Steps that several files share count in the first of them.
  */
 export async function* importLogs<Name extends string = never>(
   files: Iterable<LogFile>,
@@ -128,8 +134,9 @@ export async function* importLogs<Name extends string = never>(
     },
     session: async (id) => bySessionInName.get(id)?.open(),
   };
+  const repeats = new RepeatFinder();
   const read = (file: LogFile, around: Neighbours) =>
-    outcomesOf(file, settings, around) as AsyncGenerator<ImportOutcome<Name>>;
+    outcomesOf(file, settings, around, repeats) as AsyncGenerator<ImportOutcome<Name>>;
   for (const file of logs.filter((each) => !unclaimed.has(each))) yield* read(file, neighbours);
   for (const file of unclaimed) yield* read(file, NO_NEIGHBOURS);
 }

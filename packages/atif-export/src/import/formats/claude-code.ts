@@ -84,6 +84,8 @@ class ClaudeCodeReader implements Reader {
     }
     header.agentVersion ??= asString(line.claude_code_version ?? line.version);
     const steps = this.#read(line, agentId);
+    // `/branch` stamps each line that it copies from the original session.
+    if (line.forkedFrom) for (const step of steps) step.is_copied_context = true;
     if (typeof uuid !== "string") {
       this.#latest?.steps.push(...steps);
       return;
