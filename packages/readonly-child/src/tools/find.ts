@@ -5,14 +5,10 @@ import {
   patternParameter,
   searchPathParameter,
 } from "./parameters.ts";
-import { GLOB_ADVICE, listHits, Scope } from "./scope.ts";
+import { listHits, Scope } from "./scope.ts";
 import { defineTool } from "./tool.ts";
 
 const DEFAULT_LIMIT = 1000;
-
-/** A list such as `*.ts,*.tsx`, a regex, or a bare word that was meant as part of a name. */
-const looksMistyped = (glob: string): boolean =>
-  /[,;|$]| \*|^[\w/-]+$/.test(glob.replace(/\{[^{}]*\}/g, "*"));
 
 export const find = defineTool(
   "Find files by glob: *, **, ?, [classes] and {braces}. A pattern without / matches file names at any depth.",
@@ -33,7 +29,7 @@ export const find = defineTool(
         `The first ${page.length} files of ${hits.length}. ${advice} the pattern or path for the rest.`,
       );
     }
-    if (hits.length === 0 && looksMistyped(pattern)) page.note(GLOB_ADVICE);
+    if (hits.length === 0) await scope.checkGlobIsUnfit();
     if (page.length === 0) page.add(page.text ? "No files listed, but:" : "No files found.");
   },
 );

@@ -119,7 +119,11 @@ export const grep = defineTool(
     } else if (hits.length > 0) {
       await noteTheRest(hits, await showMatches(hits, request, scope, context), scope, context);
     }
-    if (hits.length === 0) await scope.noteUnfitGlob();
+    // Either slip would otherwise pass for proof that the text is absent.
+    if (hits.length === 0 && (await scope.checkGlobIsUnfit()))
+      page.note("No file fits the glob, so none was searched.");
+    if (hits.length === 0 && !request.literal && request.pattern.includes("\\|"))
+      page.note("\\| matches a bar here. For either of two texts, write a|b.");
     if (page.length === 0) page.add(page.text ? "No lines to show, but:" : "No matches found.");
   },
 );

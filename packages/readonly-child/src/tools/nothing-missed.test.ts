@@ -87,13 +87,16 @@ test("ignored installed packages are named and not searched; others are searched
   expect((await run("grep", { ...needle, includeIgnored: true })).split("\n")).toHaveLength(3);
 });
 
-test("a glob that fits no file is not taken for an absent text", async () => {
-  const run = await over({ "src/a.ts": "needle" });
-  for (const glob of ["*.ts,*.tsx", "*.TS", "src", "ts"])
-    expect(await run("grep", { ...needle, glob })).toContain("No file fits the glob");
+test("a slip in a glob or a pattern is not taken for an absent text", async () => {
+  const run = await over({ "app/src/a.ts": "needle" });
+  for (const glob of ["*.ts,*.tsx", "*.py *.ts", "*.TS", "src/", "src/*.ts"]) {
+    expect(await run("grep", { ...needle, glob })).toMatch(/fit: app\/src\/a.ts\]\n\[No file fits/);
+    expect(await run("find", { pattern: glob })).toMatch(/nearly fit: app\/src\/a.ts\]$/);
+  }
+  expect(await run("grep", { ...needle, glob: "*.{py,{r,R},jl}" })).toContain("No file fits");
+  expect(await run("grep", { ...needle, glob: "*.{py, ts}" })).toBe("app/src/a.ts:1: needle");
+  expect(await run("grep", { pattern: "pin\\|needle" })).toContain("write a|b");
   expect(await run("grep", { pattern: "absent", glob: "*.ts" })).toBe("No matches found.");
-  for (const pattern of ["*.ts,*.tsx", "*.ts *.tsx", "src"])
-    expect(await run("find", { pattern })).toContain("*.{ts,tsx}");
   expect(await run("find", { pattern: "*.{py,r}" })).toBe("No files found.");
 });
 

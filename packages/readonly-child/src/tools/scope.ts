@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, posix } from "node:path";
+import { globArguments, looseGlobArguments } from "./globs.ts";
 import { ignoredInstalls } from "./installed.ts";
 import { showPath, sortByPath } from "./page.ts";
 import { ripgrep } from "./ripgrep.ts";
@@ -12,27 +13,10 @@ export const LARGE_FILE_MIB = 16;
 /** An ignored folder with more files to report than this is named in place of them. */
 const MAX_NAMED_IN_FOLDER = 10;
 
-export const GLOB_ADVICE =
-  "A glob is one case-sensitive pattern for a whole name or path, such as *.{ts,tsx} or src/**.";
-
 /** A file that ripgrep reported, by its path from the searched folder. */
 export interface Hit {
   path: string;
   count: number;
-}
-
-function globArguments(glob: string, place: Located): string[] {
-  const [, negation = "", pattern = ""] = /^(!?)(.*)$/s.exec(glob) ?? [];
-  // A leading # would make the glob a comment, which matches everything.
-  const globs = [pattern.replace(/^\.\//, "/").replace(/^#/, "[#]")];
-  // A glob counts from the searched folder, but models also write it from the root or in full.
-  for (const folder of [place.relative, `./${place.relative}`, place.real]) {
-    if (pattern.startsWith(`${folder}/`)) globs.push(pattern.slice(folder.length));
-  }
-  const lookAlikes = globs
-    .map((each) => (/[[{\\]/.test(each) ? each : each.replace(/\p{Zs}/gu, "{$&, ,\u00a0,\u202f}")))
-    .flatMap((each) => [each, each.normalize("NFC"), each.normalize("NFD")]);
-  return [...new Set(lookAlikes)].map((each) => `--glob=${negation}${each}`);
 }
 
 /** Keeps a folder such as node_modules from crowding the other ignored files out of a note. */
@@ -67,6 +51,7 @@ export class Scope {
   /** Where ripgrep starts. */
   readonly cwd: string;
   readonly #place: Located;
+  readonly #glob: string;
   readonly #globs: string[];
   readonly #includesIgnored: boolean;
   readonly #context: ToolContext;
@@ -82,6 +67,7 @@ export class Scope {
     this.isFolder = isFolder;
     this.cwd = isFolder ? place.real : dirname(place.real);
     this.#place = place;
+    this.#glob = glob;
     this.#globs = isFolder && glob.trim() ? globArguments(glob, place) : [];
     this.#includesIgnored = includeIgnored || !isFolder;
     this.#context = context;
@@ -139,11 +125,18 @@ export class Scope {
     return paths.filter((path) => wanted.has(path));
   }
 
-  /** Without this note, a mistyped glob would pass for proof that a text is absent. */
-  async noteUnfitGlob(): Promise<void> {
-    if (this.#globs.length === 0) return;
-    if ((await this.run(["--files", "--no-ignore", ...this.#globs])).length === 0)
-      this.#context.page.note(`No file fits the glob, so none was searched. ${GLOB_ADVICE}`);
+  /** Whether there is a glob that no file fits. Names the files that it may have been meant for. */
+  async checkGlobIsUnfit(): Promise<boolean> {
+    if (this.#globs.length === 0) return false;
+    if ((await this.run(["--files", "--no-ignore", ...this.#globs])).length > 0) return false;
+    // A part of a sound glob may be no glob.
+    const near = await this.run(["--files", ...looseGlobArguments(this.#glob)]).catch(() => []);
+    this.#context.signal.throwIfAborted();
+    await this.name(
+      "A glob is one case-sensitive pattern, such as *.{ts,tsx} or **/src/**. These nearly fit",
+      sortByPath(near, ({ path }) => path),
+    );
+    return true;
   }
 
   /** Adds a note that names as many of the files as fit in `bytes`, and counts the rest. */
