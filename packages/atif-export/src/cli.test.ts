@@ -104,6 +104,8 @@ test("imports a folder past a bad file, redacted and priced, and stats adds it u
   cpSync(fixture("claude-code"), join(cwd, "logs/claude-code"), { recursive: true });
   cpSync(fixture("claude-code.jsonl"), join(cwd, "logs/claude-code.jsonl"));
   writeFileSync(join(cwd, "logs/bad.json"), "{\n  oops");
+  writeFileSync(join(cwd, "logs/blank.jsonl"), "");
+  writeFileSync(join(cwd, "logs/unused.jsonl"), '{"type":"summary"}');
   writeFileSync(
     join(cwd, "logs/set.jsonl"),
     '[{"role":"user","content":"/home/ann/a"}]\n'.repeat(2),
@@ -123,7 +125,7 @@ test("imports a folder past a bad file, redacted and priced, and stats adds it u
   ]);
   expect(status).toBe(1);
   expect(stderr).toMatch(
-    /bad\.json: .*line 2, column 3[\s\S]*redacted: 2 home_folder\n3 imported, 1 failed\n$/,
+    /bad\.json: .*line 2, column 3[\s\S]*blank.*no message[\s\S]*redacted: 2 home_folder\n3 imported, 1 failed\n$/,
   );
   expect(readdirSync(join(cwd, "all"))).toEqual([
     "claude-code.atif.json",

@@ -6,6 +6,7 @@ import { AtifExportError } from "../errors.ts";
 import { type ImportLogOptions, importLog, readOptions } from "../import/import.ts";
 import { type ImportOutcome, importLogs, outcomesOf } from "../import/import-many.ts";
 import type { LogFormat } from "../import/importers.ts";
+import { holdsNothing } from "../import/log-reader.ts";
 import { parseOrThrow } from "../json/value.ts";
 import { ioError, readChunks, writeTrajectoryFile } from "../node/files.ts";
 import { importLogFile, logFilesIn, neighboursOf } from "../node/log-files.ts";
@@ -88,6 +89,12 @@ async function importToFolder(
     if (!outcome) break;
 
     const label = outcome.part ? `${outcome.name}:${outcome.part}` : outcome.name;
+    // Claude Code leaves a file for every session that is opened, even if nothing is said.
+    if (!outcome.ok && holdsNothing(outcome.error) && isFolder(path)) {
+      const message = "Skipped this file, which holds no message.";
+      reportWarnings([{ code: "record_skipped", file: label, message }], json);
+      continue;
+    }
     if (!outcome.ok) {
       failed++;
       reportError(outcome.error, label);

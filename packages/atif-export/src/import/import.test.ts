@@ -47,7 +47,7 @@ test("a torn line, an unknown record and a bad time are warnings with line numbe
 });
 
 test.each([
-  ["unknown_format", "", "no log"],
+  ["unknown_format", "", "is empty"],
   ["unknown_format", "a,b\n1,2\n", "no log"],
   [
     "unknown_format",

@@ -21,6 +21,10 @@ export function severalConversations(): AtifExportError {
 const SEVERAL = Symbol("several conversations");
 export const holdsSeveral = (error: unknown): boolean => (error as Error).cause === SEVERAL;
 
+const BLANK = Symbol("blank input");
+export const holdsNothing = ({ code, cause }: AtifExportError): boolean =>
+  code === "empty_conversation" || cause === BLANK;
+
 /** A file with two such records holds two conversations, or one twice, so they are never joined. */
 export const isWholeConversation = (value: unknown): boolean =>
   Array.isArray(value) ||
@@ -48,6 +52,7 @@ export class LogReader {
   readonly #waiting: [JsonObject, Warn][] = [];
   #chosen: { name: string; reader: Reader; isBuiltIn: boolean } | undefined;
   #isPlainChat = false;
+  #isBlank = true;
   #unknown = 0;
   #conversations = 0;
 
@@ -59,6 +64,7 @@ export class LogReader {
 
   add(record: LogRecord): void {
     const { value } = record;
+    this.#isBlank = false;
     if (!Array.isArray(value)) this.#addItem(record);
     else {
       if (!value.some(isWholeConversation)) this.#conversations++;
@@ -114,6 +120,10 @@ export class LogReader {
   }
 
   async finish(related: RelatedLogs): Promise<{ format: string; builder: Builder }> {
+    if (this.#isBlank)
+      throw new AtifExportError("unknown_format", "The input is empty, so it is no log.", {
+        cause: BLANK,
+      });
     if (!this.#chosen && !this.#isPlainChat) throw this.#noLog();
     const { name, reader } = this.#chosen ?? this.#start("plain");
     await reader.finish?.(related);
