@@ -6,7 +6,7 @@ import type { Corpus } from "./corpus/corpus.ts";
 import { corpusFromText, type TextOptions } from "./corpus/from-text.ts";
 import { messageOf, SyllableWalkerError } from "./errors.ts";
 import { readAnnotatedJson, readCorpusDb } from "./files/corpus-files.ts";
-import { decodeText } from "./files/text.ts";
+import { decodeText, decodeUtf8 } from "./files/text.ts";
 import { type NameClass, nameClassSchema } from "./names/classes.ts";
 import { readRun } from "./runs/read.ts";
 import { STARTER_NAMES, starterCorpus } from "./starters/starters.ts";
@@ -67,7 +67,7 @@ const classFileSchema = z.object({ name_classes: z.record(z.string(), nameClassS
 /** Reads the `name_classes` of a YAML file. */
 export async function loadNameClasses(file: string): Promise<Record<string, NameClass>> {
   const { parse } = await import("yaml");
-  const text = decodeText(await readRequired(file), file);
+  const text = decodeUtf8(await readRequired(file), file);
   let document: unknown;
   try {
     document = parse(text, { merge: true });

@@ -134,6 +134,13 @@ test.each([
   expect([status, noted.sort()]).toEqual([0, ignored.toSorted()]);
 });
 
+test("a list that is not one UTF-8 name a line says so", () => {
+  const { status, stderr } = run(["names", "--exclude", fileWith('Ann\nBo,2024\n"Cy"')]);
+  expect([status, stderr]).toEqual([0, expect.stringContaining('"Bo,2024" is ignored, like 1')]);
+  const latin1 = fileWith(Buffer.from("caf\xe9", "latin1"));
+  expect(run(["names", "--blocklist", latin1]).stderr).toContain("must be saved as UTF-8");
+});
+
 test("a reader that leaves early is no error", async () => {
   const child = spawn(process.execPath, [CLI, "walk", "stars", "--count", "50000"]);
   child.stdout.once("data", () => child.stdout.destroy());

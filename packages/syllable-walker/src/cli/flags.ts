@@ -1,15 +1,15 @@
 import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { check, checkLimit } from "../check.ts";
+import { check, checkLimit, preview } from "../check.ts";
 import { ALPHABET_NAMES, type AlphabetInput, alphabetSchema } from "../corpus/alphabet.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { corpusFromText, type TextOptions } from "../corpus/from-text.ts";
-import { decodeText, parseJson } from "../files/text.ts";
+import { decodeText, decodeUtf8, parseJson } from "../files/text.ts";
 import { LIMITS } from "../limits.ts";
 import { loadNameClasses, loadSource, readRequired, type Source } from "../load.ts";
 import { NAME_CLASSES, type NameClass, pickNameClass } from "../names/classes.ts";
 import { type BoundOptions, type MoveOptions, PROFILE_NAMES } from "../walk/parameters.ts";
-import { noteIgnored, withProgress } from "./output.ts";
+import { note, noteIgnored, withProgress } from "./output.ts";
 
 // Each group of flags that several commands share, with the function that reads it.
 
@@ -55,14 +55,39 @@ export async function textOptions(flags: TextFlags): Promise<TextOptions> {
 
 async function readAlphabet(name: string | undefined): Promise<AlphabetInput | undefined> {
   if (!name || !/\.json$/i.test(name)) return name?.toLowerCase() as AlphabetInput | undefined;
-  return check(alphabetSchema, parseJson(await readText(name), name, "invalid_option"), name);
+  const text = decodeUtf8(await readRequired(name), name);
+  return check(alphabetSchema, parseJson(text, name, "invalid_option"), name);
+}
+
+const nameOf = (file: string): string => (file === "-" ? "standard input" : file);
+
+async function readBytes(file: string): Promise<Uint8Array> {
+  if (file !== "-") return readRequired(file);
+  if (process.stdin.readableEnded) note("a second - is ignored, because stdin can be read once");
+  const bytes = await buffer(process.stdin);
+  checkLimit(bytes.length, LIMITS.fileBytes, "standard input: size in bytes");
+  return bytes;
 }
 
 export async function readText(file: string, encoding?: string): Promise<string> {
-  if (file !== "-") return decodeText(await readRequired(file), file, encoding);
-  const bytes = await buffer(process.stdin);
-  checkLimit(bytes.length, LIMITS.fileBytes, "standard input: size in bytes");
-  return decodeText(bytes, "standard input", encoding);
+  return decodeText(await readBytes(file), nameOf(file), encoding);
+}
+
+/** One entry a line. Notes lines of CSV or JSON, which match no name that `template` can make. */
+export async function readWords(file: string | undefined, template = ""): Promise<string[]> {
+  if (file === undefined) return [];
+  const lines = decodeUtf8(await readBytes(file), nameOf(file)).split(/[\r\n]+/);
+  const [first, ...others] = lines.filter((line) =>
+    line
+      .trim()
+      .match(/[,;"\t]/g)
+      ?.some((mark) => !template.includes(mark)),
+  );
+  if (first !== undefined) {
+    const more = others.length > 0 ? `, like ${others.length} more` : "";
+    note(`${nameOf(file)}: ${preview(first)} is ignored${more}, because a line must hold one name`);
+  }
+  return lines;
 }
 
 async function openSource(source: string, flags: TextFlags): Promise<Source> {

@@ -26,7 +26,7 @@ import {
   readClass,
   readSource,
   readSources,
-  readText,
+  readWords,
   type TextFlags,
 } from "./flags.ts";
 import { note, noteIgnored, print, reportFailure, withProgress } from "./output.ts";
@@ -49,10 +49,6 @@ function addSharedFlags(command: Command): Command {
     .option("--seed <seed>", "any number or text; the same seed gives the same names")
     .option("--syllables <n,...>", "one count or several", numbers)
     .option("--style <style>", "title, upper or lower (default: title)", keyword);
-}
-
-async function readWords(file: string | undefined): Promise<string[]> {
-  return file === undefined ? [] : (await readText(file)).split(/[\r\n]+/);
 }
 
 function noteIdleShapeFlags(flags: NamesFlags, slots: ReturnType<typeof slotsIn>): void {
@@ -113,7 +109,7 @@ export function addNamesCommand(program: Command): void {
       corpora: Object.fromEntries(corpora),
       allowRude: !flags.defaultBlocklist,
       nameClass: await readClass(flags),
-      exclude: await readWords(flags.exclude),
+      exclude: await readWords(flags.exclude, flags.template),
       blocklist: [...offensive, ...(await readWords(flags.blocklist))],
       minDistance: flags.minDistance,
       maxConsonants: flags.maxConsonants,

@@ -18,6 +18,15 @@ export function decodeText(bytes: Uint8Array, name: string, encoding = "utf-8"):
   );
 }
 
+/** For lists and settings, to which `--encoding` does not apply. */
+export function decodeUtf8(bytes: Uint8Array, name: string): string {
+  try {
+    return decodeText(bytes, name);
+  } catch (cause) {
+    throw new SyllableWalkerError("invalid_text", `${name} must be saved as UTF-8 text`, { cause });
+  }
+}
+
 function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
   try {
     return new TextDecoder(encoding, { fatal: true });

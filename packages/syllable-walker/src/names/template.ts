@@ -43,7 +43,7 @@ const SLOT = /\{([^{}]*?)(?::(start|end))?\}/g;
 
 /** A template's slots as written. The name of `{}` is empty. */
 export const slotsIn = (template: string): { name: string; part: string | undefined }[] =>
-  Array.from(template.matchAll(SLOT), ([, name = "", part]) => ({ name, part }));
+  Array.from(template.matchAll(SLOT), ([, name = "", part]) => ({ name: name.trim(), part }));
 
 export function parseTemplate(template: string, options: TemplateOptions): Template {
   const refuse = (cause: string): never => {
@@ -51,7 +51,7 @@ export function parseTemplate(template: string, options: TemplateOptions): Templ
     throw new SyllableWalkerError("invalid_option", message);
   };
   const { corpus, corpora, style, pattern, prefix, suffix } = options;
-  const marks = [...template.matchAll(SLOT)];
+  const marks = slotsIn(template);
   // The text before, between and after the slots. `split` also gives each slot's two groups.
   const texts = template.split(SLOT).filter((_, at) => at % 3 === 0);
   if (/[{}]/.test(texts.join(""))) refuse("a brace has no partner");
@@ -60,9 +60,9 @@ export function parseTemplate(template: string, options: TemplateOptions): Templ
 
   const corpusNamed = (name: string): CorpusInput =>
     (Object.hasOwn(corpora, name) ? corpora[name] : undefined) ??
-    STARTER_NAMES.find((starter) => starter === name.trim().toLowerCase()) ??
+    STARTER_NAMES.find((starter) => starter === name.toLowerCase()) ??
     refuse(`{${name}} is none of ${[...Object.keys(corpora), ...STARTER_NAMES].join(", ")}`);
-  const slots = marks.map(([, name, part], at): Slot => {
+  const slots = marks.map(({ name, part }, at): Slot => {
     const own = resolveCorpus(name ? corpusNamed(name) : corpus);
     const rules = resolveRules(own, {
       ...options,
