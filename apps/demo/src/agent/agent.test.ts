@@ -5,7 +5,7 @@ import { validateTrajectory } from "@benchwork/atif-export";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startServer } from "../server/start.ts";
-import { cell, needsSandbox, scriptedLlm } from "../testing/model.ts";
+import { cell, needsSandbox, scriptedLlm, serve } from "../testing/model.ts";
 import { PYTHON, pythonSession, shownBy, spawnDemo, tempDir } from "../testing/setup.ts";
 
 const CSV = "harbour,range\nSaltmere,6\nEastquay,2\n";
@@ -15,8 +15,11 @@ const HANG = "import time\nprint('up', flush=True)\ntime.sleep(100)";
 const until = (check) => vi.waitUntil(check, { timeout: 60_000, interval: 50 });
 
 async function agentSession(context, ...replies) {
+  return sessionWith(context, await scriptedLlm(...replies));
+}
+
+async function sessionWith(context, llm) {
   needsSandbox(context);
-  const llm = await scriptedLlm(...replies);
   const app = await pythonSession({ llm });
   const { demo, session } = app;
   await session.workspace.save("t.csv", Buffer.from(CSV));
@@ -44,7 +47,7 @@ const ANALYSIS = [
   [["read", { path: "t.csv" }]],
   LONG_ANSWER,
   [["add_note", { text: "A note" }], ["read_notebook"], cell("print('x' * 200_000)")],
-  "The mean is **4**.",
+  { content: "The mean is **4**.", reasoning_content: "Six and two." },
 ];
 
 test("the agent analyses a file in the sandbox, and all of it is on record", async (context) => {
@@ -53,7 +56,8 @@ test("the agent analyses a file in the sandbox, and all of it is on record", asy
   await start();
   expect(await ended()).toMatchObject({
     state: "done",
-    report: expect.stringContaining("5 steps and 550 tokens"),
+    // Two of the seven replies were the sub-agent's.
+    report: expect.stringContaining("5 steps and 770 tokens"),
   });
   const results = llm.requests
     .at(-1)
@@ -72,6 +76,7 @@ test("the agent analyses a file in the sandbox, and all of it is on record", asy
   expect(steps.map((step) => [step.tool_calls?.length, step.metrics.prompt_tokens])).toEqual(
     [3, 5, 1, 3, undefined].map((calls) => [calls, 100]),
   );
+  expect(steps.at(-1).reasoning_content).toBe("Six and two.");
   const [first, second, asked, last] = steps.map((step) => step.observation?.results);
   expect(first[0].extra.runtime.confinement).toEqual({ sandbox: true, network: false });
   expect(second.slice(3).map(({ content }) => content)).toEqual([
@@ -192,7 +197,7 @@ test("without a sandbox, an agent's cell waits for the person's word", async () 
   const marker = join(tempDir(), "ran");
   const input = { code: `open('${marker}', 'w').close()` };
   expect((await mcp.call("run_cell", input)).content[0].text).toMatch(
-    /^There is no sandbox.*must first agree/,
+    /^needs_consent: There is no sandbox.*must first agree/,
   );
   expect(existsSync(marker)).toBe(false);
   await call("POST", `/sessions/${id}/cells`, { language: "python", code: "mine = 1" });
@@ -262,4 +267,50 @@ test("what does not follow into the sandbox is named, and kept if it can be", as
   await act("leaveSandbox");
   await act("revert", { checkpointId: "k1" });
   expect(shownBy(await run("Thing.__name__"))).toBe("'Thing'");
+});
+
+test("the sub-agent stops at the task's budget", async (context) => {
+  const { start, ended, llm } = await agentSession(context, [["ask", { text: "?" }]], [["ls"]]);
+  await start({ maxTokens: 300 });
+  expect(await ended()).toMatchObject({ state: "budget" });
+  // The agent's request, two of the sub-agent's, and the one that tells it to wrap up.
+  expect(llm.requests).toHaveLength(4);
+});
+
+const KEY = "gsk_0123+4567";
+test.for([
+  ["--base-url", (baseURL) => ({ baseURL, id: "m", apiKey: KEY })],
+  ["a URL", (url) => ({ baseURL: url.replace("//", `//me:${KEY}@`), id: "m" })],
+  ["ANTHROPIC_API_KEY", () => "anthropic/m"],
+  ["OPENAI_API_KEY", () => "openai/m"],
+])("a key from %s is not stored when an error quotes it", async ([source, modelAt], context) => {
+  const url = await serve((_, response) => {
+    const error = { type: "authentication_error", message: `${KEY} is wrong` };
+    response.writeHead(401).end(JSON.stringify({ type: "error", error }));
+  });
+  onTestFinished(() => vi.unstubAllEnvs());
+  for (const name of ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"]) vi.stubEnv(name, url);
+  if (source.endsWith("_KEY")) vi.stubEnv(source, KEY);
+  const llm = { name: "m", model: modelAt(url) };
+  const { act, start, ended, session, trajectory } = await sessionWith(context, llm);
+  await act("ask", { text: "?" });
+  expect((await start().then(ended)).report).toContain("[redacted]");
+  expect(JSON.stringify([await trajectory(), await session.questions.list()])).not.toContain(KEY);
+});
+
+test("an agent changes the session through its commands alone", async (context) => {
+  const calls = [
+    ["use_runtime", { runtime: PYTHON }],
+    ["install_packages", { packages: ["tiny"] }],
+    ["restart_kernel"],
+  ];
+  const { start, ended, demo, llm } = await agentSession(context, calls, "Done.");
+  const execute = vi.spyOn(demo.sessions, "execute");
+  await start().then(ended);
+  const given = execute.mock.calls.filter((call) => call[3].actor.kind === "agent");
+  expect(given.map(([, name]) => name)).toEqual(["useRuntime", "install", "restart", "addCell"]);
+  expect(llm.requests[1].messages.slice(-3, -1).map(({ content }) => content)).toEqual([
+    expect.stringMatching(/^Cells now run in Python/),
+    expect.stringMatching(/^INSTALL_NOT_AUTHORIZED/),
+  ]);
 });

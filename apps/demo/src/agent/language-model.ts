@@ -19,3 +19,18 @@ export async function languageModelOf({ model }: NamedModel): Promise<SdkModel> 
   const baseURL = process.env.ANTHROPIC_BASE_URL?.replace(/(\/v1)?\/*$/, "/v1") || undefined;
   return (await import("@ai-sdk/anthropic")).createAnthropic({ baseURL })(id);
 }
+
+/** A key in its usual shapes, and the user and password of a URL. */
+const SECRET = /\b(?:sk-|Bearer )\S+|(?<=\/\/)[^\s/]+(?=@)/g;
+/** Hiding a dummy key such as "x" would garble the message. */
+const MIN_KEY_LENGTH = 4;
+
+/** A provider's error, fit to store and show. Servers often quote the key that they refused. */
+export function withoutKeys(message: string, { model }: NamedModel): string {
+  const { ANTHROPIC_API_KEY, OPENAI_API_KEY } = process.env;
+  const keys: string[] = [Object(model).apiKey, ANTHROPIC_API_KEY, OPENAI_API_KEY]
+    .map((key = "") => key.trim())
+    .filter((key) => key.length >= MIN_KEY_LENGTH);
+  const hidden = keys.reduce((text, key) => text.replaceAll(key, "[redacted]"), message);
+  return hidden.replace(SECRET, "[redacted]");
+}

@@ -1,12 +1,12 @@
-import type { ModelResult } from "@benchwork/runtime-registry/tools";
+import { createAiSdkTools } from "@benchwork/runtime-registry/ai";
 import { generateText, tool as sdkTool, type Tool, wrapLanguageModel } from "ai";
 import pLimit from "p-limit";
-import type { NamedModel } from "../session/questions.ts";
+import type { NamedModel, TokenBudget } from "../session/questions.ts";
 import type { SessionService } from "../session/service.ts";
 import type { Session } from "../session/session.ts";
 import { languageModelOf } from "./language-model.ts";
 import { Step } from "./step.ts";
-import { type NotebookTool, notebookTools, textIn } from "./tools.ts";
+import { type NotebookTool, notebookTools } from "./tools.ts";
 
 const NAME = "Agent";
 const LONGEST_REPLY_TOKENS = 16_384;
@@ -22,10 +22,9 @@ export interface Assignment {
   maxTokens: number;
 }
 
-export interface Spent {
+export interface Spent extends TokenBudget {
   steps: number;
   calls: number;
-  tokens: number;
 }
 
 /** Some servers give every call of a reply the same id, which would mix up their results. */
@@ -70,7 +69,9 @@ export async function runLoop(
           outputTokens: output.total,
           cachedInputTokens: input.cacheRead,
         };
-        const said = reply.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+        const textsOf = (type: "text" | "reasoning"): string[] =>
+          reply.content.flatMap((part) => (part.type === type ? part.text : []));
+        const [said, reasoning] = [textsOf("text").join(""), textsOf("reasoning").join("\n\n")];
         const calls = reply.content.flatMap((part) =>
           part.type === "tool-call"
             ? { id: part.toolCallId, name: part.toolName, arguments: part.input }
@@ -81,8 +82,8 @@ export async function runLoop(
         // A server that reports no usage must not get around the budget.
         spent.tokens +=
           (input.total ?? JSON.stringify(params.prompt).length >> 2) +
-          (output.total ?? said.length >> 2);
-        step = await Step.begin(session, NAME, said, { model: llm.name, calls, usage });
+          (output.total ?? JSON.stringify(reply.content).length >> 2);
+        step = await Step.begin(session, NAME, said, { model: llm.name, calls, reasoning, usage });
         return reply;
       },
     },
@@ -91,30 +92,17 @@ export async function runLoop(
   // The SDK starts a reply's calls at once, but each may depend on the one before it.
   const inOrder = pLimit(1);
   // Chat Completions has no place for an image in a tool's result.
-  const takesImages = !sdkModel.provider.endsWith(".chat");
+  const images = !sdkModel.provider.endsWith(".chat");
+  // All of our tools give results in the shape of the registry's, so its conversion serves them all.
+  const { toModelOutput } = createAiSdkTools(session.kernels.runtimes, { images }).run_cell as Tool;
   const toSdkTool = (tool: NotebookTool): Tool =>
     sdkTool({
       description: tool.description,
       inputSchema: tool.inputSchema,
       strict: false,
       execute: (input, { toolCallId }) =>
-        inOrder(() => tool.call(input, step as Step, toolCallId, signal)),
-      toModelOutput({ output }) {
-        const { ok, content } = output as ModelResult;
-        const [text, images] = [
-          textIn({ ok, content }),
-          content.filter((part) => part.type === "image"),
-        ];
-        if (!ok || images.length === 0) return { type: ok ? "text" : "error-text", value: text };
-        if (!takesImages)
-          return { type: "text", value: `${text}\n[The person sees the figures; you cannot.]` };
-        const pictures = images.map(({ data, mimeType }) => ({
-          type: "image-data" as const,
-          data,
-          mediaType: mimeType,
-        }));
-        return { type: "content", value: [{ type: "text", text }, ...pictures] };
-      },
+        inOrder(() => tool.call(input, step as Step, toolCallId, { signal, budget: spent })),
+      toModelOutput,
     });
 
   const spentBudget = (): string | undefined =>

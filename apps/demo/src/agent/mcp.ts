@@ -28,7 +28,7 @@ export function answerMcp(
         running.set(keyOf(mcpReq.id), cancel);
         const signal = AbortSignal.any([cancel.signal, mcpReq.signal, request.signal]);
         const { ok, content } = await tool
-          .call(input, step, "only", signal)
+          .call(input, step, "only", { signal })
           .finally(() => running.delete(keyOf(mcpReq.id)));
         return { content, isError: !ok };
       });

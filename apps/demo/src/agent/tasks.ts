@@ -5,8 +5,9 @@ import { assertAgentsMayRun } from "../session/agent-sandbox.ts";
 import type { Moved } from "../session/history.ts";
 import type { NamedModel } from "../session/questions.ts";
 import type { SessionService } from "../session/service.ts";
-import { PERSON, type Session } from "../session/session.ts";
+import { addEvent, PERSON, type Session } from "../session/session.ts";
 import type { MessageBody, StoredMessage } from "../store/records.ts";
+import { withoutKeys } from "./language-model.ts";
 import type { Assignment, Spent } from "./loop.ts";
 
 export const assignmentSchema = z.object({
@@ -51,7 +52,8 @@ export class Tasks {
     const [session, llm] = [this.#sessions.get(id), this.#llm];
     if (!llm) throw new DemoError("no_model", "start the demo with --model to give it an agent");
     if (this.#running.has(id)) throw new DemoError("busy", "the agent is still at work");
-    const [abort, spent] = [new AbortController(), { steps: 0, calls: 0, tokens: 0 }];
+    const abort = new AbortController();
+    const spent = { steps: 0, calls: 0, tokens: 0, maxTokens: assignment.maxTokens };
     const begun = this.#begin(session, assignment.text, abort.signal);
     const work = async (seq: number): Promise<void> => {
       let [state, how]: [Ending, string] = ["done", "finished"];
@@ -66,15 +68,12 @@ export class Tasks {
         if (spent.calls === 0) how = "answered without running a cell or reading a file";
         if (budget) [state, how] = ["budget", `stopped at its budget of ${budget}`];
       } catch (error) {
-        const cause = (error as Error).message.replace(/\b(sk-|Bearer )\S+/g, "[key]");
+        const cause = withoutKeys((error as Error).message, llm);
         [state, how] = abort.signal.aborted
           ? ["stopped", "was stopped"]
           : ["failed", `failed (${cause})`];
       }
-      const text = `The agent ${how}, after ${describe(spent)}.`;
-      await session.backlog.save(() =>
-        session.store.addMessage(session.branchId, { kind: "event", text, task: { seq, state } }),
-      );
+      await addEvent(session, `The agent ${how}, after ${describe(spent)}.`, { seq, state });
     };
     const ended = begun
       .then(work)
@@ -103,12 +102,7 @@ export class Tasks {
     const { branchId, checkpointId, seq } = task;
     await this.#sessions.execute(id, "openBranch", { branchId });
     const moved = await this.#sessions.execute(id, "revert", { checkpointId });
-    const text = "The agent's turn was taken back.";
-    await session.store.addMessage(branchId, {
-      kind: "event",
-      text,
-      task: { seq, state: "taken-back" },
-    });
+    await addEvent(session, "The agent's turn was taken back.", { seq, state: "taken-back" });
     session.announce("notebook");
     return moved;
   }

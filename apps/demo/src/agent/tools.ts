@@ -1,5 +1,6 @@
 // A session's commands as tools, for the built-in agent and for MCP alike.
 import { stripVTControlCharacters } from "node:util";
+import type { Session as RegistrySession } from "@benchwork/runtime-registry";
 import { type AgentTool, createTools, type ModelResult } from "@benchwork/runtime-registry/tools";
 import * as z from "zod";
 import { COMMANDS, type CommandName, type InputOf, type ResultOf } from "../session/commands.ts";
@@ -8,6 +9,7 @@ import { textOf } from "../session/outputs.ts";
 import type { SessionService } from "../session/service.ts";
 import type { Caller, Session } from "../session/session.ts";
 import { cellsView, notebookView } from "../session/view.ts";
+import { outcomeOf } from "../store/records.ts";
 import type { Step } from "./step.ts";
 
 const LISTED_CELLS = 15;
@@ -15,40 +17,35 @@ const LISTED_LENGTH = 1200;
 
 export interface NotebookTool extends Pick<AgentTool, "name" | "description" | "inputSchema"> {
   /** Records its result in the step. A failure is a result too. */
-  call(input: unknown, step: Step, callId: string, signal: AbortSignal): Promise<ModelResult>;
+  call(
+    input: unknown,
+    step: Step,
+    callId: string,
+    limits: Omit<Caller, "actor">,
+  ): Promise<ModelResult>;
 }
 
 type Act = <Name extends CommandName>(name: Name, input: InputOf<Name>) => Promise<ResultOf<Name>>;
 type Work<Input> = (input: Input, act: Act, caller: Caller) => Promise<ModelResult>;
 
 const say = (text: string, ok = true): ModelResult => ({ ok, content: [{ type: "text", text }] });
-export const textIn = ({ content }: ModelResult): string =>
+const textIn = ({ content }: ModelResult): string =>
   content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
 
-/** The registry's tools, with whatever changes the session sent through its commands. */
-function runtimeTools({ kernels: { runtimes } }: Session, act?: Act): Record<string, AgentTool> {
-  // Checkpoints stand in for snapshots, since they take the history back too.
-  const {
-    snapshot: _,
-    restore: __,
-    ...tools
-  } = createTools(
-    act
-      ? {
-          ...runtimes,
-          run: async (language, code, options) =>
-            (
-              await act("addCell", {
-                language,
-                code,
-                timeoutMs: options?.timeoutMs && Math.ceil(options.timeoutMs),
-              })
-            ).result as RanResult,
-          restart: (language) => act("restart", { language }),
-        }
-      : runtimes,
-  );
-  return tools;
+/** The methods with which the registry's tools change a session, as commands. */
+function throughCommands(act: Act): Partial<RegistrySession> {
+  const use: RegistrySession["bind"] = (language, runtimeId) =>
+    act("useRuntime", { language, runtimeId });
+  return {
+    bind: use,
+    switch: use,
+    restart: (language) => act("restart", { language }),
+    install: (language, packages) => act("install", { language, packages }),
+    async run(language, code, { timeoutMs } = {}) {
+      const cell = { language, code, timeoutMs: timeoutMs && Math.ceil(timeoutMs) };
+      return (await act("addCell", cell)).result as RanResult;
+    },
+  };
 }
 
 async function describeNotebook(session: Session): Promise<string> {
@@ -63,9 +60,10 @@ async function describeNotebook(session: Session): Promise<string> {
     `Files: ${clip(files.map(({ name }) => name).join(", ")) || "none"}${isComplete ? "" : ", and more"}`,
     ...(variablesLost ? ["The variables of these cells are lost; replay rebuilds them."] : []),
     `The last ${cells.length} of ${revisions.length} cells:`,
-    ...cells.map(({ cellType, language, outcome, code, jupyterOutputs }) => {
+    ...cells.map((cell) => {
+      const { cellType, language, code, jupyterOutputs } = cell;
       const output = stripVTControlCharacters(jupyterOutputs?.map(textOf).join("") ?? "");
-      const kind = cellType === "code" ? `${language}, ${outcome}` : cellType;
+      const kind = cellType === "code" ? `${language}, ${outcomeOf(cell)}` : cellType;
       return `--- ${kind}\n${clip(code)}${output && `\n--- output\n${clip(output.trimEnd())}`}`;
     }),
   ].join("\n");
@@ -84,11 +82,11 @@ export function notebookTools(sessions: SessionService, id: string): NotebookToo
       input: unknown,
       step: Step,
       callId: string,
-      signal: AbortSignal,
+      limits: Omit<Caller, "actor">,
     ): Promise<ModelResult> {
-      const caller: Caller = { actor: { kind: "agent", mark: step.markOf(callId) }, signal };
+      const caller: Caller = { actor: { kind: "agent", mark: step.markOf(callId) }, ...limits };
       const act: Act = (command, given) => sessions.execute(id, command, given, caller);
-      const result = signal.aborted
+      const result = caller.signal?.aborted
         ? say("Not run: the agent was stopped.", false)
         : await work(input as z.output<Schema>, act, caller).catch((error: Error) =>
             say(error.message, false),
@@ -107,20 +105,14 @@ export function notebookTools(sessions: SessionService, id: string): NotebookToo
       say(JSON.stringify(await act(key, input))),
     );
 
+  // Checkpoints stand in for snapshots, since they take the history back too.
+  const { snapshot: _, restore: __, ...runtimeTools } = createTools(session.kernels.runtimes);
+
   return [
-    ...Object.values(runtimeTools(session)).map(({ name, description, inputSchema }) =>
-      tool(name, description, inputSchema, async (input, act, { signal }) => {
-        // The registry's tool would report a command's refusal as a fault of the system.
-        let refusal: Error | undefined;
-        const tools = runtimeTools(session, (command, given) =>
-          act(command, given).catch((error) => {
-            refusal = error;
-            throw error;
-          }),
-        );
-        const result = await (tools[name] as AgentTool).execute(input, { signal });
-        return refusal ? say(refusal.message, false) : result;
-      }),
+    ...Object.values(runtimeTools).map(({ name, description, inputSchema, execute }) =>
+      tool(name, description, inputSchema, (input, act, { signal }) =>
+        execute(input, { signal, around: (_, proceed) => proceed(throughCommands(act)) }),
+      ),
     ),
     tool(
       "read_notebook",

@@ -9,7 +9,7 @@ import { startSample } from "../sample.ts";
 import { agentRoutes } from "./agent-routes.ts";
 import { checked, limitBody } from "./guards.ts";
 import { runtimeRoutes } from "./runtime-routes.ts";
-import { sessionRoutes } from "./session-routes.ts";
+import { answerView, sessionRoutes } from "./session-routes.ts";
 
 /** A cell can print thousands of times a second; pages hear of it at most this often. */
 const NOTICE_INTERVAL_MS = 80;
@@ -49,7 +49,7 @@ export const createApi = (demo: Demo) =>
       async (c) => c.json({ id: await startSample(demo, c.req.valid("json").runtime) }, 201),
     )
     .post("/inspect", limitBody(MAX_UPLOAD_BYTES), async (c) =>
-      c.json(await viewFile(new Uint8Array(await c.req.arrayBuffer()))),
+      answerView(c, await viewFile(new Uint8Array(await c.req.arrayBuffer()))),
     )
     .route("/sessions", agentRoutes(demo))
     .route("/sessions", sessionRoutes(demo))

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { Readable } from "node:stream";
+import { stringifyTrajectory } from "@benchwork/atif-export";
 import { type Context, Hono } from "hono";
 import * as z from "zod";
 import type { Demo } from "../demo.ts";
 import { DemoError } from "../errors.ts";
-import { viewTrajectory } from "../inspect.ts";
+import { type TrajectoryView, viewTrajectory } from "../inspect.ts";
 import { CELLS_PER_PAGE, MAX_JSON_BYTES, MAX_UPLOAD_BYTES } from "../limits.ts";
 import { COMMANDS, type CommandName, type InputOf, type ResultOf } from "../session/commands.ts";
 import { exportBranch } from "../session/documents.ts";
@@ -57,6 +58,14 @@ function download(
     "Content-Type": file.contentType,
     "Content-Disposition": `attachment; filename*=UTF-8''${encodeURIComponent(file.filename)}`,
     "X-Content-Type-Options": "nosniff",
+  });
+}
+
+/** Not `c.json`, which would round a long integer among a call's arguments. */
+export function answerView(c: Context, { trajectory, ...rest }: TrajectoryView): Response {
+  const last = trajectory ? `,"trajectory":${stringifyTrajectory(trajectory)}}` : "}";
+  return c.body(JSON.stringify(rest).slice(0, -1) + last, 200, {
+    "Content-Type": "application/json",
   });
 }
 
@@ -163,7 +172,7 @@ export const sessionRoutes = ({ sessions, runtimes, tasks }: Demo) => {
       .post("/interrupt", (c) => done(c, execute(c, "interrupt", {})))
       .post("/replay", async (c) => c.json(await execute(c, "replay", {})))
       .put("/runtime", inputOf(COMMANDS.useRuntime), async (c) =>
-        c.json(await execute(c, "useRuntime", c.req.valid("json"))),
+        c.json((await execute(c, "useRuntime", c.req.valid("json"))).bindings),
       )
 
       .post("/checkpoints", inputOf(COMMANDS.checkpoint), async (c) =>
@@ -189,12 +198,14 @@ export const sessionRoutes = ({ sessions, runtimes, tasks }: Demo) => {
         const { name, offset, limit } = c.req.valid("query");
         return c.json({ text: await c.var.session.questions.excerpt(name, offset, limit) });
       })
-      .get("/answers/:seq", async (c) =>
-        c.json({ text: await c.var.session.questions.fullAnswer(Number(c.req.param("seq"))) }),
-      )
+      .get("/answers/:seq{\\d{1,9}}", async (c) => {
+        const { store, questions } = c.var.session;
+        const [turn] = (await store.turns([Number(c.req.param("seq"))])).values();
+        return c.json({ text: await questions.fullAnswer(turn) });
+      })
 
       .get("/trajectory", async (c) =>
-        c.json(viewTrajectory(await previewTrajectory(c.var.session), "session")),
+        answerView(c, viewTrajectory(await previewTrajectory(c.var.session), "session")),
       )
       .get("/downloads/trajectory", async (c) => {
         const file = { filename: `${c.var.session.id}.atif.json`, contentType: "application/json" };

@@ -70,11 +70,14 @@ export const COMMANDS = {
   ),
   interrupt: atOnce(nothing, ({ queue }) => queue.interrupt()),
   replay: queued(nothing, (session, _, caller) => replay(session, caller)),
-  useRuntime: atOnce(z.object({ language, runtimeId: z.string() }), async ({ kernels }, input) => {
-    await kernels.use(input.language, input.runtimeId);
-    return kernels.runtimes.bindings();
-  }),
-
+  useRuntime: atOnce(z.object({ language, runtimeId: z.string() }), ({ kernels }, input) =>
+    kernels.use(input.language, input.runtimeId),
+  ),
+  install: queued(
+    z.object({ language, packages: z.array(z.string()) }),
+    ({ kernels }, input, { signal }) =>
+      kernels.runtimes.install(input.language, input.packages, { signal }),
+  ),
   restart: queued(z.object({ language: language.optional() }), ({ kernels }, input) =>
     kernels.restart("restart", input.language),
   ),
@@ -116,8 +119,8 @@ export const COMMANDS = {
   }),
   ask: atOnce(
     z.object({ text: z.string().trim().min(1).max(MAX_QUESTION_LENGTH) }),
-    ({ questions, branchId }, { text }, { actor, signal }) =>
-      questions.ask(branchId, text, { agent: markOf(actor), signal }),
+    ({ questions, branchId }, { text }, { actor, ...rest }) =>
+      questions.ask(branchId, text, { agent: markOf(actor), ...rest }),
   ),
   cancelQuestion: atOnce(nothing, ({ questions }) => questions.cancel()),
   rename: atOnce(z.object({ title: line.max(MAX_TITLE_LENGTH) }), updateSettings),

@@ -6,12 +6,12 @@ import {
 } from "@benchwork/notebook-export";
 import type { EnvPackage, Registry } from "@benchwork/runtime-registry";
 import { plotlyScript } from "../plotly.ts";
-import type { CellOutcome, StoredCell } from "../store/records.ts";
-import { isRemote } from "./kernels.ts";
+import { type CellOutcome, outcomeOf, type StoredCell } from "../store/records.ts";
+import { packageGap } from "./kernels.ts";
 import { updatersAmong, withUpdates } from "./outputs.ts";
 import { type Session, shownCells } from "./session.ts";
 
-const EXPORT_STATUS: Record<CellOutcome, Cell["status"]> = {
+const EXPORT_STATUS: Record<CellOutcome | "unknown", Cell["status"]> = {
   ok: "ok",
   error: "error",
   crashed: "crashed",
@@ -20,6 +20,7 @@ const EXPORT_STATUS: Record<CellOutcome, Cell["status"]> = {
   timeout: "interrupted",
   cancelled: "interrupted",
   skipped: null,
+  unknown: null,
 };
 
 type ExportCell = Cell & { stored: StoredCell };
@@ -78,7 +79,7 @@ function toExportCell(stored: StoredCell): ExportCell {
     cellType,
     language,
     code,
-    status: cellType === "code" ? EXPORT_STATUS[stored.outcome] : null,
+    status: cellType === "code" ? EXPORT_STATUS[outcomeOf(stored)] : null,
     origin: stored.agent ? "agent" : "user",
     kernelId,
     createdAt: Math.floor(stored.createdAt / 1000),
@@ -87,14 +88,16 @@ function toExportCell(stored: StoredCell): ExportCell {
   };
 }
 
-/** A server's packages cannot be listed from here. */
+/** A list that cannot be had is left empty, under a key that gives the reason. */
 async function packagesOf(
   { kernels }: Session,
   registry: Pick<Registry, "packages">,
 ): Promise<Record<string, EnvPackage[]>> {
-  const bindings = Object.values(await kernels.runtimes.bindings());
-  const lists = bindings
-    .filter((binding) => binding.reason !== "missing" && !isRemote(binding))
-    .map(async ({ language, runtimeId }) => [language, await registry.packages(runtimeId)]);
+  const lists = Object.values(await kernels.runtimes.bindings()).map(async (binding) => {
+    const gap = packageGap(binding);
+    return gap
+      ? [`${binding.language} (not listed: ${gap})`, []]
+      : [binding.language, await registry.packages(binding.runtimeId)];
+  });
   return Object.fromEntries(await Promise.all(lists));
 }

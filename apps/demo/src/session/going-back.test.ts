@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -14,6 +16,7 @@ import {
   testDemo,
   testSession,
 } from "../testing/setup.ts";
+import { exportBranch } from "./documents.ts";
 
 const WHOLE = { restored: { variables: true, files: true }, missing: [], problems: [] };
 const CHANGE = "import random\nx = random.random()\nopen('x.txt', 'w').write(repr(x))\nx";
@@ -208,17 +211,24 @@ test("a session on a Jupyter server goes back by replay, and can be bundled", as
   skip(!tools, "needs Jupyter: set BENCHWORK_CONDA_ENV");
   const { address, stop } = await startJupyter(tools, { token: "" });
   onTestFinished(stop);
-  const { demo, session, act, run, exported } = await testSession();
+  const { demo, session, act, run } = await testSession();
   await demo.runtimes.addServer(address, {});
   const { envId } = await demo.runtimes.enable(`${address}/kernelspecs/python3`);
   await act("useRuntime", { language: "python", runtimeId: envId });
   await run("x = 1");
   const start = await act("checkpoint");
   await run("x = 2");
-  expect(`${(await act("revert", start)).problems}`.match(/on a server/g)).toHaveLength(1);
+  const { problems, missing } = await act("revert", start);
+  expect(`${problems}`.match(/on a server/g)).toHaveLength(1);
+  expect(missing).toMatchObject([{ name: "the server's files" }]);
   await act("replay");
   expect(shownBy(await run("x"))).toBe("1");
-  expect(await exported("bundle")).toContain("manifest.json");
+  const bundle = join(tempDir(), "bundle.zip");
+  await writeFile(bundle, await exportBranch(session, demo.runtimes.registry, "bundle"));
+  const read = "import sys, zipfile; print(zipfile.ZipFile(sys.argv[1]).read('packages.json'))";
+  expect(`${execFileSync(PYTHON, ["-c", read, bundle])}`).toContain(
+    "python (not listed: the runtime is on a server)",
+  );
   if (!(await session.kernels.runtimes.confine({ sandbox: true })).ok) return;
   await expect(run("x")).rejects.toThrow("can leave the sandbox");
 });

@@ -1,15 +1,18 @@
 import type {
   NotebookLanguage,
+  NotebookRuntimeBinding,
   NotebookRuntimeBindings,
   Registry,
   Session as RegistrySession,
   RunResult,
+  RuntimeBindingOperationResult,
 } from "@benchwork/runtime-registry";
 import { DemoError } from "../errors.ts";
 import type { CellOutline, StoredCell, Unsaved } from "../store/records.ts";
 
 export type LossCause = "crash" | "branch" | "runtime" | "restart" | "sandbox";
 export type RanResult = Exclude<RunResult, { status: "refused" }>;
+type Bound = Extract<RuntimeBindingOperationResult, { ok: true }>;
 type RunOptions = Parameters<RegistrySession["run"]>[2];
 
 /** A cell that hung or killed its kernel would do so again, so a replay leaves it out. */
@@ -18,8 +21,13 @@ export function isReplayable({ cellType, outcome }: CellOutline): boolean {
 }
 
 /** A Jupyter server's runtimes have an address as their id. */
-export const isRemote = ({ runtimeId }: { runtimeId: string }): boolean =>
-  /^https?:/.test(runtimeId);
+const isRemote = ({ runtimeId }: NotebookRuntimeBinding): boolean => /^https?:/.test(runtimeId);
+
+/** Why the runtime's packages cannot be listed, if they cannot. */
+export function packageGap(binding: NotebookRuntimeBinding): string | undefined {
+  if (isRemote(binding)) return "the runtime is on a server";
+  return binding.reason === "missing" ? "the runtime is gone" : undefined;
+}
 
 /** A session's kernels, and which cells' variables they hold. */
 export class Kernels {
@@ -37,11 +45,12 @@ export class Kernels {
   }
 
   /** Binds the runtime, or switches to it if the language has another. */
-  async use(language: NotebookLanguage, runtimeId: string): Promise<void> {
+  async use(language: NotebookLanguage, runtimeId: string): Promise<Bound> {
     const current = (await this.runtimes.bindings())[language]?.runtimeId ?? runtimeId;
     const action = current === runtimeId ? "bind" : "switch";
     const result = await this.runtimes[action](language, runtimeId);
     if (!result.ok) throw new DemoError(result.code, result.error);
+    return result;
   }
 
   /** A language's first cell takes the first runtime that the user has enabled for it. */

@@ -29,9 +29,16 @@ export interface Question extends Partial<TurnBody> {
   retry?: { reason: string; waitMs: number };
 }
 
+/** The tokens that an agent's task may use, and has used. */
+export interface TokenBudget {
+  readonly maxTokens: number;
+  tokens: number;
+}
+
 interface Asker {
   agent?: AgentMark;
   signal?: AbortSignal;
+  budget?: TokenBudget;
 }
 
 type Running = Pick<Question, "calls" | "retry"> & { seq?: number; abort: AbortController };
@@ -75,19 +82,20 @@ export class Questions {
     const { store } = this.#options;
     const running = this.#running;
     const questions = (await store.messages()).filter(({ kind }) => kind === "question");
-    const listed = questions.map(async ({ seq, text }) => {
-      const turn = await store.turn(seq);
+    const turns = await store.turns(questions.map(({ seq }) => seq));
+    return questions.map(({ seq, text }) => {
+      const turn = turns.get(seq);
       const live = running?.seq === seq && !turn?.answer ? running : undefined;
       const calls = live?.calls ?? turn?.calls ?? [];
       return { seq, text, ...turn, calls, running: Boolean(live), retry: live?.retry };
     });
-    return Promise.all(listed);
   }
 
-  async fullAnswer(seq: number): Promise<string> {
+  /** The answer without its cap. */
+  async fullAnswer(turn: TurnBody | undefined): Promise<string> {
     const { store, scratchDir } = this.#options;
-    const { scratchPath, sha256 } = (await store.turn(seq))?.answer ?? {};
-    if (!scratchPath) throw new DemoError("not_found", `question ${seq} has no answer`);
+    const { scratchPath, sha256 } = turn?.answer ?? {};
+    if (!scratchPath) throw new DemoError("not_found", "that question has no answer");
     // The data folder may have moved since the answer was written.
     return readFullAnswer({
       scratchPath: join(scratchDir, store.sessionId, basename(scratchPath)),
@@ -103,7 +111,8 @@ export class Questions {
     return result.text;
   }
 
-  async #answer(branchId: string, text: string, { agent, signal }: Asker): Promise<Question> {
+  async #answer(branchId: string, text: string, asker: Asker): Promise<Question> {
+    const { agent, signal, budget } = asker;
     const { store, backlog, announce, workspace, scratchDir, llm } = this.#options;
     const model = llm?.name ?? null;
     const calls: ToolCall[] = [];
@@ -122,6 +131,7 @@ export class Questions {
       runId: store.sessionId,
       step: `question-${seq}`,
       modelVisibleCap: agent ? undefined : ANSWER_CAP_BYTES,
+      maxTotalTokens: budget && Math.max(1, budget.maxTokens - budget.tokens),
       signal: signal ? AbortSignal.any([signal, abort.signal]) : abort.signal,
       onRetry: (retry) => {
         running.retry = retry;
@@ -129,9 +139,11 @@ export class Questions {
       },
       onEvent: (event) => {
         running.retry = undefined;
-        if (event.type === "tool-call") {
+        if (event.type === "turn") {
+          if (budget) budget.tokens += event.usage.inputTokens + event.usage.outputTokens;
+        } else if (event.type === "tool-call") {
           calls.push({ id: event.id, name: event.name, arguments: event.arguments });
-        } else if (event.type === "tool-result") {
+        } else {
           const call = calls.find(({ id, result }) => id === event.id && !result);
           if (call) call.result = { text: event.text, isError: event.isError };
           // Saved as they finish, so that a crash loses none. The backlog reports a failure.

@@ -1,10 +1,10 @@
 import type { JupyterOutput } from "@benchwork/runtime-registry";
 import { DEFAULT_TIMEOUT_MS } from "../limits.ts";
-import type { CellOutline, StoredCell } from "../store/records.ts";
+import { type CellOutline, outcomeOf, type StoredCell } from "../store/records.ts";
 import { assertAgentsMayRun, confineAgent } from "./agent-sandbox.ts";
 import { isReplayable, type RanResult } from "./kernels.ts";
 import { replayFindings } from "./replay-findings.ts";
-import { type Caller, type ReplayReport, type Session, shownCells } from "./session.ts";
+import { addEvent, type Caller, type ReplayReport, type Session, shownCells } from "./session.ts";
 import { restoreState, storedStates } from "./states.ts";
 
 const ENDINGS: Record<string, string> = {
@@ -14,6 +14,7 @@ const ENDINGS: Record<string, string> = {
   crashed: "ended its kernel",
   interrupted: "was interrupted",
   cancelled: "was cancelled",
+  unknown: "lost its server, with an unknown outcome",
 };
 
 /** Rebuilds the variables from the nearest whole snapshot and the cells after it. Appends no cell. */
@@ -48,7 +49,9 @@ export async function replay(session: Session, { actor, signal }: Caller): Promi
     const number = cell.number as number;
     hasStopped ||= Boolean(signal?.aborted);
     if (hasStopped || !isReplayable(cell)) {
-      const reason = isReplayable(cell) ? "the replay had stopped" : `it ${ENDINGS[cell.outcome]}`;
+      const reason = isReplayable(cell)
+        ? "the replay had stopped"
+        : `it ${ENDINGS[outcomeOf(cell)]}`;
       report.skipped.push({ number, reason });
       continue;
     }
@@ -73,7 +76,7 @@ export async function replay(session: Session, { actor, signal }: Caller): Promi
     ...replayFindings(report),
   ];
   // Even a replay that was refused halfway has had side effects.
-  await store.addMessage(branchId, { kind: "event", text: text.join("\n") });
+  await addEvent(session, text.join("\n"));
   if (refusal) throw refusal;
   return report;
 }
@@ -105,7 +108,7 @@ function differenceOf(
   now: RanResult,
 ): string | undefined {
   if (now.status !== cell.outcome)
-    return `${ENDINGS[cell.outcome]} before, and ${ENDINGS[now.status]} now`;
+    return `${ENDINGS[cell.outcome]} before, and ${ENDINGS[now.outcomeUnknown ? "unknown" : now.status]} now`;
   return contentOf(recorded) === contentOf(now.jupyterOutputs) ? undefined : "gave other output";
 }
 

@@ -3,6 +3,7 @@ import type { Backlog } from "../store/backlog.ts";
 import type {
   AgentMark,
   CellOutline,
+  MessageBody,
   SessionBody,
   StoredCheckpoint,
   StoredMessage,
@@ -10,7 +11,7 @@ import type {
 } from "../store/records.ts";
 import type { SessionStore } from "../store/session-store.ts";
 import type { Kernels } from "./kernels.ts";
-import type { Questions } from "./questions.ts";
+import type { Questions, TokenBudget } from "./questions.ts";
 import type { Queue } from "./queue.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -62,6 +63,8 @@ export const markOf = (actor: Actor): AgentMark | undefined =>
 export interface Caller {
   actor: Actor;
   signal?: AbortSignal;
+  /** A sub-agent that the caller asks spends from this too. */
+  budget?: TokenBudget;
 }
 
 /** The shape of the history, without code or output. */
@@ -87,4 +90,13 @@ export async function updateSettings(session: Session, change: SessionBody): Pro
   const settings = { ...session.settings, ...change };
   await session.store.saveSettings(settings);
   session.settings = settings;
+}
+
+/** Puts something that has happened on record: now, or as soon as the store is back. */
+export function addEvent(
+  { store, backlog, branchId }: Session,
+  text: string,
+  task?: MessageBody["task"],
+): Promise<void> {
+  return backlog.save(store.messageWriter(branchId, { kind: "event", text, task }));
 }

@@ -1,15 +1,27 @@
 // Saves and restores a session's variables and files, through the registry's snapshots.
 import { DemoError } from "../errors.ts";
 import type { CellOutline, SavedState, Unsaved } from "../store/records.ts";
-import { type RestoreReport, type Session, shownCells, updateSettings } from "./session.ts";
+import {
+  addEvent,
+  type RestoreReport,
+  type Session,
+  shownCells,
+  updateSettings,
+} from "./session.ts";
 
 type Part = "variables" | "files";
 
 const ONLY_FILES = { variables: false, files: true };
 const ONLY_VARIABLES = { variables: true, files: false };
 
+/** The registry lists a Jupyter server's files as one skipped file, named after the runtime. */
+const clarify = (entry: Unsaved): Unsaved =>
+  entry.reason === "its files are on the server"
+    ? { name: "the server's files", reason: `snapshots do not reach ${entry.name}` }
+    : entry;
+
 const withoutRepeats = (all: Unsaved[]): Unsaved[] => [
-  ...new Map(all.map((each) => [`${each.language} ${each.name}`, each])).values(),
+  ...new Map(all.map(clarify).map((each) => [`${each.language} ${each.name}`, each])).values(),
 ];
 
 const unsavedOf = ({ unsaved }: SavedState, part: Part): Unsaved[] =>
@@ -102,7 +114,7 @@ export async function reportRestore(session: Session, restore: RestoreReport): P
   session.recovery = { restore };
   const missing = restore.missing.map(({ name, reason }) => `Not restored: ${name} (${reason}).`);
   const text = [...restore.problems, ...missing].join("\n");
-  if (text) await session.store.addMessage(session.branchId, { kind: "event", text });
+  if (text) await addEvent(session, text);
 }
 
 /**

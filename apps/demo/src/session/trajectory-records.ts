@@ -1,6 +1,12 @@
 // A session's cells, messages and turns as the records that atif-export takes.
 import type { MessageRecord, ToolStepRecord, TurnRecord } from "@benchwork/atif-export";
-import type { StoredCell, StoredMessage, StoredTurn, ToolCall } from "../store/records.ts";
+import {
+  outcomeOf,
+  type StoredCell,
+  type StoredMessage,
+  type StoredTurn,
+  type ToolCall,
+} from "../store/records.ts";
 
 export interface Records {
   messages: Omit<MessageRecord, "conversationId">[];
@@ -8,7 +14,7 @@ export interface Records {
 }
 
 export function cellRecords(cell: StoredCell): Records {
-  const { language, code, outcome, cellType, revision } = cell;
+  const { language, code, cellType, revision } = cell;
   // Steps with one time sort by id, which keeps the pair together and in order.
   const createdAt = BigInt(cell.createdAt);
   const extra = { branch: cell.branchId, revision, runtime: cell.receipt ?? null };
@@ -17,7 +23,12 @@ export function cellRecords(cell: StoredCell): Records {
     return { messages: [{ ...written, extra: { ...extra, cell_type: cellType, ran: false } }] };
   }
   const reply = `cell-${revision}-2`;
-  const call = { callId: `cell-${revision}`, toolName: "run_cell", sequence: 0, status: outcome };
+  const call = {
+    callId: `cell-${revision}`,
+    toolName: "run_cell",
+    sequence: 0,
+    status: outcomeOf(cell),
+  };
   return {
     messages: [
       { ...written, extra },
@@ -67,13 +78,14 @@ export function messageRecords({
 }
 
 export function stepRecords(step: StoredMessage, turn: StoredTurn | undefined): Records {
-  const { model, usage, calls = [] } = turn ?? {};
+  const { model, usage, reasoning, calls = [] } = turn ?? {};
   return {
     ...messageRecords(step),
     turn: {
       id: step.id,
       assistantMessageId: step.id,
       createdAt: BigInt(step.createdAt),
+      extra: reasoning ? { reasoning } : undefined,
       receipt: model ? { modelId: model, usage, providerCallCount: 1 } : undefined,
       toolSteps: calls.map((call, at) => toolStep(call, call.id, at)),
     },

@@ -6,7 +6,7 @@ import {
   stringifyTrajectory,
   type Trajectory,
 } from "@benchwork/atif-export";
-import type { StoredCell } from "../store/records.ts";
+import { outcomeOf, type StoredCell } from "../store/records.ts";
 import type { SessionStore } from "../store/session-store.ts";
 import type { Session } from "./session.ts";
 import { printed } from "./simple-outputs.ts";
@@ -20,7 +20,8 @@ import {
 
 const NOTES =
   "The audit record of a notebook session: every branch, abandoned work included. A person's cell " +
-  "is a user step, then an agent step with a run_cell call. An agent's cell is a call in its own step.";
+  "is a user step, then an agent step with a run_cell call. An agent's cell is a call in its own step. " +
+  "Of the read-only sub-agent it holds the calls and the answer, but no reasoning.";
 /** Of each of a cell's streams, in the page's view. */
 const PREVIEW_LENGTH = 8192;
 
@@ -80,7 +81,7 @@ async function outlineTrajectory({
     if (kind === "step") records.push(stepRecords(message, turns.get(seq)));
     else if (kind !== "question") records.push(messageRecords(message));
     else {
-      const whole = await questions.fullAnswer(seq).catch(() => undefined);
+      const whole = await questions.fullAnswer(turns.get(seq)).catch(() => undefined);
       const question = questionRecords(message, turns.get(seq), whole);
       if (!agent?.call) records.push(question);
       else {
@@ -112,6 +113,11 @@ async function outlineTrajectory({
     }
     return { ...result, content, extra: { ...result.extra, ...extra } };
   };
+  // atif-export's records have no field for reasoning, so it has come this far in `extra`.
+  for (const step of exported.trajectory.steps) {
+    const { reasoning, ...extra } = step.extra ?? {};
+    if (reasoning) Object.assign(step, { reasoning_content: reasoning, extra });
+  }
   const fill = async (step: Step, maxLength?: number): Promise<Step> => {
     const results = step.observation?.results.map((result) => fillResult(result, maxLength));
     return results ? { ...step, observation: { results: await Promise.all(results) } } : step;
@@ -136,5 +142,5 @@ async function cellResult(
     (output) => "data" in output && Object.keys(output.data).join() !== "text/plain",
   );
   if (isRich && !Number.isFinite(maxLength)) extra.jupyter_outputs = outputs;
-  return { content: JSON.stringify({ outcome: cell.outcome, ...text, help: cell.help }), extra };
+  return { content: JSON.stringify({ outcome: outcomeOf(cell), ...text, help: cell.help }), extra };
 }

@@ -69,6 +69,10 @@ export interface StoredCell extends CellOutline, CellBody {
   createdAt: number;
 }
 
+/** Where the outcome is not known, the stored one says only what became of the kernel. */
+export const outcomeOf = (cell: StoredCell): CellOutcome | "unknown" =>
+  cell.outcomeUnknown ? "unknown" : cell.outcome;
+
 export type DisplayUpdate = NonNullable<CellResult["displayUpdates"]>[number];
 
 export interface CellOutputs {
@@ -111,7 +115,8 @@ export interface TurnBody {
   /** `null` for the keyword searcher, and for an agent that came through MCP. */
   model: string | null;
   calls: ToolCall[];
-  /** Of a step. */
+  /** Of a step, as is `usage`. */
+  reasoning?: string;
   usage?: { inputTokens?: number; outputTokens?: number; cachedInputTokens?: number };
   /** Absent while the child works, and for good if the demo stopped before it had finished. */
   answer?: StoredAnswer;

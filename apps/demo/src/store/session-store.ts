@@ -77,20 +77,35 @@ export class SessionStore {
     });
   }
 
-  async addMessage(branchId: string, body: MessageBody): Promise<number> {
-    // One statement counts and reads, so no two callers get the same number.
-    const { lastSeq: seq } = await this.#db
+  /** Resolves to the message's `seq`. */
+  addMessage(branchId: string, body: MessageBody): Promise<number> {
+    return this.messageWriter(branchId, body)();
+  }
+
+  /** Gives an `addMessage` that is safe to repeat, as after a write whose answer was lost. */
+  messageWriter(branchId: string, body: MessageBody): () => Promise<number> {
+    const row = { sessionId: this.sessionId, branchId, createdAt: nextTime() };
+    let seq: number | undefined;
+    return async () => {
+      seq ??= await this.#nextSeq();
+      await this.#db
+        .insertInto("messages")
+        .values({ ...row, seq, body: JSON.stringify(body) })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+      return seq;
+    };
+  }
+
+  /** One statement counts and reads, so no two callers get the same number. */
+  async #nextSeq(): Promise<number> {
+    const { lastSeq } = await this.#db
       .updateTable("sessions")
       .set("lastSeq", (value) => value("lastSeq", "+", 1))
       .where("id", "=", this.sessionId)
       .returning("lastSeq")
       .executeTakeFirstOrThrow();
-    const columns = { sessionId: this.sessionId, seq, branchId, createdAt: nextTime() };
-    await this.#db
-      .insertInto("messages")
-      .values({ ...columns, body: JSON.stringify(body) })
-      .execute();
-    return seq;
+    return lastSeq;
   }
 
   async messages(branchId?: string): Promise<StoredMessage[]> {
@@ -110,18 +125,12 @@ export class SessionStore {
       .execute();
   }
 
-  async turns(): Promise<Map<number, StoredTurn>> {
-    const query = this.#db.selectFrom("turns").selectAll().where("sessionId", "=", this.sessionId);
+  /** All turns, or those of the given messages, by `seq`. */
+  async turns(only?: number[]): Promise<Map<number, StoredTurn>> {
+    if (only?.length === 0) return new Map();
+    let query = this.#db.selectFrom("turns").selectAll().where("sessionId", "=", this.sessionId);
+    if (only) query = query.where("seq", "in", only);
     return new Map((await query.execute()).map((row) => [row.seq, unpackRow<StoredTurn>(row)]));
-  }
-
-  async turn(seq: number): Promise<StoredTurn | undefined> {
-    const row = await this.#db
-      .selectFrom("turns")
-      .selectAll()
-      .where((where) => where.and({ sessionId: this.sessionId, seq }))
-      .executeTakeFirst();
-    return row && unpackRow(row);
   }
 
   branches(): Promise<Branch[]> {

@@ -52,7 +52,8 @@ describe.each(Object.entries({ memory: () => undefined, ...durable }))("in %s", 
     // Twice, as after an answer that was lost.
     await store.cells.finish(cell, { jupyterOutputs, displayUpdates });
     await store.cells.finish(cell, { jupyterOutputs, displayUpdates });
-    await store.addMessage("s", { kind: "question", text });
+    const addMessage = store.messageWriter("s", { kind: "question", text });
+    expect([await addMessage(), await addMessage()]).toEqual([0, 0]);
     expect(await store.cells.list()).toEqual([cell]);
     expect(await store.cells.outputs(1)).toEqual(jupyterOutputs);
     expect(await store.cells.outputs(1, 10)).toBeNull();

@@ -9,25 +9,33 @@ export function needsSandbox({ skip }) {
   skip(status !== 0, "needs bubblewrap and user namespaces");
 }
 
-/** A Chat Completions server that plays the replies in order: a text, or a list of calls. */
+export async function serve(answer) {
+  const server = createServer(answer);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/v1`;
+}
+
+/** A Chat Completions server that plays the replies in order: a text, a list of calls or a message. */
 export async function scriptedLlm(...replies) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const baseURL = await serve(async (request, response) => {
     const body = await json(request);
     const reply = replies[Math.min(requests.push(body), replies.length) - 1];
-    const isText = typeof reply === "string";
+    const hasCalls = Array.isArray(reply);
     const toCall = ([name, input = {}, id], index) => ({
       index,
       id: id ?? `call-${index}`,
       type: "function",
-      function: { name, arguments: JSON.stringify(input) },
+      function: { name, arguments: typeof input === "string" ? input : JSON.stringify(input) },
     });
-    const message = isText ? { content: reply } : { tool_calls: reply.map(toCall) };
+    const said = typeof reply === "string" ? { content: reply } : reply;
+    const message = hasCalls ? { tool_calls: reply.map(toCall) } : said;
     const choice = {
       index: 0,
       message,
       delta: message,
-      finish_reason: isText ? "stop" : "tool_calls",
+      finish_reason: hasCalls ? "tool_calls" : "stop",
     };
     const text = JSON.stringify({
       choices: [choice],
@@ -35,9 +43,6 @@ export async function scriptedLlm(...replies) {
     });
     response.end(body.stream ? `data: ${text}\n\n` : text);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const baseURL = `http://127.0.0.1:${server.address().port}/v1`;
   return { name: "scripted", model: { baseURL, id: "scripted" }, requests };
 }
 

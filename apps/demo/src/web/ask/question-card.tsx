@@ -50,7 +50,8 @@ function statusOf({ result }: Call, running: boolean): { tone: Tone; text: strin
 
 function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactNode {
   const full = useMutation({
-    mutationFn: () => json(sessionApi.answers[":seq"].$get({ param: { id, seq: String(seq) } })),
+    mutationFn: () =>
+      json(sessionApi.answers[":seq{\\d{1,9}}"].$get({ param: { id, seq: String(seq) } })),
   });
   if (!answer) return <p className="notice warn">The demo stopped before this was answered.</p>;
   if (answer.code === "aborted") return <p className="notice warn">Cancelled.</p>;

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { memo, type ReactNode, useEffect, useRef, useState } from "react";
 import type { ShownCell } from "../../session/view.ts";
-import type { CellOutcome, StoredCell } from "../../store/records.ts";
+import { type CellOutcome, outcomeOf, type StoredCell } from "../../store/records.ts";
 import { json, sessionApi } from "../api.ts";
 import { duration, LANGUAGE_NAMES, shortLabel } from "../format.ts";
 import { Badge, Loaded, type Tone } from "../ui/feedback.tsx";
@@ -9,7 +9,7 @@ import { Text } from "../ui/text.tsx";
 import { Markdown, Outputs } from "./outputs.tsx";
 import { Code } from "./syntax.tsx";
 
-const OUTCOMES: Record<Exclude<CellOutcome, "ok">, [Tone, string]> = {
+const OUTCOMES: Record<Exclude<CellOutcome, "ok"> | "unknown", [Tone, string]> = {
   running: ["accent", "Running"],
   error: ["bad", "Failed"],
   crashed: ["bad", "Kernel crashed"],
@@ -17,6 +17,7 @@ const OUTCOMES: Record<Exclude<CellOutcome, "ok">, [Tone, string]> = {
   timeout: ["warn", "Timed out"],
   cancelled: ["warn", "Cancelled"],
   skipped: ["", "Not run here"],
+  unknown: ["warn", "Outcome unknown"],
 };
 
 interface CellProps {
@@ -26,7 +27,8 @@ interface CellProps {
 }
 
 export const Cell = memo(({ sessionId, cell, onEdit }: CellProps): ReactNode => {
-  const [tone, outcome] = cell.outcome === "ok" ? [] : OUTCOMES[cell.outcome];
+  const ending = outcomeOf(cell);
+  const [tone, outcome] = ending === "ok" ? [] : OUTCOMES[ending];
   const reuse = (
     <button
       type="button"
@@ -57,8 +59,8 @@ export const Cell = memo(({ sessionId, cell, onEdit }: CellProps): ReactNode => 
         <strong>{cell.number}</strong>
         {author}
         <Receipt cell={cell} />
-        {outcome && <Badge tone={tone}>{cell.outcomeUnknown ? "Outcome unknown" : outcome}</Badge>}
-        {cell.truncated && <Badge tone="warn">Output cut at its limit</Badge>}
+        {outcome && <Badge tone={tone}>{outcome}</Badge>}
+        {cell.truncated && <Badge tone="warn">Output may be incomplete</Badge>}
         {reuse}
       </header>
       <Code code={cell.code} language={cell.language} />

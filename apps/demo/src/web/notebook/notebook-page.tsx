@@ -1,7 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useCallback, useRef } from "react";
+import { packageGap } from "../../session/kernels.ts";
 import type { NotebookView, ProgressView } from "../../session/view.ts";
 import { json, saveResponse, sessionApi } from "../api.ts";
+import { LANGUAGE_NAMES } from "../format.ts";
 import { useNotebook } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
 import { Failure, Loaded } from "../ui/feedback.tsx";
@@ -84,7 +86,7 @@ function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
         <HistoryPanel id={id} view={view} />
         <OpenNotebook id={id} onStart={follow} />
         <FilesPanel id={id} />
-        <Downloads id={id} />
+        <Downloads id={id} bindings={view.bindings} />
       </aside>
     </div>
   );
@@ -110,7 +112,7 @@ function ProgressNotices({ batch, unsaved }: ProgressView): ReactNode {
   );
 }
 
-function Downloads({ id }: { id: string }): ReactNode {
+function Downloads({ id, bindings }: { id: string } & Pick<NotebookView, "bindings">): ReactNode {
   const { mutate, error } = useAction();
   const download = (format: string): void =>
     mutate(() => saveResponse(sessionApi.downloads[":format"].$get({ param: { id, format } })));
@@ -124,6 +126,13 @@ function Downloads({ id }: { id: string }): ReactNode {
           </button>
         ))}
       </div>
+      {Object.values(bindings)
+        .filter(packageGap)
+        .map((binding) => (
+          <p key={binding.language} className="notice warn small">
+            The bundle lists no {LANGUAGE_NAMES[binding.language]} packages: {packageGap(binding)}.
+          </p>
+        ))}
       <Failure error={error} />
     </section>
   );

@@ -98,3 +98,25 @@ test("a result that cannot be saved is announced, and appears once it is", async
   await see("42", cell(1));
   await page.getByRole("alert").waitFor({ state: "hidden" });
 });
+
+test("a cell whose server was lost is never said to have failed or stopped", async (context) => {
+  const { demo, session, cell, see, press } = await openNotebook(context, PYTHON);
+  const { act, run, exported, trajectory } = handleOf(demo, session.id);
+  const { runtimes } = session.kernels;
+  const ran = runtimes.run;
+  // As the registry reports a connection that was lost for good.
+  const lost = { status: "crashed", outcomeUnknown: true, truncated: true };
+  vi.spyOn(runtimes, "run").mockImplementation(async (...all) => ({
+    ...(await ran(...all)),
+    ...lost,
+  }));
+  await run("6 * 7");
+  await see("Outcome unknown", cell(1));
+  const replayed = await act("replay");
+  const texts = [await cell(1).innerText(), await exported("markdown"), await exported("python")];
+  expect(JSON.stringify([texts, replayed, await trajectory()])).not.toMatch(
+    /crash|limit|ended its/i,
+  );
+  await press("Trajectory");
+  await see(/^outcome unknown$/);
+});

@@ -242,6 +242,9 @@ test("a Jupyter server is added, enabled, bound and forgotten", async (context) 
     outcome: "ok",
     receipt: { runtimeId: `${address}/kernelspecs/python3` },
   });
+  await press("Notebook");
+  await see("The bundle lists no Python packages: the runtime is on a server.");
+  await press("Runtimes");
   await press(`Forget ${address}`);
   await card.waitFor({ state: "detached" });
   await expect.poll(kernelIds, { timeout: 30_000 }).toEqual([]);

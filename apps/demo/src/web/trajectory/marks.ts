@@ -25,6 +25,7 @@ export function outcomeMarks(extra: Step["extra"], failure: string): Mark[] {
   const marks: Mark[] = [];
   if (hasCode) marks.push({ kind: code === 0 ? "plain" : "failed", text: `exit ${code}` });
   if (interrupted || ABORTED_STATUS.test(status)) marks.push({ kind: "aborted", text: "aborted" });
+  else if (status === "unknown") marks.push({ kind: "aborted", text: "outcome unknown" });
   else if (FAILED_STATUS.test(status)) marks.push({ kind: "failed", text: status });
   else if ((is_error || tool_result_is_error || turn_error) && !(hasCode && code !== 0))
     marks.push({ kind: "failed", text: failure });

@@ -43,8 +43,8 @@ export async function readFiles(files: NamedFile[]): Promise<Runs> {
     else
       problems.push(`${name}: ${view ? "Not a log, and not valid ATIF." : outcome.error.message}`);
   }
-  if (runs.length === 0)
-    throw new Error(problems.slice(0, 5).join("\n") || "There is no log among the files.");
+  if (runs.length === 0 && problems.length <= 1)
+    throw new Error(problems[0] ?? "There is no log among the files.");
   return {
     runs: runs.sort((a, b) => isChild(a) - isChild(b) || BY_NAME.compare(a.name, b.name)),
     problems,

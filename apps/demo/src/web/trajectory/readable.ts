@@ -1,10 +1,10 @@
 /** Turns the contents of a step into text for people to read. */
 import { type Step, stringifyTrajectory } from "@benchwork/atif-export";
 
-/** Numbers stay as they were written, since a JavaScript number rounds a long integer. */
-function parseKeepingDigits(text: string): unknown {
+/** A number that JavaScript would round or respell, such as a long integer, comes as its text. */
+export function parseKeepingDigits(text: string): unknown {
   return JSON.parse(text, (_key, value, context?: { source: string }) =>
-    typeof value === "number" ? (context?.source ?? value) : value,
+    typeof value === "number" && context && context.source !== `${value}` ? context.source : value,
   );
 }
 

@@ -8,7 +8,7 @@ export function dollars(cost: number): string {
 }
 
 export function Summary({ view }: { view: TrajectoryView }): ReactNode {
-  const { stats, findings, warnings } = view;
+  const { stats, findings, findingCount, warnings } = view;
   // Some logs state usage only for the whole run.
   const totals = view.trajectory?.final_metrics;
   const cost = stats?.costUsd ?? totals?.total_cost_usd;
@@ -29,12 +29,17 @@ export function Summary({ view }: { view: TrajectoryView }): ReactNode {
             .join("\n")}
         </Text>
       )}
+      {findingCount > findings.length && (
+        <p className="muted small">Only the first {findings.length} findings are listed.</p>
+      )}
       {warnings.length > 0 && (
         <details className="card" open={warnings.length <= 5}>
           <summary>Parts were cut or skipped</summary>
           <Text>
             {warnings
-              .map(({ line, message }) => (line ? `Line ${line}: ${message}` : message))
+              .map(({ file, line, message }) =>
+                [file, line && `Line ${line}`, message].filter(Boolean).join(": "),
+              )
               .join("\n")}
           </Text>
         </details>

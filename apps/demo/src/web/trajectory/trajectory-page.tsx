@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
 import type { TrajectoryView } from "../../inspect.ts";
-import { json, request, saveResponse } from "../api.ts";
+import { request, saveResponse } from "../api.ts";
 import { count } from "../format.ts";
 import { useAction } from "../ui/action.ts";
 import { Empty, Failure, Loaded, Loading } from "../ui/feedback.tsx";
@@ -65,7 +65,11 @@ export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode
 function SessionView({ id }: { id: string }): ReactNode {
   const view = useQuery({
     queryKey: [`notebook/${id}`, "trajectory"],
-    queryFn: () => json<TrajectoryView>(request(`/api/sessions/${id}/trajectory`)),
+    async queryFn() {
+      const response = await request(`/api/sessions/${id}/trajectory`);
+      const { parseKeepingDigits } = await import("./readable.ts");
+      return parseKeepingDigits(await response.text()) as TrajectoryView;
+    },
     gcTime: 0,
   });
   return <Loaded query={view}>{(data) => <View view={data} neighbours={NO_NEIGHBOURS} />}</Loaded>;
@@ -81,8 +85,8 @@ function FilesView({ runs, problems }: Runs): ReactNode {
   const run = runs[chosen];
   return (
     <>
-      {runs.length === 1 ? (
-        <h2>{run?.name}</h2>
+      {runs.length <= 1 ? (
+        <h2>{run?.name ?? "None of the files is a log"}</h2>
       ) : (
         <select
           aria-label="Run"
@@ -97,7 +101,7 @@ function FilesView({ runs, problems }: Runs): ReactNode {
         </select>
       )}
       {problems.length > 0 && (
-        <details className="card">
+        <details className="card" open={!run}>
           <summary>{problems.length} could not be read</summary>
           <Text>{problems.join("\n")}</Text>
         </details>

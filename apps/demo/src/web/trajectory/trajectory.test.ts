@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { createApp } from "../../server/app.ts";
 import { browserPages, downloaded } from "../../testing/browser.ts";
+import { scriptedLlm } from "../../testing/model.ts";
 import { demoFile, PYTHON, tempDir } from "../../testing/setup.ts";
 
 const openPage = browserPages();
@@ -47,6 +49,8 @@ test("shows the session, an ATIF file and an agent log as a timeline", async (co
   await see("1,234 tokens · $0.2500");
   await see("<b>priced</b>");
 
+  await drop("many.json", JSON.stringify({ ...document, steps: Array(300).fill(steps[0]) }));
+  await see("Only the first 200 findings are listed.");
   await drop("broken.json", JSON.stringify({ ...document, steps: document.steps.slice(1, 3) }));
   await see("This is not valid ATIF");
   await see("R2 /steps/0/step_id");
@@ -75,8 +79,24 @@ test("shows the session, an ATIF file and an agent log as a timeline", async (co
   await drop("notes.txt", "just some notes");
   await page.getByRole("alert").waitFor();
   await review("trajectory-unreadable");
+  await choose(page, Object.fromEntries([..."abcdefg"].map((name) => [name, "notes"])));
+  await see(/^a: .*\ng: /s);
   await press("Close the files");
   await see("Forked medians from k1.");
+});
+
+test("a long integer in a call's arguments keeps its digits on every route", async (context) => {
+  const long = "12345678901234567891";
+  const llm = await scriptedLlm([["ls", `{"limit": ${long}}`]], "Done.");
+  const { page, demo, press, see } = await openPage(context, { llm });
+  const { id } = await demo.sessions.create();
+  await demo.sessions.execute(id, "ask", { text: "?" });
+  await press("Trajectory");
+  await see(`limit: ${long}`);
+  const { bytes } = await downloaded(page, () => press("Download ATIF"));
+  const app = await createApp(demo, "t", tempDir());
+  const init = { method: "POST", headers: { authorization: "Bearer t" }, body: bytes };
+  expect(await (await app.request("/api/inspect", init)).text()).toContain(`"limit":${long}`);
 });
 
 test("finds the failures in a run of 2,000 steps", async (context) => {
