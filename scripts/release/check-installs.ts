@@ -23,13 +23,16 @@ const BROWSER_ENTRIES: Record<string, string> = {
   "syllable-walker": ".",
 };
 
-/** With all that it depends on, optional peers apart. */
-const BUDGET_MIB: Record<string, number> = {
-  "notebook-export": 14,
-  "atif-export": 9,
-  "runtime-registry": 12,
-  "readonly-child": 28,
-  "syllable-walker": 21,
+/**
+ * `installedMiB` counts all that a package depends on, optional peers apart. `loadedKiB` is the code
+ * that its main entry loads; it leaves no room for a part that should wait for its first use.
+ */
+const BUDGETS: Record<string, { installedMiB: number; loadedKiB: number }> = {
+  "notebook-export": { installedMiB: 14, loadedKiB: 290 },
+  "atif-export": { installedMiB: 9, loadedKiB: 150 },
+  "runtime-registry": { installedMiB: 12, loadedKiB: 360 },
+  "readonly-child": { installedMiB: 28, loadedKiB: 1000 },
+  "syllable-walker": { installedMiB: 21, loadedKiB: 210 },
 };
 
 const scratch = mkdtempSync(join(tmpdir(), "benchwork-installs-"));
@@ -48,15 +51,21 @@ function browserKilobytes({ id, name }: Package, project: string): number | unde
   return Math.round(gzipSync(outputFiles[0]?.contents ?? "").length / 1000);
 }
 
-function mebibytes(dir: string): number {
-  const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  const bytes = files.reduce(
-    (sum, file) => sum + statSync(join(file.parentPath, file.name)).size,
-    0,
-  );
-  return Number((bytes / 2 ** 20).toFixed(1));
+const bytesOf = (files: string[]): number =>
+  files.reduce((sum, file) => sum + statSync(file).size, 0);
+
+function installedMiB(project: string): number {
+  const files = readdirSync(join(project, "node_modules"), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((file) => join(file.parentPath, file.name));
+  return Number((bytesOf(files) / 2 ** 20).toFixed(1));
+}
+
+/** Without an installed zod, which every package needs and whose next release may be larger. */
+function loadedKiB({ name }: Package, project: string): number {
+  const script = `require("${name}"), JSON.stringify(Object.keys(require.cache))`;
+  const files: string[] = JSON.parse(run(project, "node", "--print", script));
+  return Math.round(bytesOf(files.filter((file) => !file.includes("/node_modules/zod/"))) / 1024);
 }
 
 async function checkTarball(pkg: Package): Promise<object> {
@@ -67,15 +76,17 @@ async function checkTarball(pkg: Package): Promise<object> {
   run(ROOT, toolPath("publint"), "run", "--strict", tarball);
   run(ROOT, toolPath("attw"), tarball);
 
-  const installedMiB = mebibytes(join(project, "node_modules"));
-  if (!(installedMiB <= (BUDGET_MIB[pkg.id] ?? 0))) {
-    throw new Error(`${pkg.id} installs ${installedMiB} MiB, over its ${BUDGET_MIB[pkg.id]}`);
+  const sizes = { installedMiB: installedMiB(project), loadedKiB: loadedKiB(pkg, project) };
+  for (const size of ["installedMiB", "loadedKiB"] as const) {
+    const budget = BUDGETS[pkg.id]?.[size] ?? 0;
+    assert(sizes[size] <= budget, `${pkg.id}'s ${size} is ${sizes[size]}, over its ${budget}`);
   }
   // Before the examples install optional peers, so that it is shown to work without them.
   smokeTest(pkg, project);
   return {
     "tarball kB": Math.round(statSync(tarball).size / 1000),
-    "installed MiB": installedMiB,
+    "installed MiB": sizes.installedMiB,
+    "loaded KiB": sizes.loadedKiB,
     "browser kB gzipped": browserKilobytes(pkg, project),
     "examples run": await runExamples(manual, project),
   };
