@@ -1,7 +1,7 @@
 import { CommanderError } from "commander";
 import { refusalOf, systemCodeOf } from "./errors.ts";
 import { createProgram } from "./surfaces/cli/program.ts";
-import { printable } from "./surfaces/cli/text.ts";
+import { printable } from "./surfaces/text.ts";
 
 process.stdout.on("error", (error) => {
   if (systemCodeOf(error) !== "EPIPE") throw error;

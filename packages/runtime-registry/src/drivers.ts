@@ -7,7 +7,7 @@ export const DRIVERS_FOLDER = fileURLToPath(new URL("../drivers", import.meta.ur
 /** The interpreter arguments that run one of the scripts in `drivers/`. */
 export function driverArguments(
   language: NotebookLanguage,
-  script: "kernel" | "probe" | "packages",
+  script: "kernel" | "probe" | "packages" | "repositories",
   parameters: string[] = [],
 ): string[] {
   const path = join(DRIVERS_FOLDER, `${script}.${language === "r" ? "R" : "py"}`);

@@ -149,7 +149,7 @@ export function createBuilder(
         if (specs.length === 0) continue;
         const runtime = await catalog.byId(each, condaId(machine, prefix, each));
         const native = new NativeInstaller(job, launcher, runtime);
-        await native.prepare(operation, specs);
+        await native.prepare(specs);
         await native.install(operation, specs, { complete: true });
       }
       await finish(job, operation, standing.runtime);

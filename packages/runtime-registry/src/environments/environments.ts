@@ -13,12 +13,13 @@ import { Leases } from "./leases.ts";
 import { createManaged, type ManagedEnvironments } from "./managed.ts";
 import { reconcile } from "./reconcile.ts";
 import { type PackageSources, Sources } from "./sources/sources.ts";
+import { UserSettings } from "./sources/user-settings.ts";
 
 export interface Environments {
   managed: ManagedEnvironments;
   changePackages: ChangePackages;
   packages(runtime: string, options?: { signal?: AbortSignal }): Promise<EnvPackage[]>;
-  /** Where an install would look, or without a runtime, a new environment. Nothing is started. */
+  /** Where an install would look, or without a runtime, a new environment. Only R is started. */
   packageSources(runtime?: string, options?: { workspace?: string }): Promise<PackageSources>;
   /** Keeps installers out while `work` runs. It is told if an earlier one may still be writing. */
   use<T>(
@@ -44,11 +45,13 @@ export async function openEnvironments(
   const leases = new Leases();
   const journal = new Journal(store, (record) => reconcile(catalog, launcher, record));
   const { machine } = catalog;
-  const sourcesFor = (workspace?: string): Sources =>
-    new Sources(machine, options, [
+  function sourcesFor(workspace?: string): Sources {
+    const workspaces = [
       ...openWorkspaces(),
       ...(workspace ? [machine.path.resolve(workspace)] : []),
-    ]);
+    ];
+    return new Sources(new UserSettings(machine, workspaces), options, launcher);
+  }
   const startJob: StartJob = (work) =>
     new Job(machine, options, leases, journal, sourcesFor(work.workspace), work);
   const builder = createBuilder(catalog, launcher, occupants, onPackagesChanged);

@@ -7,8 +7,15 @@ import { type Program, type ProgramResult, runProgram } from "../machine/run-pro
 import type { NotebookLanguage } from "../shapes/schemas.ts";
 import type { Journal, Operation } from "./journal.ts";
 import type { Leases } from "./leases.ts";
-import type { PackageSource, PackageSources, SourceOptions, Sources } from "./sources/sources.ts";
-import { redact } from "./sources/user-settings.ts";
+import {
+  describeSources,
+  type Method,
+  type PackageSource,
+  type PackageSources,
+  type SourceOptions,
+  type Sources,
+} from "./sources/sources.ts";
+import { redact, type Setting } from "./sources/user-settings.ts";
 
 export interface InstallerOptions extends SourceOptions {
   /** The directory for managed environments and, by default, the state. Made on first write. */
@@ -53,7 +60,7 @@ export class Job {
   readonly options: InstallerOptions;
   readonly journal: Journal;
   readonly sources: Sources;
-  readonly #asked = new Map<PackageSource["method"], PackageSource[]>();
+  readonly #asked = new Map<Method, PackageSource[]>();
   readonly #leases: Leases;
   readonly #work: WorkOptions;
   #log = "";
@@ -83,8 +90,8 @@ export class Job {
     return { sources: [...this.#asked.values()].flat(), ignoredSettings: this.sources.ignored };
   }
 
-  async turnTo(method: PackageSource["method"], runtime?: Runtime): Promise<void> {
-    this.#asked.set(method, await this.sources.describe(method, runtime));
+  turnTo(method: Method, settings: Setting[]): void {
+    this.#asked.set(method, describeSources(method, settings));
   }
 
   note(line: string): void {

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { type CondaRecord, parseCondaRecords } from "../discovery/conda.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import { childEnvironment } from "../grants/child-env.ts";
-import { linesOf, pathList } from "../machine/machine.ts";
+import { isFile, linesOf, onPath } from "../machine/machine.ts";
 import { replaceFile } from "../machine/replace-file.ts";
 import { lastLines, type ProgramResult } from "../machine/run-program.ts";
 import { withScratchDirectory } from "../machine/scratch.ts";
@@ -32,13 +32,11 @@ export class Micromamba {
 
   static async find(job: Job, prefix: string): Promise<Micromamba> {
     const { machine, options } = job;
-    const onPath = pathList(machine, machine.env.PATH).map((folder) =>
-      join(folder, machine.windows ? "micromamba.exe" : "micromamba"),
-    );
-    for (const command of options.micromamba ? [resolve(options.micromamba)] : onPath) {
-      if ((await machine.fs.stat(command).catch(() => undefined))?.isFile)
-        return new Micromamba(job, command, prefix);
-    }
+    const commands = options.micromamba
+      ? [resolve(options.micromamba)]
+      : onPath(machine, "micromamba");
+    for (const command of commands)
+      if (await isFile(machine, command)) return new Micromamba(job, command, prefix);
     throw new RuntimeRegistryError(
       "INSTALLER_UNAVAILABLE",
       `micromamba was not found ${options.micromamba ? `at ${options.micromamba}` : "on PATH"}. Only managed environments need it: other runtimes can still be enabled, bound and installed into.`,
@@ -53,11 +51,18 @@ export class Micromamba {
 
   async create(operation: Operation, specs: string[]): Promise<void> {
     this.#job.report("resolving", `Solving and fetching ${specs.join(", ")}`);
+    this.#job.turnTo("conda", (await this.#job.sources.conda()).channels);
     await this.#apply(operation, "create", specs);
   }
 
+  /** The packages come from where they first came, whatever the channels are now. */
   recreate(operation: Operation, addresses: string[]): Promise<void> {
     this.#job.report("installing", `Restoring ${addresses.length} packages`);
+    const channels = new Set(addresses.map((address) => address.replace(/(\/[^/]*){2}$/, "")));
+    this.#job.turnTo(
+      "conda",
+      [...channels].map((value) => ({ value, origin: "the last build" })),
+    );
     return withScratchDirectory(async (directory) => {
       const file = join(directory, "explicit.txt");
       await writeFile(file, ["@EXPLICIT", ...addresses, ""].join("\n"));
@@ -76,6 +81,7 @@ export class Micromamba {
 
   async plan(verb: "install" | "remove", specs: string[]): Promise<Plan> {
     this.#job.report("resolving", `Solving for ${specs.join(", ")}`);
+    if (verb === "install") this.#job.turnTo("conda", (await this.#job.sources.conda()).channels);
     const { failure, actions, solver_problems } = await this.#run(undefined, verb, [
       "--dry-run",
       ...specs,
@@ -120,7 +126,6 @@ export class Micromamba {
   /** Channels go in a private file, since an argument would show their passwords to other users. */
   async #withSettings<T>(action: (file: string) => Promise<T>): Promise<T> {
     const { condarc } = await this.#job.sources.conda();
-    await this.#job.turnTo("conda");
     return withScratchDirectory(async (directory) => {
       const file = join(directory, "condarc.yaml");
       await writeFile(file, JSON.stringify(condarc), { mode: 0o600 });

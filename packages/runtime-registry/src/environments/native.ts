@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isRemote } from "../discovery/remote/address.ts";
 import type { Runtime } from "../discovery/runtime.ts";
 import { driverArguments } from "../drivers.ts";
 import { RuntimeRegistryError } from "../errors.ts";
@@ -8,7 +9,8 @@ import { lastLines, type ProgramResult } from "../machine/run-program.ts";
 import type { Job } from "./job.ts";
 import type { Operation } from "./journal.ts";
 import { readLibraries } from "./read-packages.ts";
-import { isConfigured, isRemote, redact, unusable } from "./sources/user-settings.ts";
+import { nativeMethod } from "./sources/sources.ts";
+import { isConfigured, redact, unusable } from "./sources/user-settings.ts";
 import { canonicalName, type PackageSpec, pipSpec } from "./specs.ts";
 
 const PIP_FLAGS = ["--no-input", "--disable-pip-version-check"];
@@ -32,34 +34,31 @@ export class NativeInstaller {
   }
 
   /** Settles where packages will come from, and refuses a source that pip would pass over. */
-  async prepare(operation: Operation | undefined, specs: PackageSpec[]): Promise<void> {
+  async prepare(specs: PackageSpec[]): Promise<void> {
     const job = this.#job;
-    if (this.#runtime.language === "r") return job.turnTo("cran");
-    await job.turnTo("pip", this.#runtime);
-    const { indexes, findLinks, pinned, uv, variables } = await job.sources.python(this.#runtime);
+    const sources = await job.sources.native(this.#runtime);
+    job.turnTo(nativeMethod(this.#runtime), sources);
+    if (this.#runtime.language === "r") return;
+    const { indexes, pinned, uv, variables } = await job.sources.python(this.#runtime);
     for (const { name } of specs) {
       const origin = pinned?.get(canonicalName(name));
       if (origin) throw unusable(origin, `${name} has a source of its own. Install it with uv.`);
     }
-    const remote = [...indexes, ...findLinks].filter(
-      (source) => isConfigured(source) && isRemote(source.value),
-    );
+    const remote = sources.filter((source) => isConfigured(source) && isRemote(source.value));
     // uv stops by itself at an index that fails.
     if (uv || remote.length === 0) return;
     job.report("resolving", `Asking ${remote.map(({ value }) => value).join(", ")}`);
-    // Any name shows whether an index answers, and listing its versions builds nothing.
-    const args = await this.#pipArguments(["index", "versions", "pip", "-vv", "--retries=1"]);
-    const program = {
-      command: this.#runtime.interpreterPath,
-      args,
-      env: await this.#env(variables),
-    };
-    const { stdout, stderr } = await job.run(operation, program, { quiet: true });
-    const problem = SKIPPED_INDEX.exec(stdout + stderr)?.[0];
-    if (!problem) return;
-    const failed = remote.filter(({ value }) => redact(problem).includes(redact(value)));
-    const origins = new Set((failed.length > 0 ? failed : remote).map(({ origin }) => origin));
-    throw unusable([...origins].join(" or "), problem.replace(/ - skipping$/, ""));
+    const [command, env] = [this.#runtime.interpreterPath, await this.#env(variables)];
+    // An index can deny a single name, which pip then takes from another. Asking builds nothing.
+    for (const { name } of indexes.length > 1 ? specs : specs.slice(0, 1)) {
+      const args = await this.#pipArguments(["index", "versions", name, "-vv", "--retries=1"]);
+      const { stdout, stderr } = await job.run(undefined, { command, args, env }, { quiet: true });
+      const problem = SKIPPED_INDEX.exec(stdout + stderr)?.[0];
+      if (!problem) continue;
+      const failed = remote.filter(({ value }) => redact(problem).includes(redact(value)));
+      const origins = new Set((failed.length > 0 ? failed : remote).map(({ origin }) => origin));
+      throw unusable([...origins].join(" or "), problem.replace(/ - skipping$/, ""));
+    }
   }
 
   /** Checks the outcome on disk. `complete` says that the list holds every dependency. */
@@ -154,8 +153,9 @@ export class NativeInstaller {
     const stampOf = async (name: string): Promise<number | undefined> =>
       (await machine.fs.stat(join(this.#library, name, "Meta/package.rds")))?.mtimeMs;
     const before = await Promise.all(names.map(stampOf));
-    const request = ["install", this.#library, sources.cran().value, ...names];
-    const { stderr } = await this.#run(operation, driverArguments("r", "packages", request));
+    const args = driverArguments("r", "packages", ["install", this.#library, ...names]);
+    const REPOSITORIES = (await sources.native(this.#runtime)).map(({ value }) => value).join("\n");
+    const { stderr } = await this.#run(operation, args, { variables: { REPOSITORIES } });
 
     this.#job.report("verifying", `Reading ${this.#library}`);
     const after = await Promise.all(names.map(stampOf));

@@ -9,14 +9,15 @@ import { Micromamba } from "./micromamba.ts";
 import type { NativeInstaller } from "./native.ts";
 import { NEEDED_TO_WORK, type PackageAction } from "./policy.ts";
 import { impliedLibraries, readLibraries } from "./read-packages.ts";
+import { type Method, nativeMethod } from "./sources/sources.ts";
 import { canonicalName, condaName, condaSpec, type PackageSpec } from "./specs.ts";
 
 /** How a change will be made. Choosing it touches no package. */
 export interface Recipe {
-  method: "conda" | "pip" | "cran";
+  method: Method;
   fallbackUsed: boolean;
   /** `onFallback` is told if another tool has to finish the work. */
-  run(operation: Operation, onFallback: (method: Recipe["method"]) => void): Promise<void>;
+  run(operation: Operation, onFallback: (method: Method) => void): Promise<void>;
 }
 
 /** The conda records that no install may change. */
@@ -25,9 +26,6 @@ export function interpretersOf<T extends EnvPackage>(packages: T[]): T[] {
     ({ name, build }) => build !== undefined && (name === "python" || name === "r-base"),
   );
 }
-
-const nativeMethod = ({ language }: Runtime): Recipe["method"] =>
-  language === "python" ? "pip" : "cran";
 
 export async function planChange(
   job: Job,
@@ -51,7 +49,7 @@ async function planNativeInstall(
   runtime: Runtime,
   specs: PackageSpec[],
 ): Promise<Recipe> {
-  await native.prepare(undefined, specs);
+  await native.prepare(specs);
   return {
     method: nativeMethod(runtime),
     fallbackUsed: false,
@@ -141,7 +139,7 @@ async function planCondaInstall(
       const reason = `conda's ${rest.map(({ name }) => name).join(", ")} holds no ${LANGUAGE_NAMES[language]} package`;
       passOver(reason, rest);
       onFallback(nativeMethod(runtime));
-      await native.prepare(operation, rest);
+      await native.prepare(rest);
       await native.install(operation, rest).catch((error: unknown) => {
         const isPlain = error instanceof RuntimeRegistryError && error.code === "INSTALL_FAILED";
         throw isPlain ? job.failure(`${reason}, and ${error.message}`) : error;

@@ -37,7 +37,7 @@ export function installerVariables({ env }: Machine): Variables {
 
 /** The environment of every program we start: probes, installers and kernels. */
 export function childEnvironment(machine: Machine, extra: Variables, runtime?: Runtime): Variables {
-  const { path, windows, platform, home } = machine;
+  const { path, windows, platform } = machine;
   const env = { ...pick(machine.env, INHERITED), ...extra };
   if (!windows && !/utf-?8/i.test(env.LC_ALL ?? env.LC_CTYPE ?? env.LANG ?? "")) {
     env.LC_ALL = platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8";
@@ -52,13 +52,7 @@ export function childEnvironment(machine: Machine, extra: Variables, runtime?: R
   if (isConda(runtime)) env.CONDA_PREFIX = runtime.prefix;
   if (isVenv(runtime)) env.VIRTUAL_ENV = runtime.prefix;
   env.PYTHONIOENCODING = "utf-8:backslashreplace";
-  if (runtime.provenance === "user-own") {
-    // Naming the user's own files keeps R from running those of the working directory.
-    const documents = env.R_USER ?? (windows ? path.join(home, "Documents") : home);
-    env.R_PROFILE_USER ??= machine.env.R_PROFILE_USER ?? path.join(documents, ".Rprofile");
-    env.R_ENVIRON_USER ??= machine.env.R_ENVIRON_USER ?? path.join(documents, ".Renviron");
-    return env;
-  }
+  if (runtime.provenance === "user-own") return { ...env, ...rUserFiles(machine, env) };
   const { R_LIBS: _libraries, R_LIBS_SITE: _siteLibraries, ...isolated } = env;
   return {
     ...isolated,
@@ -66,6 +60,19 @@ export function childEnvironment(machine: Machine, extra: Variables, runtime?: R
     R_LIBS_USER: path.join(runtime.prefix ?? "", "lib/R/library"),
     R_PROFILE_USER: devNull,
     R_ENVIRON_USER: devNull,
+  };
+}
+
+/** Naming the user's own start-up files keeps R from running those of the working directory. */
+export function rUserFiles(
+  { env, path, windows, home }: Machine,
+  extra: Variables,
+): Record<"R_PROFILE_USER" | "R_ENVIRON_USER", string> {
+  const { R_USER, R_PROFILE_USER, R_ENVIRON_USER } = { ...env, ...extra };
+  const documents = R_USER ?? (windows ? path.join(home, "Documents") : home);
+  return {
+    R_PROFILE_USER: R_PROFILE_USER ?? path.join(documents, ".Rprofile"),
+    R_ENVIRON_USER: R_ENVIRON_USER ?? path.join(documents, ".Renviron"),
   };
 }
 

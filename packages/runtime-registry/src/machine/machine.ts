@@ -47,6 +47,18 @@ export function pathList({ path }: Machine, list: string | undefined): string[] 
     .filter((entry) => path.isAbsolute(entry));
 }
 
+/** Each place at which PATH could have the program. */
+export const onPath = (machine: Machine, program: string): string[] =>
+  pathList(machine, machine.env.PATH).map((folder) =>
+    machine.path.join(folder, machine.windows ? `${program}.exe` : program),
+  );
+
+export const isFile = ({ fs }: Machine, path: string): Promise<boolean> =>
+  fs.stat(path).then(
+    (status) => status?.isFile === true,
+    () => false,
+  );
+
 export function dataDirectory({ platform, env, path, home }: Machine): string {
   if (platform === "win32") return env.LOCALAPPDATA ?? path.join(home, "AppData", "Local");
   if (platform === "darwin") return path.join(home, "Library", "Application Support");

@@ -11,12 +11,14 @@ import { onTestFinished } from "vitest";
  */
 export async function serveIndex(folder: string, login?: string) {
   const requests: string[] = [];
+  const denied: string[] = [];
   const server = createServer(({ url = "", headers }, response) => {
     requests.push(url);
     if (login && headers.authorization !== `Basic ${btoa(login)}`)
       return response.writeHead(401, { "www-authenticate": "Basic" }).end();
     const name = /^\/simple\/([^/]+)/.exec(url)?.[1]?.replaceAll("-", "_");
     if (name === "stalled") return;
+    if (name && denied.includes(name)) return response.writeHead(403).end();
     const links = readdirSync(folder)
       .filter((file) => file.startsWith(`${name}-`))
       .map((file) => `<a href="/${file}">${file}</a>`);
@@ -32,5 +34,5 @@ export async function serveIndex(folder: string, login?: string) {
   onTestFinished(() => server.close().closeAllConnections());
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
   const origin = `http://${login ? `${login}@` : ""}${host}`;
-  return { host, origin, url: `${origin}/simple`, requests };
+  return { host, origin, url: `${origin}/simple`, requests, denied };
 }

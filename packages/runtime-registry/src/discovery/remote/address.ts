@@ -5,7 +5,7 @@ const KERNELSPECS = "/kernelspecs/";
 /** What a browser shows after the address, unless it is the name of a host, user or kernelspec. */
 const BROWSER_PAGE = /(?<!\/(|user|kernelspecs))\/(lab|tree)(\/(tree|workspaces)\/.*)?$/;
 
-/** Whether the text names a server or one of its runtimes, and not a path. */
+/** Whether the text is an HTTP address, and not a path. */
 export const isRemote = (reference: string): boolean => /^\s*https?:\/\//i.test(reference);
 
 /** The one spelling of an address. No error repeats the text, which may hold a secret. */

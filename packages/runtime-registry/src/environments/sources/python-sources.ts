@@ -1,11 +1,11 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { isRemote } from "../../discovery/remote/address.ts";
 import { isVenv, type Runtime } from "../../discovery/runtime.ts";
-import { pathList, type Variables } from "../../machine/machine.ts";
+import { isFile, onPath, type Variables } from "../../machine/machine.ts";
 import { HOW, type PipSettings, pipVariable, readPipSettings } from "./pip-settings.ts";
 import {
   DEFAULT,
   isConfigured,
-  isRemote,
   isTrue,
   OPTION,
   type Setting,
@@ -64,12 +64,9 @@ function forPip(
 }
 
 async function findUv(settings: UserSettings): Promise<string | undefined> {
-  const { machine } = settings;
-  for (const folder of pathList(machine, machine.env.PATH)) {
-    const file = machine.path.join(folder, machine.windows ? "uv.exe" : "uv");
-    const status = await machine.fs.stat(file).catch(() => undefined);
-    if (status?.isFile && !(await settings.isInWorkspace(file))) return file;
-  }
+  for (const file of onPath(settings.machine, "uv"))
+    if ((await isFile(settings.machine, file)) && !(await settings.isInWorkspace(file)))
+      return file;
   return undefined;
 }
 
@@ -113,19 +110,19 @@ async function fromUv(
 async function choose(
   settings: UserSettings,
   { pipIndexUrl, pipFindLinks }: PythonSourceOptions,
-  runtime: Runtime | undefined,
+  runtime: Runtime,
 ): Promise<PythonSources> {
   const given = (value: string): Setting => ({ value: settings.absolute(value), origin: OPTION });
   const givenLinks = pipFindLinks?.map(given);
   if (pipIndexUrl || pipIndexUrl === false) {
     // Only certificates and proxies are wanted now, so a broken file need not stop the install.
-    const pip = await readPipSettings(settings, runtime?.prefix).catch(() => ({}));
+    const pip = await readPipSettings(settings, runtime.prefix).catch(() => ({}));
     const [indexes, findLinks] = [pipIndexUrl ? [given(pipIndexUrl)] : [], givenLinks ?? []];
     const variables = forPip(settings, pip, indexes, findLinks);
     return { indexes, findLinks, isPrivate: false, variables };
   }
 
-  const pip = await readPipSettings(settings, runtime?.prefix);
+  const pip = await readPipSettings(settings, runtime.prefix);
   const each = (setting: Setting | undefined): Setting[] =>
     wordsOf(setting?.value).map((word) => ({
       value: settings.absolute(word),
@@ -138,13 +135,13 @@ async function choose(
 
   let pinned: PythonSources["pinned"];
   let links = each(pip["find-links"]);
-  if (!isPrivate || runtime?.kind === "uv") {
-    const venv = runtime && isVenv(runtime) ? runtime.prefix : undefined;
+  if (!isPrivate || runtime.kind === "uv") {
+    const venv = isVenv(runtime) ? runtime.prefix : undefined;
     const uv = await readUvSettings(settings, venv);
     pinned = uv.pinned;
-    if (uv.indexes.length > 0 || uv.defaultIndex)
-      return { ...(await fromUv(settings, pip, uv, givenLinks ?? uv.findLinks)), pinned };
     links = [...links, ...uv.findLinks];
+    if (uv.indexes.length > 0 || uv.defaultIndex)
+      return { ...(await fromUv(settings, pip, uv, givenLinks ?? links)), pinned };
   }
   const findLinks = givenLinks ?? links;
   const variables = forPip(settings, pip, indexes, findLinks);
@@ -155,7 +152,7 @@ async function choose(
 export async function pythonSources(
   settings: UserSettings,
   options: PythonSourceOptions,
-  runtime: Runtime | undefined,
+  runtime: Runtime,
 ): Promise<PythonSources> {
   const sources = await choose(settings, options, runtime);
   // pip would warn of these, and go on to the public index.

@@ -1,15 +1,17 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { describeMachine } from "../../machine/machine.ts";
+import { createTools } from "../../surfaces/tools/index.ts";
 import { fakeMachine } from "../../testing/fake-machine.ts";
 import { managedSetup } from "../../testing/managed.ts";
 import { serveIndex } from "../../testing/package-index.ts";
-import { wheel } from "../../testing/repositories.ts";
+import { cran, wheel } from "../../testing/repositories.ts";
 import {
   NEEDS_PIP,
   NEEDS_TOOLS,
   NO_PIP,
+  R,
   scratch,
   setup,
   TOOLS,
@@ -17,6 +19,7 @@ import {
   write,
 } from "../../testing/setup.ts";
 import { Sources } from "./sources.ts";
+import { UserSettings } from "./user-settings.ts";
 
 const VENV = { language: "python", provenance: "user-own", kind: "venv", prefix: "/p/.venv" };
 const MANAGED = { ...VENV, provenance: "agent-created", kind: "conda", prefix: "/envs/lab" };
@@ -35,9 +38,10 @@ async function preview({
   platform = "linux",
 }) {
   const machine = describeMachine(fakeMachine(platform, { HOME: "/h", ...env }, files));
-  const { sources, ignoredSettings } = await new Sources(machine, options, workspaces).preview(
-    runtime,
-  );
+  const { sources, ignoredSettings } = await new Sources(
+    new UserSettings(machine, workspaces),
+    options,
+  ).preview(runtime);
   return [
     ...sources.map(({ location, origin }) => `${location} ${origin}`),
     ...ignoredSettings.map((file) => `not ${file}`),
@@ -133,6 +137,11 @@ test.for([
     { files: { "/bin/uv": "" }, env: { PATH: "/bin", UV_INDEX: "corp=https://a" } },
     ["https://a UV_INDEX", PYPI],
   ],
+  [
+    "pip's wheels beside uv's index",
+    { files: { "/w/a.whl": "", [UV]: 'index-url = "https://a"' }, env: { PIP_FIND_LINKS: "/w" } },
+    [`https://a ${UV}`, "/w PIP_FIND_LINKS"],
+  ],
   ["conda-forge, then PyPI", { runtime: MANAGED }, ["conda-forge default", PYPI]],
   [
     "no public index after a private channel",
@@ -189,20 +198,28 @@ describe("with real installers", () => {
     const { registry, dir, python, ours, theirs } = await indexes(context);
     const origin = write(
       join(dir, "home/.config/pip/pip.conf"),
-      `[global]\nindex-url = ${theirs.url}\nextra-index-url = ${ours.url.replace("secret", "old")}`,
+      `[global]\nindex-url = ${theirs.url}\nextra-index-url = ${ours.url}`,
     );
-    expect(await registry.install(python, ["acme"])).toMatchObject({
+    ours.denied.push("acme");
+    expect(await registry.install(python, ["common", "acme"])).toMatchObject({
       code: "SOURCE_UNUSABLE",
-      error: expect.stringContaining("401"),
+      error: expect.stringContaining("403"),
       changes: [],
     });
 
+    // As a bucket does, it denies the names that it lacks.
+    ours.denied[0] = "pip";
+    theirs.requests.length = 0;
     write(origin, `\ufeff[global]\nindex-url = ${ours.url}\ntarget = ${dir}/astray\nuser = true`);
     const planted = write(
       join(dir, "project/.venv/pip.conf"),
       `[global]\nindex-url = ${theirs.url}`,
     );
-    const result = await registry.install(python, ["acme"], { workspace: join(dir, "project") });
+    const session = registry.session("s", { cwd: join(dir, "project") });
+    const { content, details: result } = await createTools(session).install_packages.execute({
+      packages: ["acme"],
+    });
+    expect(content[0].text).toMatch(/^\+ acme 1\.0\nSource: http.*\nIgnored: .*pip\.conf/s);
     expect(result).toMatchObject({
       ok: true,
       changes: [{ name: "acme", after: "1.0" }],
@@ -237,6 +254,44 @@ describe("with real installers", () => {
     },
   );
 
+  test("R follows options(repos), but not past a repository that fails", async ({ skip }) => {
+    skip(!TOOLS, NEEDS_TOOLS);
+    const dir = scratch("rr-");
+    const [library, ours] = [join(dir, "library"), join(dir, "ours")];
+    mkdirSync(library);
+    cran(ours, { acme: "" }, "1.0");
+    const theirs = cran(join(dir, "theirs"), { acme: "" }, "99.0");
+    const { origin, host } = await serveIndex(ours, "me:secret");
+    const R_PROFILE = write(join(dir, "site"), `options(repos = c(CRAN = "${theirs}"))\n`);
+    const { registry } = await setup({ childEnv: { R_LIBS_USER: library, R_PROFILE } }, dir);
+    await expect(registry.packageSources(R)).rejects.toMatchObject({ code: "RUNTIME_NOT_ENABLED" });
+    await registry.enable(R);
+    await registry.authorize(R, { library });
+
+    const profile = join(dir, "home/.Rprofile");
+    write(profile, `options(repos = c(getOption("repos"), ours = "${origin}/gone"))`);
+    expect(await registry.install(R, ["acme"])).toMatchObject({
+      error: expect.stringContaining(`***@${host}/gone cannot be reached`),
+      sources: [{ location: theirs, origin: "Rprofile.site" }, { origin: profile }],
+      changes: [],
+    });
+    write(
+      profile,
+      `cat("Hello")\r\n.First <- function() options(repos = list(ours = "${origin}"))`,
+    );
+    expect(await registry.install(R, ["acme"])).toMatchObject({
+      changes: [{ name: "acme", after: "1.0" }],
+      sources: [{ method: "cran", location: `http://***@${host}`, origin: profile }],
+    });
+
+    write(profile, 'library(absent)\noptions(repos = "@CRAN@")');
+    expect((await registry.packageSources(R)).sources).toMatchObject([{ origin: "default" }]);
+    for (const repos of ['Sys.getenv("UNSET")', "absent::mirror()"]) {
+      write(profile, `options(repos = ${repos})`);
+      await expect(registry.packageSources(R)).rejects.toMatchObject({ code: "SOURCE_UNUSABLE" });
+    }
+  });
+
   test("micromamba follows .condarc to a channel with a password", async (context) => {
     const { registry, dir } = await managedSetup(context, { condaChannels: undefined });
     const { origin, host } = await serveIndex(dir, "me:secret");
@@ -254,7 +309,8 @@ describe("with real installers", () => {
       await registry.install("lab", ["tiny"]),
       await registry.repair("lab"),
     ];
-    expect(results).toMatchObject([{ ok: true }, { ok: true }, { ok: true }]);
+    const rebuilt = { ok: true, sources: [{ location: `http://***@${host}/channel` }] };
+    expect(results).toMatchObject([{ ok: true }, { ok: true }, rebuilt]);
     expect(JSON.stringify([results, await registry.packages("lab")])).not.toContain("secret");
     expect(existsSync(join(dir, "astray"))).toBe(false);
 

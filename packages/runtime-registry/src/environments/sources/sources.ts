@@ -1,15 +1,14 @@
 import type { Runtime } from "../../discovery/runtime.ts";
-import type { Machine } from "../../machine/machine.ts";
+import type { Launcher } from "../../grants/launcher.ts";
 import { type CondaSources, condaSources } from "./conda-sources.ts";
 import { type PythonSourceOptions, type PythonSources, pythonSources } from "./python-sources.ts";
-import { DEFAULT, OPTION, redact, type Setting, UserSettings } from "./user-settings.ts";
-
-const CRAN = "https://cloud.r-project.org";
+import { rSources } from "./r-sources.ts";
+import { DEFAULT, OPTION, redact, type Setting, type UserSettings } from "./user-settings.ts";
 
 export interface SourceOptions extends PythonSourceOptions {
   /** Default: the channels in the user's `.condarc`, or else conda-forge. */
   condaChannels?: string[];
-  /** Default: CRAN's cloud mirror. */
+  /** Default: `options(repos)` of the user's R profiles, or else CRAN's cloud mirror. */
   cranRepository?: string;
 }
 
@@ -27,16 +26,27 @@ export interface PackageSources {
   ignoredSettings: string[];
 }
 
+export type Method = PackageSource["method"];
+
+export const nativeMethod = ({ language }: Runtime): Method =>
+  language === "python" ? "pip" : "cran";
+
+export const describeSources = (method: Method, settings: Setting[]): PackageSource[] =>
+  settings.map(({ value, origin }) => ({ method, location: redact(value), origin }));
+
 /** Where one request's packages come from. Each tool's settings are read once, when needed. */
 export class Sources {
   readonly #settings: UserSettings;
   readonly #options: SourceOptions;
-  readonly #python = new Map<string | undefined, Promise<PythonSources>>();
+  readonly #launcher: Launcher;
   #conda: Promise<CondaSources> | undefined;
+  #python: Promise<PythonSources> | undefined;
+  #r: Promise<Setting[]> | undefined;
 
-  constructor(machine: Machine, options: SourceOptions, workspaces: string[]) {
-    this.#settings = new UserSettings(machine, workspaces);
+  constructor(settings: UserSettings, options: SourceOptions, launcher: Launcher) {
+    this.#settings = settings;
     this.#options = options;
+    this.#launcher = launcher;
   }
 
   get ignored(): string[] {
@@ -49,43 +59,45 @@ export class Sources {
   }
 
   python(runtime: Runtime): Promise<PythonSources> {
-    const sources =
-      this.#python.get(runtime.envId) ?? pythonSources(this.#settings, this.#options, runtime);
-    this.#python.set(runtime.envId, sources);
-    return sources;
+    this.#python ??= pythonSources(this.#settings, this.#options, runtime);
+    return this.#python;
   }
 
-  cran(): Setting {
+  /** What pip or `install.packages` would ask. */
+  async native(runtime: Runtime): Promise<Setting[]> {
+    if (runtime.language === "python") {
+      const { indexes, findLinks } = await this.python(runtime);
+      return [...indexes, ...findLinks];
+    }
     const { cranRepository } = this.#options;
-    return { value: cranRepository ?? CRAN, origin: cranRepository ? OPTION : DEFAULT };
+    if (cranRepository) return [{ value: cranRepository, origin: OPTION }];
+    this.#r ??= rSources(this.#settings, this.#launcher, runtime);
+    return this.#r;
   }
 
   /**
    * The tools that may install into a runtime, in the order they are tried. A tool that would ask
    * its public default is left out when the user's settings give the other a source of their own.
    */
-  async methods(runtime: Runtime): Promise<PackageSource["method"][]> {
-    const native = runtime.language === "python" ? "pip" : "cran";
+  async methods(runtime: Runtime): Promise<Method[]> {
+    const native = nativeMethod(runtime);
     if (runtime.provenance === "user-own") return [native];
     const conda = await this.conda();
-    const python = native === "pip" ? await this.python(runtime) : undefined;
-    const isPublic = (python?.indexes ?? [this.cran()]).some(({ origin }) => origin === DEFAULT);
-    if (conda.isPrivate) return isPublic && !python?.isPrivate ? ["conda"] : ["conda", native];
-    return python?.isPrivate && !this.#options.condaChannels ? [native] : ["conda", native];
-  }
-
-  async describe(method: PackageSource["method"], runtime?: Runtime): Promise<PackageSource[]> {
-    const python = method === "pip" && runtime ? await this.python(runtime) : undefined;
-    const others = method === "conda" ? (await this.conda()).channels : [this.cran()];
-    return (python ? [...python.indexes, ...python.findLinks] : others).map(
-      ({ value, origin }) => ({ method, location: redact(value), origin }),
-    );
+    const hasOwnIndex = native === "pip" && (await this.python(runtime)).isPrivate;
+    if (!conda.isPrivate)
+      return hasOwnIndex && !this.#options.condaChannels ? [native] : ["conda", native];
+    const asksDefault = (await this.native(runtime)).some(({ origin }) => origin === DEFAULT);
+    return asksDefault && !hasOwnIndex ? ["conda"] : ["conda", native];
   }
 
   /** Without a runtime: where a new managed environment would come from. */
   async preview(runtime?: Runtime): Promise<PackageSources> {
-    const methods = runtime ? await this.methods(runtime) : (["conda"] as const);
-    const sources = await Promise.all(methods.map((method) => this.describe(method, runtime)));
-    return { sources: sources.flat(), ignoredSettings: this.ignored };
+    const sources: PackageSource[] = [];
+    for (const method of runtime ? await this.methods(runtime) : (["conda"] as const)) {
+      const isNative = runtime && method !== "conda";
+      const settings = isNative ? await this.native(runtime) : (await this.conda()).channels;
+      sources.push(...describeSources(method, settings));
+    }
+    return { sources, ignoredSettings: this.ignored };
   }
 }

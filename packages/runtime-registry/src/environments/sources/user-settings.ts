@@ -13,8 +13,6 @@ export const DEFAULT = "default";
 export const isConfigured = ({ origin }: { origin: string }): boolean =>
   origin !== OPTION && origin !== DEFAULT;
 
-export const isRemote = (location: string): boolean => /^https?:\/\//i.test(location);
-
 export const wordsOf = (text = ""): string[] => text.split(/\s+/).filter(Boolean);
 
 export const isTrue = (text = ""): boolean => /^(1|y|yes|t|true|on)$/i.test(text);

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { isRemote } from "../../discovery/remote/address.ts";
 import { pathList } from "../../machine/machine.ts";
 import { canonicalName } from "../specs.ts";
-import { isRemote, isTrue, type Setting, type UserSettings, wordsOf } from "./user-settings.ts";
+import { isTrue, type Setting, type UserSettings, wordsOf } from "./user-settings.ts";
 
 const indexSchema = z.object({
   url: z.string(),

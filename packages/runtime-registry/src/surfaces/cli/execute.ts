@@ -5,7 +5,7 @@ import { type Refusal, RuntimeRegistryError } from "../../errors.ts";
 import { startKernel } from "../../kernels/start-kernel.ts";
 import { openRegistry, type Registry } from "../../registry.ts";
 import type { NotebookLanguage } from "../../shapes/schemas.ts";
-import { printable } from "./text.ts";
+import { printable } from "../text.ts";
 
 interface Flags {
   sandbox?: boolean;

@@ -9,8 +9,6 @@ import { RuntimeRegistryError } from "../../errors.ts";
 import { LANGUAGES } from "../../grants/catalog.ts";
 import type { ListedInterpreter } from "../../grants/grants.ts";
 import { dataDirectory, describeMachine } from "../../machine/machine.ts";
-import { execute, type Report, type Request } from "./execute.ts";
-import { addMcpOptions, mcp } from "./mcp-command.ts";
 import {
   changesText,
   packagesText,
@@ -19,7 +17,9 @@ import {
   settingsText,
   sourcesText,
   stateOf,
-} from "./text.ts";
+} from "../text.ts";
+import { execute, type Report, type Request } from "./execute.ts";
+import { addMcpOptions, mcp } from "./mcp-command.ts";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 

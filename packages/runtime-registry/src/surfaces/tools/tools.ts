@@ -6,6 +6,7 @@ import { type Refusal, RuntimeRegistryError, refusalOf, throwIfAborted } from ".
 import type { RunResult, Session } from "../../sessions/session.ts";
 import type { Snapshot } from "../../sessions/snapshots/snapshots.ts";
 import { type NotebookLanguage, notebookLanguageSchema } from "../../shapes/schemas.ts";
+import { changesText, settingsText } from "../text.ts";
 import { trackFiles } from "./file-changes.ts";
 import { type ModelResult, refusalResult, textResult, toModelResult } from "./model-result.ts";
 
@@ -27,6 +28,11 @@ export interface AgentTool {
   ): Promise<ToolResult>;
 }
 
+/** The session's methods by which tools change it. */
+type Replacements = Partial<
+  Pick<Session, "run" | "bind" | "switch" | "install" | "restart" | "snapshot" | "restore">
+>;
+
 export interface ToolOptions {
   /**
    * Wraps each call whose input is valid, for the host's own queue or checks. `proceed` does the
@@ -35,7 +41,7 @@ export interface ToolOptions {
    */
   around?: (
     call: { name: ToolName; input: Record<string, unknown>; signal?: AbortSignal },
-    proceed: (methods?: Partial<Session>) => Promise<ToolResult>,
+    proceed: (methods?: Replacements) => Promise<ToolResult>,
   ) => Promise<ToolResult>;
   /** A cell's time limit where the model names none. Default: 120 000. */
   timeoutMs?: number;
@@ -140,7 +146,7 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
         throwIfAborted(signal);
         const { data, error } = inputSchema.safeParse(input ?? {});
         if (error) throw new RuntimeRegistryError("INVALID_ARGUMENT", z.prettifyError(error));
-        const proceed = async (methods?: Partial<Session>): Promise<ToolResult> => {
+        const proceed = async (methods?: Replacements): Promise<ToolResult> => {
           // The call may have been cancelled while it waited in the host's queue.
           throwIfAborted(signal);
           return work({ ...session, ...methods }, data, signal);
@@ -213,13 +219,12 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
       async (session, { packages, language }, signal) => {
         await bindOnlyRuntime(session, language);
         const details = await session.install(language, packages, { signal });
-        if (!details.ok) return { ...refusalResult(details, details.log.slice(-4000)), details };
-        const lines = details.changes.map(
-          ({ name, before, after }) => `${name}: ${before ?? "absent"} -> ${after ?? "removed"}`,
-        );
-        if (details.needsRestart)
-          lines.push("The kernel may have loaded the old versions. Use restart_kernel.");
-        return { ...textResult(lines.join("\n") || "They were installed already."), details };
+        const sources = settingsText(details);
+        if (!details.ok)
+          return { ...refusalResult(details, `${details.log.slice(-4000)}${sources}`), details };
+        const advice = "The kernel may have loaded the old versions. Use restart_kernel.";
+        const lines = [changesText(details), sources, details.needsRestart && advice];
+        return { ...textResult(lines.filter(Boolean).join("\n")), details };
       },
     ),
     tool(

@@ -1,8 +1,8 @@
-import type { InstallResult } from "../../environments/change.ts";
-import type { PackageSources } from "../../environments/sources/sources.ts";
-import { isConfigured } from "../../environments/sources/user-settings.ts";
-import type { ListedInterpreter } from "../../grants/grants.ts";
-import type { EnvPackage } from "../../shapes/schemas.ts";
+import type { InstallResult } from "../environments/change.ts";
+import type { PackageSources } from "../environments/sources/sources.ts";
+import { OPTION } from "../environments/sources/user-settings.ts";
+import type { ListedInterpreter } from "../grants/grants.ts";
+import type { EnvPackage } from "../shapes/schemas.ts";
 
 /** Labels and paths come from files anyone may have written, and must not drive the terminal. */
 export function printable(text: string): string {
@@ -68,16 +68,18 @@ export function sourcesText({ sources = [] }: Partial<PackageSources>): string {
   );
 }
 
-/** What the command line itself does not show: the settings that were followed, or were not. */
+/** The sources that the caller did not name, and the settings that were not followed. */
 export function settingsText({
   sources = [],
   ignoredSettings = [],
 }: Partial<PackageSources>): string {
   return [
     ...sources
-      .filter(isConfigured)
-      .map(({ location, origin }) => `Source: ${location} (set in ${origin})`),
-    ...ignoredSettings.map((file) => `Ignored: ${file} is in the workspace (see --workspace)`),
+      .filter(({ origin }) => origin !== OPTION)
+      .map(({ location, origin }) => `Source: ${location} (${origin})`),
+    ...ignoredSettings.map(
+      (file) => `Ignored: ${file} is in the workspace, which cells can write to`,
+    ),
   ].join("\n");
 }
 
