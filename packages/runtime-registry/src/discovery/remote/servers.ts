@@ -182,7 +182,9 @@ export class Servers {
     try {
       const kernelspecs = await ask().catch(async (error) => {
         const isDenied = [302, 401, 403].includes(statusOf(error) ?? 0);
-        if (!isDenied || tokenVariable || (await this.#hostToken?.(address))) throw error;
+        if (!isDenied || (await this.#hostToken?.(address))) throw error;
+        if (tokenVariable)
+          throw new ServerError(`${messageOf(error)} Its token is read from ${tokenVariable}.`);
         const objection = this.#objectionToDefault(servers, registering);
         if (objection) throw new ServerError(`${messageOf(error)} ${objection}`);
         tokenVariable = DEFAULT_VARIABLE;

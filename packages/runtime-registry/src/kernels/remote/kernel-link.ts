@@ -33,9 +33,8 @@ export class KernelLink {
   readonly #channel: Channel;
   readonly #executions = new Map<string | undefined, Execution>();
   #markers: Execution[] = [];
-  /** The execution count of the new kernel, and the least that it must have reached since. */
-  #firstCount: number | undefined;
-  #leastCount = 0;
+  /** The kernel's last execution count. A lower one shows that it was restarted. */
+  #count = 0;
   #lastTry = -Infinity;
   #wake = (): void => {};
   #resolveEnded = (_gone: Promise<boolean>): void => {};
@@ -81,19 +80,18 @@ export class KernelLink {
 
   /**
    * Waits until the cell is over, or without one, until the kernel is idle. False if the link
-   * dropped or ended first. `unsure` says that messages may have been lost.
+   * dropped or ended first, or the caller gave up. `unsure` says that messages may have been lost.
    */
   async settle(
     cell?: Execution,
-    { unsure = !cell, onEvent = (): void => {} } = {},
+    { unsure = !cell, onEvent = (): void => {}, givesUp = (): boolean => false } = {},
   ): Promise<boolean> {
     this.#markers = [];
     if (unsure) this.#mark();
     while (!this.ending) {
       if (cell?.done) return true;
-      const marker = this.#markers.find(({ done, reply }) => done && reply?.status === "ok");
-      if (marker) return this.#isSameKernel(marker);
-      if (!this.isOpen) break;
+      if (this.#markers.some(({ done, reply }) => done && reply?.status === "ok")) return true;
+      if (!this.isOpen || givesUp()) break;
       onEvent();
       const isHalfDone = [cell, ...this.#markers].some((each) => each?.idle || each?.reply);
       if (await this.#event(isHalfDone ? RETRY_MS : SILENCE_MS)) continue;
@@ -104,12 +102,6 @@ export class KernelLink {
       });
     }
     return false;
-  }
-
-  /** Notes how far the kernel's count has come, by which a restart can be told later. */
-  noteCount({ reply }: Execution): void {
-    const advanced = reply?.status === "ok" ? (this.#firstCount ?? 0) + 1 : 0;
-    if (reply?.execution_count) this.#leastCount = Math.max(reply.execution_count, advanced);
   }
 
   /** False if the server did not confirm it. */
@@ -156,14 +148,6 @@ export class KernelLink {
     }
   }
 
-  /** A server restarts a dead kernel under the same id, and tells only those connected then. */
-  #isSameKernel({ reply }: Execution): boolean {
-    const count = reply?.execution_count;
-    this.#firstCount ??= count;
-    if (count !== undefined && count < this.#leastCount) this.end("was restarted on the server");
-    return !this.ending;
-  }
-
   #mark(): void {
     this.#markers.push(this.#track(new Execution(this.#channel.execute("", true))));
   }
@@ -180,6 +164,14 @@ export class KernelLink {
     else if (type === "status" && ["restarting", "dead"].includes(String(content.execution_state)))
       this.end("died", RESTART_MS);
     const execution = this.#executions.get(cause);
+    // A restarted kernel keeps its id. IRkernel announces nothing, and others only to those connected.
+    if (typeof content.execution_count === "number") {
+      const isMarker = execution && this.#markers.includes(execution);
+      const isOthers = !execution && type === "execute_input";
+      if ((isMarker || isOthers) && content.execution_count < this.#count)
+        this.end("was restarted on the server");
+      if (execution && type === "execute_reply") this.#count = content.execution_count;
+    }
     // What background threads print between cells belongs to no cell.
     if (!execution || execution.done) return;
     execution.receive(message);

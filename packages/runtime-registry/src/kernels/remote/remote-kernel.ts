@@ -114,7 +114,9 @@ class RemoteKernel implements JupyterOutputKernel {
     };
     this.#cell = cell;
     try {
-      if (!link.isOpen || this.#unverified) await this.#resume();
+      // IRkernel can be restarted without a word, so it is checked before every cell.
+      if (!link.isOpen || this.#unverified || this.#language === "r")
+        await this.#resume(options.signal);
       throwIfAborted(options.signal);
       if (code.trim() !== "") this.#lastCount = executionCount;
       cleanUps.push(after(timeoutMs, () => interrupt("timeout")));
@@ -139,17 +141,21 @@ class RemoteKernel implements JupyterOutputKernel {
   }
 
   /** Between cells nothing is at stake, so a kernel that cannot be reached is kept. */
-  async #resume(): Promise<void> {
+  async #resume(signal: AbortSignal | undefined): Promise<void> {
     const link = this.#link;
     this.#unverified = true;
     const failure = link.isOpen ? undefined : await link.connect(this.#limits.reconnectMs);
-    const cancel = after(this.#limits.startTimeoutMs, () => link.end("no longer answers"));
-    this.#unverified = failure !== undefined || !(await link.settle());
-    cancel();
+    const deadline = performance.now() + this.#limits.startTimeoutMs;
+    const givesUp = (): boolean => signal?.aborted || performance.now() > deadline;
+    this.#unverified = failure !== undefined || !(await link.settle(undefined, { givesUp }));
     if (!this.#unverified || link.ending) return;
+    throwIfAborted(signal);
+    const cause = link.isOpen
+      ? "the kernel does not answer; another client may be using it"
+      : `the server cannot be reached (${failure ?? "the connection dropped"})`;
     throw new RuntimeRegistryError(
       "KERNEL_UNAVAILABLE",
-      `The cell was not run, because the server cannot be reached (${failure ?? "the connection dropped"}). The kernel is kept, so try again.`,
+      `The cell was not run, because ${cause}. The kernel is kept, so try again or restart it.`,
     );
   }
 
@@ -168,7 +174,8 @@ class RemoteKernel implements JupyterOutputKernel {
       if (failure) link.end(`could not be reached again (${failure})`);
     }
     execution.finish();
-    if (code.trim() !== "") link.noteCount(execution);
+    // IRkernel's count is 1 both when it is new and in its first reply, so the next one is fetched.
+    if (this.#language === "r" && execution.reply?.execution_count === 1) await link.settle();
     const exits = execution.reply?.payload.some(
       ({ source, keepkernel }) => source === "ask_exit" && !keepkernel,
     );

@@ -167,11 +167,15 @@ test("a kernel that stays out of reach is given up, and ended once it can be", a
   await until(async () => expect(await isRunning()).toBe(false));
 });
 
-test.for(["python", "r"])(
-  "a %s kernel that was restarted unseen is noticed",
-  async (language, context) => {
+test.for([
+  ["python", "cut"],
+  ["r", "cut"],
+  ["r", "open"],
+])(
+  "a %s kernel's restart is noticed, with the connection %s",
+  async ([language, link], context) => {
     const { proxy, run, kernelId } = await proxiedSession(context, { language });
-    proxy.cut();
+    if (link === "cut") proxy.cut();
     await jupyter.call("POST", `kernels/${kernelId}/restart`);
     const result = await run("x");
     expect(result).toMatchObject({ status: "crashed", stateLost: true });
