@@ -27,6 +27,9 @@ export interface ListedInterpreter extends DiscoveredInterpreter {
   repairRequired: boolean;
 }
 
+/** `ok` says that the choice was saved. Whether the runtime works is in `runnable`. */
+type Granted = ListedInterpreter & { ok: true };
+
 export interface ListOptions extends ScanOptions {
   /** Also start each enabled interpreter, to see that it works. */
   verify?: boolean;
@@ -41,12 +44,12 @@ export interface AuthorizeOptions {
 export interface Grants {
   list(options?: ListOptions): Promise<ListedInterpreter[]>;
   /** Allows the runtime to be started, then starts it once to see that it works. */
-  enable(runtime: string): Promise<ListedInterpreter>;
+  enable(runtime: string): Promise<Granted>;
   /** Saves the choice. Ending the runtime's kernels is for the caller. */
   disable(runtime: string): Promise<Runtime>;
   /** Allows installs into an enabled external runtime. */
-  authorize(runtime: string, options?: AuthorizeOptions): Promise<ListedInterpreter>;
-  deauthorize(runtime: string): Promise<ListedInterpreter>;
+  authorize(runtime: string, options?: AuthorizeOptions): Promise<Granted>;
+  deauthorize(runtime: string): Promise<Granted>;
   /** Adds an interpreter, a project folder or a Jupyter server to every later search. That grants nothing. */
   register(pathOrAddress: string, options?: ServerOptions): Promise<void>;
   unregister(pathOrAddress: string): Promise<void>;
@@ -56,8 +59,11 @@ export interface Grants {
 }
 
 export function createGrants(catalog: Catalog, launcher: Launcher, onProbed: () => void): Grants {
-  const listingNow = async ({ language, envId }: Runtime): Promise<ListedInterpreter> =>
-    listingOf(launcher, await catalog.assess(language, envId));
+  async function listingNow({ language, envId }: Runtime, problem?: string): Promise<Granted> {
+    const standing = await catalog.assess(language, envId);
+    const runtime = { ...standing.runtime, ...(problem && { problem }) };
+    return { ok: true, ...(await listingOf(launcher, { ...standing, runtime })) };
+  }
 
   function pathOf(target: string): string {
     assertReference(target);
@@ -98,10 +104,8 @@ export function createGrants(catalog: Catalog, launcher: Launcher, onProbed: () 
         if (settings.fingerprints[envId] !== fingerprint) forgetInstallGrant(settings, runtime);
         settings.fingerprints[envId] = fingerprint;
       });
-      if (runtime.kind === "remote") {
-        const problem = await launcher.verify(runtime).then(() => undefined, messageOf);
-        return listingOf(launcher, await catalog.standingOf({ ...runtime, problem }));
-      }
+      if (runtime.kind === "remote")
+        return listingNow(runtime, await launcher.verify(runtime).then(() => undefined, messageOf));
       await launcher.tryProbe(runtime);
       onProbed();
       return listingNow(runtime);

@@ -1,4 +1,4 @@
-import { fstatSync, writeFileSync } from "node:fs";
+import { fstatSync, statSync, writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import type { WorkOptions } from "../../environments/job.ts";
 import { type Refusal, RuntimeRegistryError } from "../../errors.ts";
@@ -54,6 +54,12 @@ export async function execute(
 ): Promise<void> {
   const flags = command.opts<Flags>();
   const [subject = "", ...rest] = command.args;
+  const { workspace = "." } = flags;
+  if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
+    throw new RuntimeRegistryError(
+      "INVALID_ARGUMENT",
+      `The workspace ${workspace} is not a directory.`,
+    );
   const registry = await openRegistry({
     root: flags.root,
     startKernel,
@@ -73,7 +79,7 @@ export async function execute(
   const progress = await showProgress(command.name() !== "mcp");
   const work: WorkOptions = {
     signal: cancellation.signal,
-    workspace: flags.workspace ?? ".",
+    workspace,
     onProgress: ({ phase, message }) => progress.update(`${phase}: ${message}`),
   };
 

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { RuntimeRegistryError } from "../../errors.ts";
 import type { Report, Request } from "./execute.ts";
@@ -26,8 +25,6 @@ export function addMcpOptions(command: Command): void {
 
 export async function mcp({ registry, flags, work }: Request): Promise<Report> {
   const { workspace: cwd = ".", sandbox, allowNetwork, allowRead, allowWrite, memory } = flags;
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
-    throw new RuntimeRegistryError("INVALID_ARGUMENT", `The workspace ${cwd} is not a directory.`);
   const session = registry.session(flags.session ?? `mcp-${randomUUID()}`, { cwd });
   const confined = await session.confine({
     sandbox: sandbox && { network: allowNetwork, readable: allowRead, writable: allowWrite },

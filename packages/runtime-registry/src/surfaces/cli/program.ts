@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
@@ -86,17 +86,8 @@ export function createProgram(): Command {
     "list",
     "list every Python and R, without running any",
     async ({ registry, flags, work }) => {
-      if (
-        flags.workspace !== undefined &&
-        !statSync(flags.workspace, { throwIfNoEntry: false })?.isDirectory()
-      ) {
-        throw new RuntimeRegistryError(
-          "INVALID_ARGUMENT",
-          `The workspace ${flags.workspace} is not a directory.`,
-        );
-      }
       const runtimes = await registry.list({
-        workspace: flags.workspace ?? ".",
+        workspace: work.workspace,
         verify: flags.verify,
         signal: work.signal,
         onDiagnostic: ({ source, message }) =>
@@ -115,7 +106,8 @@ export function createProgram(): Command {
     const runtime = await registry.enable(subject);
     if (runtime.runnable || runtime.provenance !== "user-own") return listed(runtime);
     const error = `It is enabled, but does not work: ${runtime.detail}`;
-    return { ...listed(runtime), refusal: { ok: false, code: "RUNTIME_NOT_RUNNABLE", error } };
+    const refusal = { ok: false, code: "RUNTIME_NOT_RUNNABLE", error } as const;
+    return { value: { ...runtime, ...refusal }, text: "", refusal };
   });
 
   command("disable <runtime>", "forbid a runtime to be started", async ({ registry, subject }) => {
@@ -149,6 +141,8 @@ export function createProgram(): Command {
             if (source === path) remarks = message;
           },
         });
+      else if (!existsSync(path))
+        remarks = "Nothing is there yet. A server's address starts with http:// or https://.";
       return { value: { ok: true, path }, text: `registered: ${path}`, remarks };
     },
   )
