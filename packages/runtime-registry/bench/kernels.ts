@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openRegistry, type Session, type SessionOptions } from "../dist/index.js";
 import { startKernel } from "../dist/kernel.js";
-import { median, printTable, type Task, timed } from "./timing.ts";
+import { printTable, report, type Task, timed } from "./timing.ts";
 
 const tools = process.env.BENCHWORK_CONDA_ENV;
 if (!tools) throw new Error("Set BENCHWORK_CONDA_ENV to a conda env with pandas and dill.");
@@ -12,7 +12,6 @@ if (!tools) throw new Error("Set BENCHWORK_CONDA_ENV to a conda env with pandas 
 const dir = realpathSync(mkdtempSync(join(tmpdir(), "bench-")));
 const [root, cwd, python] = [join(dir, "root"), join(dir, "work"), join(tools, "bin/python")];
 const registry = await openRegistry({ root, startKernel });
-const rows: string[][] = [];
 
 const FRAMES = `import numpy as np, pandas as pd
 frames = [pd.DataFrame(np.random.rand(1_250_000, 10)) for _ in range(5)]`;
@@ -38,11 +37,6 @@ async function open(id: string, options: SessionOptions = {}): Promise<Session> 
 
 const run = (session: Session, code: string): Promise<unknown> =>
   succeed(session.run("python", code));
-
-function report(task: string, own: number[], peer: string, other: number[], target: string): void {
-  const [a, b] = [median(own), median(other)];
-  rows.push([task, a.toFixed(0), peer, b.toFixed(0), (b / a).toFixed(2), target]);
-}
 
 async function benchmarkStart(): Promise<void> {
   const sides = [await open("inside", { sandbox: true }), await open("outside")];
@@ -134,4 +128,4 @@ try {
   await registry.close();
   rmSync(dir, { recursive: true });
 }
-printTable(rows);
+printTable();

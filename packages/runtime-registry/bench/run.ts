@@ -8,14 +8,13 @@ import { promisify } from "node:util";
 import pLimit from "p-limit";
 import { discoverInterpreters, openRegistry, type Registry } from "../dist/index.js";
 import { startKernel } from "../dist/kernel.js";
-import { median, printTable, type Task, timed } from "./timing.ts";
+import { printTable, report, type Task, timed } from "./timing.ts";
 
 const tools = process.env.BENCHWORK_CONDA_ENV;
 if (!tools) throw new Error("Set BENCHWORK_CONDA_ENV to a conda env with python, pip, uv and R.");
 
 const run = promisify(execFile);
 const dir = realpathSync(mkdtempSync(join(tmpdir(), "bench-")));
-const rows: string[][] = [];
 
 /** The two sides take turns after a warm-up, so that other load falls on both. */
 async function compare(
@@ -35,11 +34,6 @@ async function compare(
     other.push(peerTime);
   }
   report(task, own, peer, other, target);
-}
-
-function report(task: string, own: number[], peer: string, other: number[], target: string): void {
-  const [a, b] = [median(own), median(other)];
-  rows.push([task, a.toFixed(1), peer, b.toFixed(1), (b / a).toFixed(1), target]);
 }
 
 function makeVenvs(count: number): { workspace: string; pythons: string[]; discover: Task } {
@@ -166,4 +160,4 @@ try {
   rmSync(dir, { recursive: true });
 }
 
-printTable(rows);
+printTable();

@@ -11,7 +11,20 @@ export async function timed(task: Task): Promise<number> {
 export const median = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
-export function printTable(rows: string[][]): void {
+const rows: string[][] = [];
+
+export function report(
+  task: string,
+  own: number[],
+  peer: string,
+  other: number[],
+  target: string,
+): void {
+  const [a, b] = [median(own), median(other)];
+  rows.push([task, a.toFixed(1), peer, b.toFixed(1), (b / a).toFixed(2), target]);
+}
+
+export function printTable(): void {
   const header = ["Task", "Ours (ms)", "Peer", "Peer (ms)", "Peer / ours", "Target"];
   for (const row of [header, header.map(() => "---"), ...rows])
     console.log(`| ${row.join(" | ")} |`);

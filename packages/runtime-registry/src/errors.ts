@@ -1,3 +1,4 @@
+import * as z from "zod";
 import type { RuntimeRegistryErrorCode } from "./shapes/schemas.ts";
 
 export class RuntimeRegistryError extends Error {
@@ -17,6 +18,8 @@ export interface Refusal {
 }
 
 export function messageOf(error: unknown): string {
+  const issue = error instanceof z.ZodError && error.issues[0];
+  if (issue) return `${issue.message} at "${issue.path.join(".")}"`;
   return error instanceof Error ? error.message : String(error);
 }
 

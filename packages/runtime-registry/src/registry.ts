@@ -1,5 +1,5 @@
 import { notify } from "./callbacks.ts";
-import { Servers } from "./discovery/remote/servers.ts";
+import { Servers, type TokenLookup } from "./discovery/remote/servers.ts";
 import type { InstallResult } from "./environments/change.ts";
 import { type Environments, openEnvironments } from "./environments/environments.ts";
 import type { InstallerOptions, WorkOptions } from "./environments/job.ts";
@@ -31,7 +31,7 @@ export interface OpenRegistryOptions extends InstallerOptions {
   /** Build a default environment when a session first needs it. Default: false. */
   buildDefaults?: boolean;
   /** The token of a registered Jupyter server. It wins over the environment's. */
-  jupyterToken?: (address: string) => string | undefined | Promise<string | undefined>;
+  jupyterToken?: TokenLookup;
   machine?: MachineOptions;
 }
 

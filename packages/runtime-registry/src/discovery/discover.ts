@@ -7,6 +7,7 @@ import {
   type MachineOptions,
 } from "../machine/machine.ts";
 import { type DiscoveredInterpreter, envProvenanceSchema } from "../shapes/schemas.ts";
+import { compareText } from "../text.ts";
 import { expand } from "./disk.ts";
 import { Inspector, type Sighting } from "./inspector.ts";
 import { managedPrefixes } from "./managed-layout.ts";
@@ -152,22 +153,16 @@ export async function scan(
   return [...found.values()].sort((a, b) => compareRuntimes(a.runtime, b.runtime));
 }
 
-const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+const padded = (version = ""): string => version.replace(/\d+/g, (part) => part.padStart(6, "0"));
 
-function compareVersions(a = "", b = ""): number {
-  const padded = (version: string): string =>
-    version.replace(/\d+/g, (part) => part.padStart(6, "0"));
-  return a === b ? 0 : compareText(padded(a), padded(b));
-}
-
-/** Python before R, then the host's own first, working before broken, newest first. */
+/** Python before R, then managed ones first, working before broken, newest first. */
 function compareRuntimes(a: Runtime, b: Runtime): number {
   const order = envProvenanceSchema.options;
   return (
     compareText(a.language, b.language) ||
     order.indexOf(a.provenance) - order.indexOf(b.provenance) ||
     Number(a.problem !== undefined) - Number(b.problem !== undefined) ||
-    compareVersions(b.version, a.version) ||
+    (a.version === b.version ? 0 : compareText(padded(b.version), padded(a.version))) ||
     compareText(a.envId, b.envId)
   );
 }

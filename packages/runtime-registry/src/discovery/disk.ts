@@ -1,37 +1,33 @@
 import type { Machine } from "../machine/machine.ts";
 
-function remembered<T>(compute: (key: string) => Promise<T>): (key: string) => Promise<T> {
-  const results = new Map<string, Promise<T>>();
-  return (key) => {
-    const result = results.get(key) ?? compute(key);
-    results.set(key, result);
-    return result;
-  };
-}
-
 /** The machine as one scan sees it: each question reaches the disk once. */
 export interface Disk extends Machine {
   /** Remembers a derived fact, such as the version of a base that many venvs share. */
   once<T>(key: string, compute: () => Promise<T>): Promise<T>;
 }
 
-export function snapshot(machine: Machine): Disk {
+function memo(): Disk["once"] {
+  const results = new Map<string, Promise<unknown>>();
+  return <T>(key: string, compute: () => Promise<T>) => {
+    const result = (results.get(key) as Promise<T> | undefined) ?? compute();
+    results.set(key, result);
+    return result;
+  };
+}
+
+export function rememberingDisk(machine: Machine): Disk {
   const { fs } = machine;
-  const facts = new Map<string, Promise<unknown>>();
+  const [lists, texts, realpaths, statuses] = [memo(), memo(), memo(), memo()];
   return {
     ...machine,
     fs: {
-      list: remembered((directory) => fs.list(directory)),
-      read: remembered((file) => fs.read(file)),
-      realpath: remembered((path) => fs.realpath(path)),
+      list: (directory) => lists(directory, () => fs.list(directory)),
+      read: (file) => texts(file, () => fs.read(file)),
+      realpath: (path) => realpaths(path, () => fs.realpath(path)),
       readlink: (path) => fs.readlink(path),
-      stat: remembered((path) => fs.stat(path)),
+      stat: (path) => statuses(path, () => fs.stat(path)),
     },
-    once<T>(key: string, compute: () => Promise<T>): Promise<T> {
-      const fact = (facts.get(key) as Promise<T> | undefined) ?? compute();
-      facts.set(key, fact);
-      return fact;
-    },
+    once: memo(),
   };
 }
 

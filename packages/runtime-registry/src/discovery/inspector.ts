@@ -1,7 +1,7 @@
 import type { Machine } from "../machine/machine.ts";
 import type { NotebookLanguage } from "../shapes/schemas.ts";
 import { readCondaPrefix } from "./conda.ts";
-import { type Disk, snapshot } from "./disk.ts";
+import { type Disk, rememberingDisk } from "./disk.ts";
 import { managedLanguage, READY_MARKER } from "./managed-layout.ts";
 import { isDefaultName } from "./managed-names.ts";
 import { candidatesAt, nestedCandidates } from "./project.ts";
@@ -21,14 +21,14 @@ export interface Sighting {
   at: string;
 }
 
-/** Tells, from files alone, which runtime a path stands for. Answers are fixed once given. */
+/** Tells, from files alone, which runtime a path stands for. It reads each file only once. */
 export class Inspector {
   readonly disk: Disk;
   readonly #envs: string | undefined;
 
   /** `envs` is the real path of the directory that holds the managed environments. */
   constructor(machine: Machine, envs: string | undefined) {
-    this.disk = snapshot(machine);
+    this.disk = rememberingDisk(machine);
     this.#envs = envs;
   }
 
@@ -106,7 +106,7 @@ export class Inspector {
     const status = await this.disk.fs.stat(target).catch(() => undefined);
     if (status === undefined || status.isFile) {
       const runtime = await this.executable(target);
-      // Any name in an environment's bin leads to it, but an absent python3.9 is not its 3.12.
+      // An absent `env/bin/python3.9` would otherwise be taken for that environment's Python 3.12.
       const isAbsent = !status && !runtime.missing && runtime.kind !== "standalone";
       const absent = missingRuntime(runtime.language, target, `${target} does not exist.`);
       return [{ runtime: isAbsent ? absent : runtime, at: target }];

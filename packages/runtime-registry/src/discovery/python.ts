@@ -1,4 +1,4 @@
-import { linesOf } from "../machine/machine.ts";
+import { linesOf } from "../text.ts";
 import { readCondaPrefix } from "./conda.ts";
 import { type Disk, executableProblem } from "./disk.ts";
 import { condaId, type Installation, minorVersion } from "./runtime.ts";
@@ -36,7 +36,7 @@ export async function identifyPython(disk: Disk, executable: string): Promise<In
   if (stub) return stub;
 
   const real = (await fs.realpath(executable)) ?? executable;
-  // A link to a venv's copied executable must not give a second meaning to the venv's id.
+  // A link may lead to an executable that was copied into a venv. Then it is that venv.
   const copied = real === executable ? undefined : await enclosingVenv(disk, real);
   if (copied) return copied;
 

@@ -34,7 +34,7 @@ export interface Runtime extends Installation {
 
 export const LANGUAGE_NAMES = { python: "Python", r: "R" } as const;
 
-/** Stands for a path that must not be taken for the runtime it would otherwise lead to. */
+/** A placeholder for a runtime that is gone, so that no other one is used in its place. */
 export function missingRuntime(
   language: NotebookLanguage,
   envId: string,

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { dataDirectory, linesOf, pathList } from "../machine/machine.ts";
+import { dataDirectory, pathList } from "../machine/machine.ts";
 import { parseRegistryExport } from "../machine/windows-registry.ts";
+import { linesOf } from "../text.ts";
 import { type Disk, expand } from "./disk.ts";
 import { candidatesAt, nestedCandidates } from "./project.ts";
 

@@ -95,9 +95,9 @@ export function createBuilder(
     const micromamba = await Micromamba.find(job, scopeOf(runtime));
     await job.sources.conda();
     const built = await job.journal.perform("materialize", runtime, async (operation) => {
-      // Only now are other processes kept out.
+      // Checked again, since other processes are kept out only once the journal has the record.
       if (await isTaken()) return false;
-      // An environment that was deleted by hand leaves its manifest.
+      // Clears the manifest that an environment deleted by hand leaves behind.
       await deleteEnvironment(scopeOf(runtime));
       await micromamba.create(operation, specs);
       await finish(job, operation, runtime);

@@ -84,7 +84,7 @@ export function createPackageChanger(
           `The installer changed the interpreter of ${runtime.label}. The user must repair it.`,
         );
       }
-      // Thrown on, it leaves the repair marker that a crash would.
+      // Throwing inside the operation marks the runtime for repair, as a crash would.
       if (failure !== undefined && !endedInOrder(failure)) throw failure;
       if (failure !== undefined || (marker && action === "uninstall")) return failure;
       if (runtime.provenance !== "user-own") await saveManifest(scope, runtime.language, after);

@@ -3,6 +3,7 @@ import type { Catalog } from "../grants/catalog.ts";
 import type { Launcher } from "../grants/launcher.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { EnvPackage } from "../shapes/schemas.ts";
+import { compareText } from "../text.ts";
 import {
   type Distribution,
   impliedLibraries,
@@ -28,9 +29,8 @@ export async function installedPackages(
   const others = managed
     ? await notFromConda(machine, runtime, distributions, conda)
     : distributions;
-  const key = ({ name }: EnvPackage): string => name.toLowerCase();
   return [...conda, ...others.map(({ name, version }) => ({ name, version }))].sort((a, b) =>
-    key(a) < key(b) ? -1 : Number(key(a) > key(b)),
+    compareText(a.name.toLowerCase(), b.name.toLowerCase()),
   );
 }
 

@@ -2,9 +2,10 @@ import { notify } from "../callbacks.ts";
 import { type Runtime, scopeOf } from "../discovery/runtime.ts";
 import { RuntimeRegistryError, throwIfAborted } from "../errors.ts";
 import { installerVariables } from "../grants/child-env.ts";
-import { linesOf, type Machine, type Variables } from "../machine/machine.ts";
+import type { Machine, Variables } from "../machine/machine.ts";
 import { type Program, type ProgramResult, runProgram } from "../machine/run-program.ts";
 import type { NotebookLanguage } from "../shapes/schemas.ts";
+import { linesOf } from "../text.ts";
 import type { Journal, Operation } from "./journal.ts";
 import type { Leases } from "./leases.ts";
 import {

@@ -122,7 +122,7 @@ export class Journal {
     }
   }
 
-  /** The user's word that no installer is running where the journal cannot tell. */
+  /** Clears what cannot be read or traced, once the user confirms that no installer is running. */
   async reset(): Promise<void> {
     const text = await this.#store.read(JOURNAL_KEY);
     const journal = await this.#document.read().catch(() => undefined);

@@ -36,10 +36,9 @@ export async function readManifest(prefix: string): Promise<Manifest | undefined
     return manifestSchema.parse(await readJson(file));
   } catch (cause) {
     if (systemCodeOf(cause) === "ENOENT") return undefined;
-    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
     throw new RuntimeRegistryError(
       "STATE_UNREADABLE",
-      `${file} cannot be read and was left as it is: ${reason}`,
+      `${file} cannot be read and was left as it is: ${messageOf(cause)}`,
       { cause },
     );
   }
@@ -61,7 +60,7 @@ export async function saveManifest(
       linkedAt: (await stat(join(folder, name))).mtimeMs,
     });
   }
-  // An environment can hold both languages; `packages` speaks for one.
+  // An environment can hold both languages; `packages` lists only those of `language`.
   const earlier = await readManifest(prefix);
   const manifest: Manifest = {
     version: 1,

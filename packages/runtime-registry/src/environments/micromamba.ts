@@ -4,10 +4,11 @@ import * as z from "zod";
 import { type CondaRecord, parseCondaRecords } from "../discovery/conda.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import { childEnvironment } from "../grants/child-env.ts";
-import { isFile, linesOf, onPath } from "../machine/machine.ts";
+import { isFile, onPath } from "../machine/machine.ts";
 import { replaceFile } from "../machine/replace-file.ts";
 import { lastLines, type ProgramResult } from "../machine/run-program.ts";
 import { withScratchDirectory } from "../machine/scratch.ts";
+import { linesOf, parseJson } from "../text.ts";
 import type { Job } from "./job.ts";
 import type { Operation } from "./journal.ts";
 
@@ -158,20 +159,15 @@ export class Micromamba {
       ? start(["--no-rc", "--no-prune-deps"])
       : this.#withSettings((file) => start(["--rc-file", file])));
 
-    const report = parseReport(result.stdout);
+    const { stdout } = result;
+    const report =
+      parseJson(stdout.slice(Math.max(0, stdout.search(/^\{/m))), reportSchema) ??
+      reportSchema.parse({ log_history: [{ message: stdout }] });
     const messages = [...report.log_history.map(({ message }) => message), result.stderr];
     const said = [...new Set(linesOf(messages.join("\n")))].join("\n");
     if (said) this.#job.note(said);
     if (result.code === 0) return report;
     const reason = lastLines(said, 12) || report.solver_problems.join("; ");
     return { ...report, failure: this.#job.failure(`micromamba ${result.ending}: ${reason}`) };
-  }
-}
-
-function parseReport(stdout: string): z.infer<typeof reportSchema> {
-  try {
-    return reportSchema.parse(JSON.parse(stdout.slice(Math.max(0, stdout.search(/^\{/m)))));
-  } catch {
-    return { solver_problems: [], log_history: [{ message: stdout }] };
   }
 }

@@ -61,7 +61,7 @@ export class NativeInstaller {
     }
   }
 
-  /** Checks the outcome on disk. `complete` says that the list holds every dependency. */
+  /** Checks the outcome on disk. With `complete`, pip adds no dependencies to the list. */
   install(operation: Operation, specs: PackageSpec[], { complete = false } = {}): Promise<void> {
     const names = specs.map(({ name }) => name);
     this.#job.report("installing", names.join(", "));

@@ -1,6 +1,6 @@
 import { parseCondaRecords } from "../discovery/conda.ts";
-import { expand, snapshot } from "../discovery/disk.ts";
-import { minorVersion, type Runtime } from "../discovery/runtime.ts";
+import { expand, rememberingDisk } from "../discovery/disk.ts";
+import { isVenv, minorVersion, type Runtime } from "../discovery/runtime.ts";
 import { type Machine, pathList } from "../machine/machine.ts";
 import type { EnvPackage } from "../shapes/schemas.ts";
 import { canonicalName } from "./specs.ts";
@@ -103,7 +103,7 @@ export async function impliedLibraries(machine: Machine, runtime: Runtime): Prom
   const { path, env, windows } = machine;
   const { language, prefix, inheritsFrom, rHome, provenance } = runtime;
   const minor = minorVersion(runtime.version) ?? "*";
-  const disk = snapshot(machine);
+  const disk = rememberingDisk(machine);
   const under = async (base: string | undefined, ...patterns: string[]): Promise<string[]> =>
     base
       ? (await Promise.all(patterns.map((pattern) => expand(disk, base, pattern, () => {})))).flat()
@@ -139,7 +139,7 @@ export async function impliedLibraries(machine: Machine, runtime: Runtime): Prom
           `lib/python${minor}t/site-packages`,
           "lib/python3/dist-packages",
         );
-  const isolated = runtime.kind === "venv" || runtime.kind === "uv";
+  const isolated = isVenv(runtime);
   const userSite = await under(
     isolated && !inheritsFrom ? undefined : home,
     `.local/lib/python${minor}/site-packages`,

@@ -29,7 +29,7 @@ export interface Standing {
   marker: RepairMarker | undefined;
 }
 
-/** Joins the files to the stored consent. It keeps neither: other processes change both. */
+/** Reads a runtime and its stored consent afresh each time, since other processes change both. */
 export class Catalog {
   readonly machine: Machine;
   /** The real path of `<root>/envs`. */

@@ -13,7 +13,7 @@ interface Stamped<T> {
   value: T;
 }
 
-/** The one gate to running anything of a runtime's: no environment is given for a disabled one. */
+/** Whatever starts a runtime's programs gets their variables here, which fails if it is disabled. */
 export class Launcher {
   readonly #catalog: Catalog;
   readonly #extra: Variables;

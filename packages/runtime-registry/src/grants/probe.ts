@@ -6,6 +6,7 @@ import { driverArguments } from "../drivers.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import { isWithin, type Machine, type Variables } from "../machine/machine.ts";
 import { lastLines, runProgram } from "../machine/run-program.ts";
+import { parseJson } from "../text.ts";
 
 const TIMEOUT_MS = { python: 10_000, r: 15_000 };
 
@@ -35,8 +36,10 @@ export async function probe(machine: Machine, runtime: Runtime, env: Variables):
   const result = await runProgram({ command, args, env }, { timeoutMs: TIMEOUT_MS[language] });
   if (result.code !== 0) fail(`${result.ending}. ${lastLines(result.stderr)}`);
 
+  // Profiles print banners, so only the tagged line counts.
+  const line = /^runtime-probe (.*)$/m.exec(result.stdout)?.[1] ?? "";
   const answer =
-    parseAnswer(result.stdout) ?? fail(`did not answer as ${LANGUAGE_NAMES[language]} does.`);
+    parseJson(line, answerSchema) ?? fail(`did not answer as ${LANGUAGE_NAMES[language]} does.`);
   const tooOld = language === "python" && versionProblem(answer.version);
   if (tooOld) fail(`cannot be used: ${tooOld}`);
 
@@ -47,15 +50,6 @@ export async function probe(machine: Machine, runtime: Runtime, env: Variables):
   }
   if (language === "python") return answer;
   return { ...answer, personalRLibraries: await personalLibraries(machine, runtime, answer) };
-}
-
-/** Profiles print banners, so only the tagged line counts. */
-function parseAnswer(stdout: string): Probe | undefined {
-  try {
-    return answerSchema.parse(JSON.parse(/^runtime-probe (.*)$/m.exec(stdout)?.[1] ?? ""));
-  } catch {
-    return undefined;
-  }
 }
 
 async function personalLibraries(

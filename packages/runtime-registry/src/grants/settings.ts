@@ -13,7 +13,7 @@ export type RepairMarker = z.infer<typeof repairMarkerSchema>;
 const settingsSchema = z.object({
   version: z.literal(1),
   enablement: z.object({ python: runtimeEnablementSchema, r: runtimeEnablementSchema }),
-  /** By id: the interpreter that the user had before them when they gave consent. */
+  /** By id: the interpreter's fingerprint when the user enabled it. */
   fingerprints: z.record(z.string(), z.string()),
   registeredPaths: z.array(z.string()),
   /** By scope. */

@@ -58,10 +58,14 @@ export function isDirect({ language, sandbox }: { language: string; sandbox?: ob
   return language === "python" && !sandbox;
 }
 
-function errorOf({ code, detail }: z.infer<typeof refusalSchema>): RuntimeRegistryError {
-  if (code === "ABORTED") return abortError();
-  if (code === "SNAPSHOT_TOO_LARGE") return tooLarge(`the variables take at least ${detail} bytes`);
-  return code === "SNAPSHOT_INCOMPATIBLE"
+/** The driver's report, unless it is a refusal. */
+async function ask(exchange: Exchange, verb: "save" | "load", request: string): Promise<unknown> {
+  const report = await exchange.ask(verb, request);
+  const { code, detail } = refusalSchema.safeParse(report).data ?? {};
+  if (detail === undefined) return report;
+  if (code === "ABORTED") throw abortError();
+  if (code === "SNAPSHOT_TOO_LARGE") throw tooLarge(`the variables take at least ${detail} bytes`);
+  throw code === "SNAPSHOT_INCOMPATIBLE"
     ? new RuntimeRegistryError(code, `The snapshot needs other packages: ${detail}.`)
     : new RuntimeRegistryError("SNAPSHOT_FAILED", detail);
 }
@@ -93,10 +97,7 @@ export async function saveState(
       : JSON.stringify({ folder, known: [...chunks.names], max_bytes: limit });
   await mkdir(folder, { recursive: true });
   try {
-    const report = await exchange.ask("save", request);
-    const refusal = refusalSchema.safeParse(report).data;
-    if (refusal) throw errorOf(refusal);
-    const saved = savedSchema.parse(report);
+    const saved = savedSchema.parse(await ask(exchange, "save", request));
     const stored = new Map<string, string[]>();
     const fresh = [...new Set(saved.parts.flat())].filter((name) => !chunks.names.has(name));
     const few = pLimit(4);
@@ -135,17 +136,10 @@ export async function loadState(
   }
   try {
     const pieces = await allFinished(parts.map((hashes, index) => few(piecesOf, hashes, index)));
+    const paths = pieces.flat().map(([path]) => path);
     const request =
-      exchange.language === "r"
-        ? pieces
-            .flat()
-            .map(([path]) => path)
-            .join("\n")
-        : JSON.stringify({ parts: pieces });
-    const report = await exchange.ask("load", request);
-    const refusal = refusalSchema.safeParse(report).data;
-    if (refusal) throw errorOf(refusal);
-    return z.object({ skipped: skippedSchema }).parse(report).skipped;
+      exchange.language === "r" ? paths.join("\n") : JSON.stringify({ parts: pieces });
+    return savedSchema.pick({ skipped: true }).parse(await ask(exchange, "load", request)).skipped;
   } finally {
     await clearPieces(exchange.scratch);
   }

@@ -20,7 +20,7 @@ export class Document<T extends { version: number }> {
   /** Always asks the store, since another process may have written. Do not change the result. */
   async read(): Promise<T> {
     const text = await this.#store.read(this.#key).catch((cause) => {
-      throw this.#unreadable(messageOf(cause), cause);
+      throw this.#unreadable(cause);
     });
     if (!this.#last || this.#last.text !== text) this.#last = { text, value: this.#parse(text) };
     return this.#last.value;
@@ -64,18 +64,14 @@ export class Document<T extends { version: number }> {
       }
       return this.#schema.parse(json);
     } catch (cause) {
-      const issue = cause instanceof z.ZodError ? cause.issues[0] : undefined;
-      throw this.#unreadable(
-        issue ? `${issue.message} at "${issue.path.join(".")}"` : messageOf(cause),
-        cause,
-      );
+      throw this.#unreadable(cause);
     }
   }
 
-  #unreadable(reason: string, cause: unknown): RuntimeRegistryError {
+  #unreadable(cause: unknown): RuntimeRegistryError {
     return new RuntimeRegistryError(
       "STATE_UNREADABLE",
-      `The stored document "${this.#key}" cannot be read and was left as it is: ${reason}.`,
+      `The stored document "${this.#key}" cannot be read and was left as it is: ${messageOf(cause)}.`,
       { cause },
     );
   }

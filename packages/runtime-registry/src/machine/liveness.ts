@@ -57,7 +57,7 @@ export async function mayBeAlive(
   const wholeGroup = extent === "group" && process.platform !== "win32";
   if ((await isEarlierBoot(bootId)) || !exists(wholeGroup ? -pid : pid)) return false;
   const leader = await statusOf(pid);
-  // An id is not reused while a group still goes by it.
+  // Another process has the id now, which cannot happen while the old group has a member left.
   if (leader && startToken !== undefined && leader.startToken !== startToken) return false;
   if (!wholeGroup) return leader?.running ?? true;
 

@@ -78,10 +78,3 @@ export function isWithin({ path }: Machine, directory: string, target: string): 
   const relative = path.relative(directory, target);
   return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }
-
-export function linesOf(text: string | undefined): string[] {
-  return (text ?? "")
-    .split(/[\r\n]+/)
-    .map((line) => line.trim())
-    .filter(Boolean);
-}

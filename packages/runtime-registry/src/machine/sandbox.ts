@@ -1,8 +1,8 @@
 import { constants, lstatSync, readlinkSync } from "node:fs";
 import { access, realpath } from "node:fs/promises";
-import { dirname, join, sep } from "node:path";
+import { dirname, sep } from "node:path";
 import { RuntimeRegistryError } from "../errors.ts";
-import { isWithin, type Machine, pathList } from "./machine.ts";
+import { isWithin, type Machine, onPath } from "./machine.ts";
 import { lastLines, runProgram } from "./run-program.ts";
 
 /** What a sandboxed program sees beside the system's folders. All paths are absolute. */
@@ -95,9 +95,9 @@ const proven = new Set<string>();
 export async function findSandbox(machine: Machine, writable: string[] = []): Promise<string> {
   if (machine.platform !== "linux")
     throw unavailable("It needs Linux: use a Linux container or virtual machine, or WSL 2.");
-  for (const folder of pathList(machine, machine.env.PATH)) {
-    const program = await access(join(folder, "bwrap"), constants.X_OK)
-      .then(() => realpath(join(folder, "bwrap")))
+  for (const file of onPath(machine, "bwrap")) {
+    const program = await access(file, constants.X_OK)
+      .then(() => realpath(file))
       .catch(() => undefined);
     if (!program || writable.some((each) => isWithin(machine, each, program))) continue;
     if (!proven.has(program)) await prove(program);

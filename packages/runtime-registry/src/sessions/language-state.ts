@@ -93,7 +93,7 @@ export class LanguageState {
     const binding = this.#binding;
     if (!binding) return this.#defaultTarget(standing);
 
-    // These two last until the session binds again, so that no cell resumes unannounced.
+    // Disabled and missing last until the next bind, so that cells never resume by surprise.
     const isLasting = (): boolean =>
       this.#unavailable === "disabled" || this.#unavailable === "missing";
     if (!this.#draining && !isLasting()) this.#setUnavailable(causeOf(standing));

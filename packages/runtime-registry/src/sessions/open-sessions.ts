@@ -25,7 +25,7 @@ export class OpenSessions extends Set<SessionState> implements Occupants {
     await Promise.all([...this].map((each) => each.stopKernels(({ slot }) => slot.isOn(scope))));
   }
 
-  /** Not awaited: the change may come from a session's own turn. Its next request shows any failure. */
+  /** Not awaited, as the caller may hold a session's lock. Its next request shows any failure. */
   refresh(): void {
     for (const session of this) if (session.loaded) session.refresh().catch(() => {});
   }

@@ -25,8 +25,8 @@ import { LanguageState } from "./language-state.ts";
 import { type StoredBindings, storedBindings } from "./stored-bindings.ts";
 
 /**
- * A session's bindings. Whatever reads or changes them takes its turn, so a cell is admitted either
- * wholly before a switch or a disable, or wholly after. Nothing waits for a lease during its turn.
+ * A session's bindings. All that reads or changes them goes through one queue, so a cell never starts
+ * halfway through a switch or a disable. Nothing in that queue may wait for an environment's lease.
  */
 export class SessionState {
   readonly id: string;
@@ -106,7 +106,7 @@ export class SessionState {
     );
   }
 
-  /** Spares the disk, so the answer may be stale: confirm it before anything runs. */
+  /** May answer from memory, and so be stale: confirm it before anything runs. */
   expectedTarget(language: NotebookLanguage): Promise<Target> {
     return this.#inTurn(() => this.languages[language]?.warmTarget ?? this.#target(language));
   }

@@ -72,7 +72,7 @@ export interface Session extends Omit<AgentHandle, "create" | "remove">, Snapsho
   close(options?: { forget?: boolean }): Promise<void>;
 }
 
-/** `onClose` is called as the closing begins, and is given its end. */
+/** `onClose` is called when closing begins, with a promise that resolves when it is over. */
 export function createSession(
   state: SessionState,
   listRuntimes: Grants["list"],
@@ -115,7 +115,7 @@ export function createSession(
     try {
       const scope = scopeOf(standingOf(first).runtime);
       const admitted = async (blocker?: Error): Promise<RunResult> => {
-        // Wrapped, so that the session's turn ends when the cell starts.
+        // The promise is wrapped, or `withTarget` would hold its lock for the whole cell.
         const { result, target } = await state.withTarget(language, (now) => {
           const standing = confirm(first, now);
           if (blocker) throw blocker;

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import * as z from "zod";
+import { hashOf } from "../machine/chunks.ts";
 import { Document } from "../machine/document.ts";
 import type { StateStore } from "../machine/store.ts";
 import { notebookRuntimeBindingsSchema } from "../shapes/schemas.ts";
@@ -13,6 +13,6 @@ export type StoredBindings = Document<z.infer<typeof storedSchema>>;
 
 /** The key is a hash, so that any text can be a session's id and none is a path. */
 export function storedBindings(store: StateStore, sessionId: string): StoredBindings {
-  const key = `session-${createHash("sha256").update(sessionId).digest("hex")}`;
+  const key = `session-${hashOf(sessionId)}`;
   return new Document(store, key, storedSchema, { version: 1, sessionId, bindings: {} });
 }

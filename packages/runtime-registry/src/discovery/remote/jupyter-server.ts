@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http";
 import type WebSocket from "ws";
 import * as z from "zod";
 import { messageOf, systemCodeOf } from "../../errors.ts";
+import { parseJson } from "../../text.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_ANSWER_BYTES = 8 * 2 ** 20;
@@ -47,9 +48,8 @@ export class JupyterServer {
   ): Promise<T> {
     const token = (await this.#token())?.trim();
     const { status, text } = await this.#exchange(method, path, token, options);
-    const json = parseJson(text);
     if (status >= 300) {
-      const said = z.object({ message: z.string() }).safeParse(json).data?.message ?? "";
+      const said = parseJson(text, z.object({ message: z.string() }))?.message ?? "";
       const detail = (token ? said.replaceAll(token, "[token]") : said).slice(0, 300);
       const denial = token ? "refused the token" : "needs a token";
       const verb = status === 401 || status === 403 ? denial : "answered";
@@ -59,8 +59,8 @@ export class JupyterServer {
         status,
       );
     }
-    const parsed = schema.safeParse(json);
-    if (parsed.success) return parsed.data;
+    const answer = parseJson(text || "null", schema);
+    if (answer !== undefined) return answer;
     throw new ServerError(`${this.address} did not answer as a Jupyter server does.`, status);
   }
 
@@ -111,12 +111,4 @@ export class JupyterServer {
 /** A server without tokens still wants a cookie and a header that agree, against forged forms. */
 function headersFor(token: string | undefined): Record<string, string> {
   return token ? { authorization: `token ${token}` } : { cookie: "_xsrf=00", "x-xsrftoken": "00" };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { after, notify, onAbort } from "../../callbacks.ts";
+import { after, notify } from "../../callbacks.ts";
 import { messageOf, RuntimeRegistryError, throwIfAborted } from "../../errors.ts";
 import { Document } from "../../machine/document.ts";
 import type { Variables } from "../../machine/machine.ts";
@@ -145,7 +145,7 @@ export class Servers {
   async list(options: ScanOptions & { verify?: boolean }): Promise<Found[]> {
     const { signal, onFound, onDiagnostic } = options;
     const lists = (await this.addresses()).map(async (address) => {
-      await (options.verify ? this.refresh(address) : this.#refreshBriefly(address, signal));
+      await (options.verify ? this.refresh(address) : this.#refreshBriefly(address));
       const problem = this.#failures.get(address);
       const runtimes = (await this.#runtimesOn(address)) ?? [];
       let message = problem;
@@ -230,7 +230,7 @@ export class Servers {
   }
 
   /** Lists that overlap share one request, and one wait for it. */
-  #refreshBriefly(address: string, signal: AbortSignal | undefined): Promise<unknown> {
+  #refreshBriefly(address: string): Promise<unknown> {
     const waiting =
       this.#asking.get(address) ??
       new Promise<void>((resolve) => {
@@ -243,10 +243,7 @@ export class Servers {
         this.refresh(address, { background: true }).then(done, done);
       });
     this.#asking.set(address, waiting);
-    return new Promise<void>((resolve) => {
-      const stopListening = onAbort(signal, resolve);
-      waiting.then(stopListening).then(resolve);
-    });
+    return waiting;
   }
 
   async #runtimesOn(address: string): Promise<Runtime[] | undefined> {

@@ -11,31 +11,28 @@ const condarcSchema = z.object({
   custom_channels: z.record(z.string(), z.string()).nullish(),
   custom_multichannels: z.record(z.string(), names).nullish(),
   mirrored_channels: z.record(z.string(), names).nullish(),
-  channel_priority: z.union([z.string(), z.boolean().transform(priorityOf)]).nullish(),
+  channel_priority: z
+    .union([z.string(), z.boolean().transform((isOn) => (isOn ? "flexible" : "disabled"))])
+    .nullish(),
   ssl_verify: z.union([z.string(), z.boolean()]).nullish(),
   proxy_servers: z.record(z.string(), z.string()).nullish(),
   client_ssl_cert: z.string().nullish(),
 });
 type Condarc = z.infer<typeof condarcSchema>;
 
-function priorityOf(isOn: boolean): string {
-  return isOn ? "flexible" : "disabled";
-}
-
 export interface CondaSources {
   /** Where each channel is, as far as the settings say. */
   channels: Setting[];
   /** Whether the user's settings lead to a server or a folder of their own. */
   isPrivate: boolean;
-  /** All of this for micromamba, as the one settings file that it reads. */
+  /** The merged settings, which become the one file that micromamba reads. */
   condarc: Condarc;
 }
 
 async function parseCondarc(text: string): Promise<Condarc | undefined> {
   const { parse } = await import("yaml");
-  const { data, error } = condarcSchema.safeParse(parse(text, { uniqueKeys: false }) ?? {});
-  if (data) return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
-  throw new Error(z.prettifyError(error).replace(/\s+/g, " "));
+  const all = condarcSchema.parse(parse(text, { uniqueKeys: false }) ?? {});
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null));
 }
 
 /** From the strongest to the weakest. */

@@ -32,7 +32,7 @@ export interface PythonSources {
   /** The path of uv, if it is to do the install. */
   uv?: string;
   pinned?: UvSettings["pinned"];
-  /** All of this for the installer. Unlike arguments, variables are hidden from other users. */
+  /** The same for the installer, as variables: arguments would show passwords to other users. */
   variables: Variables;
 }
 
@@ -148,7 +148,7 @@ async function choose(
   return { indexes, findLinks, isPrivate, pinned, variables };
 }
 
-/** The options, or else the settings of the tool that made the runtime, or else the other's. */
+/** Options win. Then come pip's settings and then uv's, or the reverse in a venv that uv made. */
 export async function pythonSources(
   settings: UserSettings,
   options: PythonSourceOptions,

@@ -45,8 +45,8 @@ export class UserSettings {
   }
 
   /**
-   * `isProjects` says that the file belongs to a project or an environment. The user's other files
-   * still count in a workspace that holds their whole home, or no setting would.
+   * A workspace that holds the whole home folder would void every setting. There, only a file that
+   * belongs to a project or an environment (`isProjects`) counts as being in it.
    */
   async isInWorkspace(file: string, isProjects = false): Promise<boolean> {
     const { machine } = this;

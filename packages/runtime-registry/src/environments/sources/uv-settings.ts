@@ -47,10 +47,8 @@ async function parseLayer(text: string, isPyproject = false): Promise<Layer | un
   if (isPyproject && !/\buv\b/.test(text)) return undefined;
   const table = (await import("smol-toml")).parse(text);
   const own = isPyproject ? (table.tool as { uv?: unknown } | undefined)?.uv : table;
-  if (own === undefined) return undefined;
-  const { data, error } = layerSchema.safeParse(own);
-  if (data) return Object.keys(data).length > 0 ? data : undefined;
-  throw new Error(z.prettifyError(error).replace(/\s+/g, " "));
+  const layer = layerSchema.parse(own ?? {});
+  return Object.keys(layer).length > 0 ? layer : undefined;
 }
 
 /** The nearest settings above a venv. */

@@ -3,21 +3,22 @@ import { once } from "node:events";
 import type WebSocket from "ws";
 import * as z from "zod";
 import type { JupyterServer } from "../../discovery/remote/jupyter-server.ts";
+import { parseJson } from "../../text.ts";
 
 const PING_INTERVAL_MS = 10_000;
 
-const messageSchema = z.object({
-  header: z.object({ msg_type: z.string() }),
-  parent_header: z.object({ msg_id: z.string().optional() }).catch({}),
-  content: z.record(z.string(), z.unknown()),
-});
-
-export interface KernelMessage {
-  type: string;
-  /** The id of the request that caused it. */
-  cause: string | undefined;
-  content: Record<string, unknown>;
-}
+const messageSchema = z
+  .object({
+    header: z.object({ msg_type: z.string() }),
+    parent_header: z.object({ msg_id: z.string().optional() }).catch({}),
+    content: z.record(z.string(), z.unknown()),
+  })
+  .transform((raw) => ({
+    type: raw.header.msg_type,
+    requestId: raw.parent_header.msg_id,
+    content: raw.content,
+  }));
+export type KernelMessage = z.infer<typeof messageSchema>;
 
 /** A kernel's WebSocket, in the JSON form that every server speaks. It can be opened again. */
 export class Channel {
@@ -73,8 +74,8 @@ export class Channel {
       acknowledging = setImmediate(() => socket.pong());
       // Binary frames carry widgets' buffers, which are no output.
       if (isBinary) return;
-      const message = parse(data.toString());
-      // Dropping the link makes the cell say that it may lack output.
+      const message = parseJson(data.toString(), messageSchema);
+      // After an unreadable message the link is dropped, so that the cell says it may lack output.
       if (message) this.#onMessage(message);
       else socket.terminate();
     });
@@ -109,14 +110,5 @@ export class Channel {
   close(): void {
     this.#closed = true;
     this.#socket?.terminate();
-  }
-}
-
-function parse(text: string): KernelMessage | undefined {
-  try {
-    const { header, parent_header, content } = messageSchema.parse(JSON.parse(text));
-    return { type: header.msg_type, cause: parent_header.msg_id, content };
-  } catch {
-    return undefined;
   }
 }

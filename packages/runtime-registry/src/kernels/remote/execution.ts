@@ -23,7 +23,7 @@ export class Execution {
   /** The server left output out, because of its own rate limit. */
   throttled = false;
   #showedError = false;
-  /** IRkernel sends a cell's value as a plain display. After a cut, one waits to see if it is the last. */
+  /** R's final value looks like any display. Past the limits, the latest is held in case. */
   #held: Extract<OutputMessage, { metadata: unknown }> | undefined;
   #replyContent: Record<string, unknown> = {};
 

@@ -158,12 +158,12 @@ export class KernelLink {
   }
 
   #receive(message: KernelMessage): void {
-    const { type, cause, content } = message;
+    const { type, requestId, content } = message;
     if (type === "shutdown_reply")
       this.end(`was ${content.restart ? "restarted" : "shut down"} on the server`, RESTART_MS);
     else if (type === "status" && ["restarting", "dead"].includes(String(content.execution_state)))
       this.end("died", RESTART_MS);
-    const execution = this.#executions.get(cause);
+    const execution = this.#executions.get(requestId);
     // A restarted kernel keeps its id. IRkernel announces nothing, and others only to those connected.
     if (typeof content.execution_count === "number") {
       const isMarker = execution && this.#markers.includes(execution);

@@ -30,7 +30,7 @@ export async function startRemoteKernel(
       `No ${kernelspec} kernel was started. ${reason}`,
     );
   throwIfAborted(signal);
-  // Not cancelled by the signal: only the answer names the kernel that would have to be ended.
+  // Not cancelled by the signal, since the answer has the id that is needed to delete the kernel.
   const request = { body: { name: kernelspec }, timeoutMs: startTimeoutMs };
   const { id } = await server
     .request("POST", "kernels", kernelModelSchema, request)
@@ -140,7 +140,7 @@ class RemoteKernel implements JupyterOutputKernel {
     return this.exited;
   }
 
-  /** Between cells nothing is at stake, so a kernel that cannot be reached is kept. */
+  /** Checks that the kernel is the same. No cell is in doubt yet, so one out of reach is kept. */
   async #resume(signal: AbortSignal | undefined): Promise<void> {
     const link = this.#link;
     this.#unverified = true;

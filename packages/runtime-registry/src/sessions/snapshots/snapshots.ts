@@ -1,4 +1,3 @@
-import { onAbort } from "../../callbacks.ts";
 import { isRemote } from "../../discovery/remote/address.ts";
 import type { Environments } from "../../environments/environments.ts";
 import type { Leases } from "../../environments/leases.ts";
@@ -96,7 +95,7 @@ function describe(id: string, { createdAt, kernels, files }: Manifest): Snapshot
   };
 }
 
-/** `queue` orders each language's cells. `close` cancels the work in hand, and waits for it. */
+/** `queue` orders each language's cells. `close` cancels a running save or restore, and waits for it. */
 export function createSnapshots(
   state: SessionState,
   environments: Environments,
@@ -122,22 +121,15 @@ export function createSnapshots(
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<T | Refusal> {
     const turns = LANGUAGES.map((language) => queue.acquire(language, "exclusive", signal));
-    const either = new AbortController();
-    const listening = [signal, closing.signal].map((each) => onAbort(each, () => either.abort()));
     try {
       await Promise.all(turns);
-      const result = work(either.signal);
+      const result = work(signal ? AbortSignal.any([signal, closing.signal]) : closing.signal);
       working = result.catch(() => {});
       return await result;
     } catch (error) {
       return refusalOf(error);
     } finally {
-      for (const stop of listening) stop();
-      for (const turn of turns)
-        turn.then(
-          (release) => release(),
-          () => {},
-        );
+      for (const turn of turns) turn.then((release) => release()).catch(() => {});
     }
   }
 

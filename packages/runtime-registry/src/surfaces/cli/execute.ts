@@ -83,13 +83,8 @@ export async function execute(
     onProgress: ({ phase, message }) => progress.update(`${phase}: ${message}`),
   };
 
-  const { value, text, refusal, remarks } = await action({
-    registry,
-    subject,
-    rest,
-    flags,
-    work,
-  }).finally(progress.stop);
+  const request = { registry, subject, rest, flags, work };
+  const { value, text, refusal, remarks } = await action(request).finally(progress.stop);
   if (remarks && !flags.json) console.error(printable(remarks));
   if (flags.json && value !== undefined) print(JSON.stringify(value, null, 2));
   else if (text && !refusal) print(printable(text));

@@ -4,6 +4,7 @@ import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { defaultName } from "../../discovery/managed-names.ts";
 import { addressOf, isRemote } from "../../discovery/remote/address.ts";
+import type { InstallResult } from "../../environments/change.ts";
 import type { EnvironmentResult } from "../../environments/managed.ts";
 import { RuntimeRegistryError } from "../../errors.ts";
 import { LANGUAGES } from "../../grants/catalog.ts";
@@ -30,10 +31,16 @@ const listed = (runtime: ListedInterpreter): Report => ({
   text: `${stateOf(runtime)}: ${runtime.envId}`,
 });
 
+/** A result that may be a refusal. */
+const outcome = (result: EnvironmentResult | InstallResult, text: string): Report => ({
+  value: result,
+  text,
+  remarks: settingsText(result),
+  refusal: result.ok ? undefined : result,
+});
+
 const finished = (result: EnvironmentResult): Report =>
-  result.ok
-    ? { value: result, text: result.runtimeId, remarks: settingsText(result) }
-    : { value: result, text: "", refusal: result, remarks: settingsText(result) };
+  outcome(result, result.ok ? result.runtimeId : "");
 
 /** On macOS too: "Application Support" has a space, which conda's R cannot live with. */
 function defaultRoot(): string {
@@ -170,11 +177,8 @@ export function createProgram(): Command {
       "show where an install, or a new environment, would get its packages",
       async ({ registry, subject, work }) => {
         const value = await registry.packageSources(subject || undefined, work);
-        return {
-          value,
-          text: sourcesText(value),
-          remarks: settingsText({ ...value, sources: [] }),
-        };
+        const remarks = settingsText({ ...value, sources: [] });
+        return { value, text: sourcesText(value), remarks };
       },
     ),
   );
@@ -189,12 +193,7 @@ export function createProgram(): Command {
         summary,
         async ({ registry, subject, rest, work }) => {
           const result = await registry[verb](subject, rest, work);
-          return {
-            value: result,
-            text: changesText(result),
-            remarks: settingsText(result),
-            refusal: result.ok ? undefined : result,
-          };
+          return outcome(result, changesText(result));
         },
       ),
     );
@@ -213,13 +212,9 @@ export function createProgram(): Command {
           );
         }
         if (ofDefault) return finished(await registry.createDefault(ofDefault, work));
+        const { language = "python" } = flags;
         return finished(
-          await registry.create({
-            name: subject,
-            language: flags.language ?? "python",
-            packages: rest,
-            ...work,
-          }),
+          await registry.create({ name: subject, language, packages: rest, ...work }),
         );
       },
     ),

@@ -3,9 +3,13 @@ import * as z from "zod";
 import { notify } from "../../callbacks.ts";
 import { LANGUAGE_NAMES } from "../../discovery/runtime.ts";
 import { type Refusal, RuntimeRegistryError, refusalOf, throwIfAborted } from "../../errors.ts";
-import type { RunResult, Session } from "../../sessions/session.ts";
+import type { Session } from "../../sessions/session.ts";
 import type { Snapshot } from "../../sessions/snapshots/snapshots.ts";
-import { type NotebookLanguage, notebookLanguageSchema } from "../../shapes/schemas.ts";
+import {
+  type NotebookLanguage,
+  type NotebookRuntimeListing,
+  notebookLanguageSchema,
+} from "../../shapes/schemas.ts";
 import { changesText, settingsText } from "../text.ts";
 import { trackFiles } from "./file-changes.ts";
 import { type ModelResult, refusalResult, textResult, toModelResult } from "./model-result.ts";
@@ -88,33 +92,14 @@ async function bindOnlyRuntime(session: Session, language: NotebookLanguage): Pr
   if (!bound.ok) throw new RuntimeRegistryError(bound.code, bound.error);
 }
 
-async function describeRuntimes(session: Session, only?: NotebookLanguage): Promise<ToolResult> {
-  const details = (await session.list()).filter(({ language }) => language === (only ?? language));
-  const lines = details.map(
+function runtimesText(runtimes: NotebookRuntimeListing[], kind = ""): string {
+  if (runtimes.length === 0)
+    return `No ${kind}runtime is enabled. Ask the user to enable one, in this application or with \`runtime-registry list\` and \`runtime-registry enable PATH\`.`;
+  const lines = runtimes.map(
     ({ language, runtimeId, label, bound, detail }) =>
       `${language}: ${runtimeId} - ${label}${bound ? " [in use]" : ""}${detail ? ` [unusable: ${detail}]` : ""}`,
   );
-  const none = `No ${only ? `${LANGUAGE_NAMES[only]} ` : ""}runtime is enabled. Ask the user to enable one, in this application or with \`runtime-registry list\` and \`runtime-registry enable PATH\`.`;
-  return {
-    ...textResult(
-      lines.length > 0 ? `Enabled runtimes, for use_runtime:\n${lines.join("\n")}` : none,
-    ),
-    details,
-  };
-}
-
-async function withChoices(
-  session: Session,
-  result: RunResult,
-  shown: ModelResult,
-): Promise<ModelResult> {
-  if (result.status !== "refused" || result.code !== "RUNTIME_NOT_ENABLED") return shown;
-  const { language } = result.target;
-  const [choices] = (await describeRuntimes(session, language)).content;
-  return textResult(
-    `${result.code}: No ${LANGUAGE_NAMES[language]} runtime is in use.\n${choices?.type === "text" ? choices.text : ""}`,
-    false,
-  );
+  return `Enabled runtimes, for use_runtime:\n${lines.join("\n")}`;
 }
 
 /** A host's error keeps its own code. A failed system call is a SYSTEM_ERROR, as everywhere. */
@@ -178,17 +163,22 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
         const changes = await trackFiles(session.cwd);
         const timeoutMs = timeoutSeconds ? timeoutSeconds * 1000 : options.timeoutMs;
         const details = await session.run(language, code, { signal, timeoutMs });
-        return {
-          ...(await withChoices(session, details, toModelResult(details, await changes()))),
-          details,
-        };
+        if (details.status !== "refused" || details.code !== "RUNTIME_NOT_ENABLED")
+          return { ...toModelResult(details, await changes()), details };
+        const choices = (await session.list()).filter((each) => each.language === language);
+        const kind = `${LANGUAGE_NAMES[language]} `;
+        const text = `${details.code}: No ${kind}runtime is in use.\n${runtimesText(choices, kind)}`;
+        return { ...textResult(text, false), details };
       },
     ),
     tool(
       "list_runtimes",
       "List the Python and R runtimes that the user has enabled.",
       {},
-      (session) => describeRuntimes(session),
+      async (session) => {
+        const details = await session.list();
+        return { ...textResult(runtimesText(details)), details };
+      },
     ),
     tool(
       "use_runtime",

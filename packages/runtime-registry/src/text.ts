@@ -1,0 +1,20 @@
+import type * as z from "zod";
+
+export function linesOf(text: string | undefined): string[] {
+  return (text ?? "")
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+/** Gives nothing for text that is not JSON of that shape. */
+export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same order in every locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
