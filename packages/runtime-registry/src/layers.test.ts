@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { PACKAGE } from "./testing/setup.ts";
 
 const ORDER = [
-  ...["shapes", "errors.ts", "callbacks.ts", "drivers.ts"],
+  ...["shapes", "errors.ts", "text.ts", "callbacks.ts", "drivers.ts"],
   ...["machine", "discovery", "grants", "environments", "kernels", "sessions"],
   ...["registry.ts", "surfaces", "index.ts", "cli.ts"],
 ];
