@@ -40,7 +40,7 @@ export function capForModel(
   const path = [scratchPath, null].find((each) => Buffer.byteLength(noticeFor(0, each)) <= cap);
   const notice = (size: number): string => (path === undefined ? "" : noticeFor(size, path));
 
-  // The count's own digits take room, so start from the shortest notice and step back a few bytes.
+  // The notice states the bytes left out, so its length depends on the cut. A few tries settle both.
   let size = cap - Buffer.byteLength(notice(bytesTotal));
   while (size + Buffer.byteLength(notice(size)) > cap || !isBoundary(bytes, cutAt(size))) size--;
 

@@ -1,6 +1,6 @@
 /** Code and numbers take more tokens than prose, so the first guess is a careful one. */
 const FIRST_BYTES_PER_TOKEN = 2.5;
-/** Text does not pack tighter than this. A server that reports less has dropped some. */
+/** No text has more bytes for each token. A server that counts fewer tokens has dropped some. */
 const MOST_BYTES_PER_TOKEN = 10;
 /** A count that is a power of two is likely the window's size, so it is held to this stricter bound. */
 const USUAL_BYTES_PER_TOKEN = 4;

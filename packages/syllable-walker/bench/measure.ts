@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 export type Row = [measure: string, result: string];
 
-export function cpuMilliseconds(): number {
+function cpuMilliseconds(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 }

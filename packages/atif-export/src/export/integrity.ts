@@ -24,7 +24,7 @@ export function checkOwnership(records: Partial<ConversationRecords>): void {
   const id = records.conversation?.id;
   for (const name of ["messages", "turns", "voiceSessions"] as const) {
     const list: unknown = records[name];
-    // What is no record at all is left for parsing to name.
+    // A value that is no object is passed over here, and gets its error from parsing.
     if (typeof id !== "string" || !Array.isArray(list)) continue;
     const index = list.findIndex((record) => isObject(record) && record.conversationId !== id);
     if (index === -1) continue;

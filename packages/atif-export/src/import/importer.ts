@@ -16,7 +16,7 @@ export interface Reader {
 }
 
 export interface Format {
-  /** Whether this record could come from no other format. */
+  /** Whether this record proves that the log is of this format. */
   recognizes(record: JsonObject): boolean;
   read(builder: Builder): Reader;
 }

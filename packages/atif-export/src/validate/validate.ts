@@ -55,7 +55,7 @@ function validateText(text: string, options: ValidateOptions): Validation {
   const validation = validate(parseOrThrow(text, JSON.parse), walk);
   if (!validation.trajectory || !walk.sawUnsafeNumber) return validation;
   // Rare enough to parse twice, so that writing the document again keeps every digit.
-  // The pass above has already bounded the depth.
+  // No depth limit is needed: the first validation would have refused a deeper document.
   return validateTrajectory(parseExact(withoutBom(text), Number.POSITIVE_INFINITY), options);
 }
 

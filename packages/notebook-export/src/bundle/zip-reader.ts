@@ -14,7 +14,7 @@ const SLICE_BYTES = 16 * 1024;
 
 export interface ZipEntry {
   name: string;
-  /** As declared; `readEntry` holds the entry to it. */
+  /** The size that the ZIP declares. `readEntry` refuses an entry of another size. */
   size: number;
   crc: number;
   method: number;

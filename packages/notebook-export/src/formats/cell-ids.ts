@@ -5,7 +5,7 @@ export const CELL_ID = /^[A-Za-z0-9_-]{1,64}$/;
 /** Gives each cell of one notebook a valid, unique id that later cells cannot change. */
 export class CellIds {
   readonly #taken = new Set<string>();
-  /** Lets the thousandth copy of an id cost one hash, not a thousand. */
+  /** Remembers where each id's search for a free suffix stopped, so that many repeats stay linear. */
   readonly #attempts = new Map<string, number>();
 
   claim(wanted: string): string {

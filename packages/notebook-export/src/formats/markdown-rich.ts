@@ -11,7 +11,7 @@ import { cleanCode, trimFinalNewlines } from "./text.ts";
 
 const LABELS = { stdout: "Output:", value: "Output:", stderr: "Stderr:", error: "Error:" };
 
-/** Prose as written, with its attachments embedded. It cannot swallow the cells after it. */
+/** Prose as written, with its attachments embedded. A block that it leaves open is closed. */
 export function proseBlock(
   source: string,
   attachments: Attachments | undefined,
@@ -30,7 +30,7 @@ export function proseBlock(
   });
 }
 
-/** The block that a following heading would be in: the heading itself, unless one is left open. */
+/** Appends a heading to find an unclosed block: if the heading is not the last, that block took it. */
 function lastBlock(text: string): { type: string; raw: string } | undefined {
   try {
     return Lexer.lex(`${text}\n\n# next`).at(-1);

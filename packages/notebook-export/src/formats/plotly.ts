@@ -88,7 +88,7 @@ export function plotlyHtml(figure: PlotlyFigure, context: RenderContext): string
   );
 }
 
-/** Looks ahead, because the page's policy comes before its cells. */
+/** Scans the cells first, because the content security policy is written before any of them. */
 async function hasFigure(document: Document): Promise<boolean> {
   for (const numbered of document.cells) {
     const { cell, jupyterOutputs } = await loadCell(numbered, document);

@@ -51,7 +51,7 @@ export function branchCounter(
     cells: { count: 0 },
     messages: { count: 0 },
   };
-  // Promises, so that a failure is remembered for every checkpoint after it, too.
+  // Holds promises, so that a damaged checkpoint fails all its descendants without a second walk.
   const passed = new Map<string, Promise<typeof start>>();
   return async (branchId) => {
     checkId("branchId", branchId);

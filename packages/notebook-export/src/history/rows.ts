@@ -65,7 +65,7 @@ export class RowReader<Row> {
     this.#kind = kind;
   }
 
-  /** Goes past one checkpoint. The rows that it adds are appended to `shown`, if that is given. */
+  /** Applies one checkpoint. The rows that it adds are appended to `shown`, if that is given. */
   async pass(checkpoint: Checkpoint, before: Progress, shown?: Row[]): Promise<Progress> {
     const { branchId } = checkpoint;
     if (checkpoint.revert) {

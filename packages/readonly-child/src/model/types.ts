@@ -62,7 +62,7 @@ export interface CompatibleEndpoint {
   apiKey?: string;
 }
 
-// The next three are structural, so that this package's types need none of those libraries.
+// The next three types list only the fields in use, so that this package's types need none of those libraries.
 export interface AiSdkModel {
   readonly specificationVersion: "v3" | "v4";
   doGenerate(options: never): PromiseLike<unknown>;

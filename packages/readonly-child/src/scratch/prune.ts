@@ -14,7 +14,7 @@ export type PruneScratchOptions = z.input<typeof pruneOptionsSchema>;
 
 const ANSWER_OR_TEMPORARY = /^(?:[\w-][\w.-]*\.md|\.[\da-f-]{36}\.tmp)$/;
 
-/** The mode tells an answer from the user's own Markdown, should `scratchDir` hold any. */
+/** Answers have their own file mode, so a user's Markdown in `scratchDir` is never deleted. */
 function isScratchFile(name: string, stats: Stats): boolean {
   const hasOurMode = process.platform === "win32" || (stats.mode & 0o777) === FILE_MODE;
   return stats.isFile() && hasOurMode && ANSWER_OR_TEMPORARY.test(name);

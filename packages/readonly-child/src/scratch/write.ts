@@ -39,7 +39,7 @@ async function publish(temporary: string, folder: string, step: string): Promise
       return path;
     } catch (error) {
       if (systemCode(error) !== "EEXIST") throw error;
-      // One listing skips the names of earlier children, rather than a failed link for each.
+      // Listing the taken names once is cheaper than trying each of them in turn.
       if (suffix === 1)
         suffix += (await readdir(folder)).filter((name) => name.startsWith(`${step}-`)).length;
     }

@@ -7,7 +7,7 @@ import { EDGE, lexiconOf, type Role, roleAt } from "./lexicon.ts";
 import { type Piece, piecesFor, type Tier, tiersFor } from "./pieces.ts";
 import type { NameRules } from "./rules.ts";
 
-// The walk favours likely names, so separate calls would often meet. These draws are nearly even
+// The walk favours likely names, so different keys would often collide. These draws are nearly even
 // over a much larger set of names. Users store what keys give: no constant here may change.
 
 /** Two keys should share a name less often than once in this many pairs. */

@@ -33,7 +33,7 @@ export interface Verdict {
   reason: string;
 }
 
-/** Compares a stored seal with the one that the stored fields give now. */
+/** Compares the stored hashes with those that the stored fields give now. */
 export function compareSeals(stored: Partial<Record<keyof Seal, unknown>>, actual: Seal): Verdict {
   const sides = ["input", "output"] as const;
   const absent = sides.filter((side) => !stored[`${side}_hash`]);

@@ -52,7 +52,7 @@ export const indexOf = memoize((corpus: Corpus): CorpusIndex => {
   return { groups, lengths, logFrequencies };
 });
 
-/** Catches the likely slips: passing a text, a file's records or an unawaited promise. */
+/** Refuses the likely mistakes for a corpus: a text, a file's records or an unawaited promise. */
 export function checkCorpus(corpus: Corpus): void {
   const size = corpus?.syllables?.length;
   if (!size || corpus.frequencies?.length !== size || corpus.signatures?.length !== size) {

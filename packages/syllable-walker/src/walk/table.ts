@@ -141,7 +141,7 @@ export class MoveTable {
   #pointIn({ from, to }: Link, fraction: number): number {
     if (this.#isLimited)
       return firstAbove(this.#weights, (this.#weights[to - 1] as number) + log(fraction), from, to);
-    // The sum can round up to `to`.
+    // Rounding can carry the point to `to`, which is outside the span.
     const point = from + fraction * (to - from);
     return point < to ? point : from;
   }

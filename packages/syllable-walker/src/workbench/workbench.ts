@@ -100,7 +100,7 @@ export class Workbench {
     }
   }
 
-  /** Resolves once the loads that have been answered are ready, failed or superseded. */
+  /** Resolves once each load that has started is ready, has failed or was replaced by a later one. */
   async settled(): Promise<void> {
     await Promise.all([this.#patches.a.settled, this.#patches.b.settled]);
   }
@@ -115,7 +115,7 @@ export class Workbench {
     return buildRun(this.#runsOf(patch), text, options);
   }
 
-  /** Answers once the run is read. A run that cannot be read leaves the patch as it was. */
+  /** Resolves once the run is read. A run that cannot be read leaves the patch as it was. */
   async loadCorpus(request: Request<"load-corpus">): Answer<"load-corpus"> {
     const patch = this.#guardedPatch(request);
     const { run_id } = parse("load-corpus", request);
