@@ -160,7 +160,9 @@ export class NativeInstaller {
     this.#job.report("verifying", `Reading ${this.#library}`);
     const after = await Promise.all(names.map(stampOf));
     const absent = names.filter((_, at) => after[at] === undefined || after[at] === before[at]);
-    if (absent.length > 0)
-      throw this.#job.failure(`R did not install ${absent.join(", ")}: ${lastLines(stderr, 8)}`);
+    if (absent.length === 0) return;
+    // The output of the packages that did install may come after the reason.
+    const reason = stderr.match(/^(Warning|Error).*/gim)?.join("\n") ?? stderr;
+    throw this.#job.failure(`R did not install ${absent.join(", ")}: ${lastLines(reason, 8)}`);
   }
 }

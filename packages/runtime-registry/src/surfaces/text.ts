@@ -83,12 +83,13 @@ export function settingsText({
   ].join("\n");
 }
 
-export function changesText({ changes, method, fallbackUsed }: InstallResult): string {
+/** A failed install may have changed packages too. */
+export function changesText({ ok, changes, method, fallbackUsed }: InstallResult): string {
   const lines = changes.map(({ name, before, after }) => {
     if (before && after) return `~ ${name} ${before} -> ${after}`;
     return after ? `+ ${name} ${after}` : `- ${name} ${before}`;
   });
-  if (lines.length === 0) lines.push("Nothing had to change.");
-  if (fallbackUsed) lines.push(`This came from ${method}, not from conda.`);
+  if (ok && lines.length === 0) lines.push("Nothing had to change.");
+  if (ok && fallbackUsed) lines.push(`This came from ${method}, not from conda.`);
   return lines.join("\n");
 }

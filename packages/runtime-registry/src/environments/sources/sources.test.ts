@@ -279,7 +279,13 @@ describe("with real installers", () => {
       profile,
       `cat("Hello")\r\n.First <- function() options(repos = list(ours = "${origin}"))`,
     );
-    expect(await registry.install(R, ["acme"])).toMatchObject({
+    const { content, details } = await createTools(registry.session("s")).install_packages.execute({
+      packages: ["acme", "absent"],
+      language: "r",
+    });
+    expect(content[0].text).toMatch(/^INSTALL_FAILED.*absent. is not available.*\n\+ acme 1\.0\n/s);
+    expect(details).toMatchObject({
+      error: expect.stringContaining("is not available"),
       changes: [{ name: "acme", after: "1.0" }],
       sources: [{ method: "cran", location: `http://***@${host}`, origin: profile }],
     });

@@ -87,7 +87,7 @@ export async function execute(
   const { value, text, refusal, remarks } = await action(request).finally(progress.stop);
   if (remarks && !flags.json) console.error(printable(remarks));
   if (flags.json && value !== undefined) print(JSON.stringify(value, null, 2));
-  else if (text && !refusal) print(printable(text));
+  else if (text) print(printable(text));
   if (refusal) throw new RuntimeRegistryError(refusal.code, refusal.error);
 }
 

@@ -31,7 +31,7 @@ const ENDINGS: Partial<Record<RunResult["status"], string>> = {
   interrupted: "The cell was interrupted.",
   timeout: "The cell was stopped at its time limit.",
   cancelled: "The cell was cancelled.",
-  crashed: "The kernel ended during the cell.",
+  crashed: "The kernel has ended.",
 };
 
 /** Keeps the start and the end. */

@@ -209,12 +209,11 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
       async (session, { packages, language }, signal) => {
         await bindOnlyRuntime(session, language);
         const details = await session.install(language, packages, { signal });
-        const sources = settingsText(details);
-        if (!details.ok)
-          return { ...refusalResult(details, `${details.log.slice(-4000)}${sources}`), details };
         const advice = "The kernel may have loaded the old versions. Use restart_kernel.";
-        const lines = [changesText(details), sources, details.needsRestart && advice];
-        return { ...textResult(lines.filter(Boolean).join("\n")), details };
+        const lines = [changesText(details), settingsText(details), details.needsRestart && advice];
+        const text = lines.filter(Boolean).join("\n");
+        if (details.ok) return { ...textResult(text), details };
+        return { ...refusalResult(details, `${details.log.slice(-4000)}${text}`), details };
       },
     ),
     tool(
