@@ -1,3 +1,4 @@
+import { timingSafeEqual } from "node:crypto";
 import { zValidator } from "@hono/zod-validator";
 import type { MiddlewareHandler, ValidationTargets } from "hono";
 import { bearerAuth } from "hono/bearer-auth";
@@ -18,8 +19,11 @@ export const loopbackOnly: MiddlewareHandler = async (c, next) => {
 export function requireToken(token: string): MiddlewareHandler {
   const error = "Open the address that the demo printed; it holds this launch's token.";
   const refusal = { message: { code: "unauthorized", error } };
+  const expected = Buffer.from(token);
   return bearerAuth({
-    token,
+    // Hono's own comparison hashes both tokens on other threads, which slows every request.
+    verifyToken: (given) =>
+      given.length === expected.length && timingSafeEqual(Buffer.from(given), expected),
     noAuthenticationHeader: refusal,
     invalidAuthenticationHeader: refusal,
     invalidToken: refusal,
@@ -27,12 +31,15 @@ export function requireToken(token: string): MiddlewareHandler {
 }
 
 export function limitBody(maxSize: number): MiddlewareHandler {
-  return bodyLimit({
+  const measure = bodyLimit({
     maxSize,
     onError: () => {
       throw new DemoError("too_large", `the limit for this request is ${maxSize / 2 ** 20} MiB`);
     },
   });
+  // Node holds a body to its stated length, and reads it faster if it is not first made a stream.
+  return (c, next) =>
+    Number(c.req.header("content-length")) <= maxSize ? next() : measure(c, next);
 }
 
 /** Checks one part of a request. The return type is left to Hono, which infers the client's from it. */
