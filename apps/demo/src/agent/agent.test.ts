@@ -69,6 +69,7 @@ test("the agent analyses a file in the sandbox, and all of it is on record", asy
     "41",
   ]);
   expect(await exported("markdown")).toMatch(/mine = 41.*4\.0.*A note.*The mean is \*\*4/s);
+  expect(await exported("r")).toContain("The mean is");
 
   const record = await trajectory();
   expect(validateTrajectory(record, { strict: true }).findings).toEqual([]);
@@ -76,6 +77,7 @@ test("the agent analyses a file in the sandbox, and all of it is on record", asy
   expect(steps.map((step) => [step.tool_calls?.length, step.metrics.prompt_tokens])).toEqual(
     [3, 5, 1, 3, undefined].map((calls) => [calls, 100]),
   );
+  expect(record.final_metrics.total_prompt_tokens).toBe(700);
   expect(steps.at(-1).reasoning_content).toBe("Six and two.");
   const [first, second, asked, last] = steps.map((step) => step.observation?.results);
   expect(first[0].extra.runtime.confinement).toEqual({ sandbox: true, network: false });

@@ -47,12 +47,13 @@ export async function runFile(demo: Demo, options: RunOptions): Promise<string[]
     const names = { [language]: NOTEBOOK, html: "report.html", bundle: "bundle.zip" };
     return writeDocuments(demo, session, names, options);
   };
-  const { ran, failed } = await sessions
+  const { ran, failed, warnings } = await sessions
     .execute(session.id, "runNotebook", { notebook })
     .catch(async (refusal) => {
       say(`Stopped early. What ran is in ${(await write()).join(", ")}`);
       throw refusal;
     });
+  for (const warning of warnings) say(`Warning: ${warning}`);
   say(
     `Code cells run: ${ran}. Failed: ${failed.map((number) => `[${number}]`).join(" ") || "none"}`,
   );

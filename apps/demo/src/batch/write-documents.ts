@@ -1,5 +1,6 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Demo } from "../demo.ts";
+import { describeWarning } from "../session/cells.ts";
 import { exportBranch } from "../session/documents.ts";
 import type { Session } from "../session/session.ts";
 import { streamTrajectory } from "../session/trajectory.ts";
@@ -23,9 +24,8 @@ export async function writeDocuments(
     const path = join(out, name ?? stream.filename);
     await writeWhole(path, stream);
     paths.push(path);
-    for (const { code, cellId, detail } of stream.descriptor().warnings) {
-      say(`Warning: ${[name ?? stream.filename, cellId, code, detail].filter(Boolean).join(": ")}`);
-    }
+    for (const warning of stream.descriptor().warnings)
+      say(`Warning: ${basename(path)}: ${describeWarning(warning)}`);
   }
   const trajectory = join(out, "trajectory.json");
   await writeWhole(trajectory, await streamTrajectory(session));

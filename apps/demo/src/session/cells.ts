@@ -1,4 +1,4 @@
-import { type Cell, importNotebook } from "@benchwork/notebook-export";
+import { type Cell, type ExportWarning, importNotebook } from "@benchwork/notebook-export";
 import type { JupyterOutput, NotebookLanguage } from "@benchwork/runtime-registry";
 import { DemoError } from "../errors.ts";
 import { DEFAULT_TIMEOUT_MS } from "../limits.ts";
@@ -20,6 +20,8 @@ export interface NotebookReport {
   failed: number[];
   /** Code cells that got no turn, because the run was interrupted. */
   notReached: number;
+  /** What the file holds that could not be kept as it was. */
+  warnings: string[];
 }
 
 export function addCell(
@@ -31,6 +33,9 @@ export function addCell(
   const draft = { ...source, cellType, agent: markOf(caller.actor) };
   return cellType === "code" ? run(session, draft, timeoutMs, caller) : keep(session, draft, []);
 }
+
+export const describeWarning = ({ cellId, code, detail }: ExportWarning): string =>
+  [cellId, code, detail].filter(Boolean).join(": ");
 
 /** The language of the notebook's kernel. Refuses a notebook that the demo cannot run. */
 export function languageOf(cells: readonly Cell[]): NotebookLanguage {
@@ -45,12 +50,21 @@ export async function runNotebook(
   { notebook, timeoutMs }: { notebook: Uint8Array; timeoutMs: number },
   caller: Caller,
 ): Promise<NotebookReport> {
-  const { cells, jupyterMetadata } = importNotebook(notebook);
+  const { cells, jupyterMetadata, warnings } = importNotebook(notebook);
   const language = languageOf(cells);
   await session.kernels.bindIfUnbound(language);
-  await updateSettings(session, { jupyterMetadata: jupyterMetadata ?? undefined });
+  // As in Jupyter, the version on record is that of the runtime which ran the cells.
+  const version = (await session.kernels.runtimes.bindings())[language]?.version;
+  const language_info = { name: language, ...Object(jupyterMetadata?.language_info), version };
+  await updateSettings(session, { jupyterMetadata: { ...jupyterMetadata, language_info } });
 
-  const report: NotebookReport = { cells: cells.length, ran: 0, failed: [], notReached: 0 };
+  const report: NotebookReport = {
+    cells: cells.length,
+    ran: 0,
+    failed: [],
+    notReached: 0,
+    warnings: warnings.map(describeWarning),
+  };
   let refusal: unknown;
   for (const [done, cell] of cells.entries()) {
     session.queue.report({ batch: { kind: "notebook", done, total: cells.length } });

@@ -77,7 +77,8 @@ function toExportCell(stored: StoredCell): ExportCell {
     revision,
     index: stored.number,
     cellType,
-    language,
+    // Without a language, a note that was written here goes into both notebooks.
+    language: cellType === "code" || stored.jupyterId ? language : null,
     code,
     status: cellType === "code" ? EXPORT_STATUS[outcomeOf(stored)] : null,
     origin: stored.agent ? "agent" : "user",

@@ -177,20 +177,26 @@ test("a notebook file keeps its prose, ids, tags and skipped cells in place", as
   const { act, exported } = await pythonSession();
   const old = [{ output_type: "stream", name: "stdout", text: ["from the file\n"] }];
   const attachments = { "dot.png": { "image/png": "AAAA" } };
-  const notebook = notebookOf([
-    { cell_type: "markdown", source: "# Title ![](attachment:dot.png)", attachments },
-    "1 / 0",
-    { source: "while True: pass", metadata: { tags: ["skip-execution"] }, outputs: old },
-    { cell_type: "raw", source: "as it is" },
-    "6 * 7",
-  ]);
+  const notebook = notebookOf(
+    [
+      { cell_type: "markdown", source: "# Title ![](attachment:dot.png)", attachments },
+      "1 / 0",
+      { source: "while True: pass", metadata: { tags: ["skip-execution"] }, outputs: old },
+      { cell_type: "raw", source: "as it is", colour: "red" },
+      "6 * 7",
+    ],
+    { language_info: { name: "python", version: "2.7" } },
+  );
   expect(await act("runNotebook", { notebook })).toEqual({
     cells: 5,
     ran: 2,
     failed: [1],
     notReached: 0,
+    warnings: ["c3: field_ignored: colour"],
   });
-  expect(JSON.parse(await exported("python")).cells).toMatchObject([
+  const { cells, metadata } = JSON.parse(await exported("python"));
+  expect(metadata.language_info.version).toMatch(/^3\./);
+  expect(cells).toMatchObject([
     { id: "c0", cell_type: "markdown", attachments },
     { id: "c1", execution_count: 1, outputs: [{ ename: "ZeroDivisionError" }] },
     { id: "c2", execution_count: null, metadata: { tags: ["skip-execution"] }, outputs: old },

@@ -5,6 +5,7 @@ import {
   type Step,
   stringifyTrajectory,
   type Trajectory,
+  trajectoryStats,
 } from "@benchwork/atif-export";
 import { outcomeOf, type StoredCell } from "../store/records.ts";
 import type { SessionStore } from "../store/session-store.ts";
@@ -91,7 +92,16 @@ async function outlineTrajectory({
     }
   }
   const exported = toTrajectory(id, "benchwork-demo", records, NOTES);
-  if (childOfCall.size > 0) exported.trajectory.subagent_trajectories = [...childOfCall.values()];
+  if (childOfCall.size > 0) {
+    const { trajectory } = exported;
+    trajectory.subagent_trajectories = [...childOfCall.values()];
+    const { promptTokens, completionTokens, cachedTokens } = trajectoryStats(trajectory);
+    Object.assign(trajectory.final_metrics ?? {}, {
+      total_prompt_tokens: promptTokens,
+      total_completion_tokens: completionTokens,
+      total_cached_tokens: cachedTokens || undefined,
+    });
+  }
 
   const ran = cells.filter(({ number }) => number !== null);
   const cellOfCall = new Map(

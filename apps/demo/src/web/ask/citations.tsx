@@ -68,7 +68,7 @@ function Excerpt({
   };
   return (
     <Dialog title={nameOf(citation)} closeLabel="Close" onClose={onClose}>
-      {!verified && <p className="notice warn">The child was never shown these lines.</p>}
+      {!verified && <p className="notice warn">The sub-agent was never shown these lines.</p>}
       <Loaded query={excerpt}>
         {({ text }) => (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it

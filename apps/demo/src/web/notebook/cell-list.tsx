@@ -21,7 +21,8 @@ interface CellListProps {
 /** Starts with the newest pages, so a long session opens as fast as a short one. */
 export function CellList({ revisions, ...shared }: CellListProps): ReactNode {
   const pageCount = Math.ceil(revisions.length / CELLS_PER_PAGE);
-  const [chosenPage, setFirstPage] = useState(pageCount);
+  const [chosenPage, setFirstPage] = useState(pageCount - 2);
+  // New cells never push a page out of view, but a revert can bring earlier ones into it.
   const firstPage = Math.max(0, Math.min(chosenPage, pageCount - 2));
   const pages = Array.from({ length: pageCount - firstPage }, (_, at) => firstPage + at);
   return (

@@ -9,7 +9,7 @@ import { hrefOf } from "../route.ts";
 import { useAction } from "../ui/action.ts";
 import { Failure } from "../ui/feedback.tsx";
 import { useKept } from "../ui/kept.ts";
-import { Editor, setCode } from "./editor.tsx";
+import { Editor, insertCode } from "./editor.tsx";
 import type { Language } from "./syntax.tsx";
 
 const TIMEOUTS = {
@@ -49,7 +49,7 @@ export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): 
     edit(cell) {
       setLanguage(cell.language);
       setNote((cell.cellType ?? "code") !== "code");
-      if (view.current) setCode(view.current, cell.code);
+      if (view.current) insertCode(view.current, cell.code);
     },
   }));
 
@@ -57,7 +57,8 @@ export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): 
     const editor = view.current;
     const code = editor?.state.doc.toString();
     if (!editor || !code?.trim()) return;
-    setCode(editor, "");
+    editor.dispatch({ changes: { from: 0, to: code.length } });
+    editor.focus();
     onSend();
     const cellType = isNote ? "markdown" : "code";
     send.mutate(() =>
@@ -65,7 +66,7 @@ export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): 
         .$post({ param, json: { language, code, timeoutMs, cellType } })
         .catch((error) => {
           // The server did not take it, so its code goes back into the editor.
-          setCode(editor, [code, editor.state.doc.toString()].filter(Boolean).join("\n"));
+          insertCode(editor, code);
           throw error;
         }),
     );

@@ -56,8 +56,9 @@ export function Editor({ view, language, draftKey, onRun }: EditorProps): ReactN
   return <div ref={parent} className="editor" />;
 }
 
-export function setCode(view: EditorView, code: string): void {
-  const changes = { from: 0, to: view.state.doc.length, insert: code };
+/** Puts the code above whatever is being written, so that no draft is lost. */
+export function insertCode(view: EditorView, code: string): void {
+  const changes = { from: 0, insert: view.state.doc.length > 0 ? `${code}\n` : code };
   view.dispatch({ changes, selection: { anchor: view.state.toText(code).length } });
   view.focus();
 }

@@ -73,7 +73,7 @@ function File({ id, name, size, pin }: FileProps): ReactNode {
       <div className="row nowrap">
         <div className="caption" title={name}>
           <div className="clip">{name}</div>
-          <div className="clip muted small">
+          <div className="muted small">
             {bytes(size)}
             {pin && ` · cited as ${pin.versionId.slice(7, 15)}`}
           </div>

@@ -37,7 +37,10 @@ export function FilesPanel({ id }: { id: string }): ReactNode {
       <FilePicker multiple onFiles={upload}>
         Drop or choose files, up to {MAX_UPLOAD_BYTES / 2 ** 20} MiB
       </FilePicker>
-      <p className="muted small">Citing pins a file's SHA-256 under the report's inputs.</p>
+      <p className="muted small">
+        Citing pins a file's SHA-256 under the report's inputs, and puts it in the bundle unless it
+        has changed since.
+      </p>
       {isPending && <Loading>Saving…</Loading>}
       <Failure error={error} />
       {clash && (

@@ -6,9 +6,12 @@ const SLACK_PX = 24;
  * Keeps the end of a growing column in view, from `follow()` or a scroll to the end until the user
  * scrolls up.
  */
-export function useFollowOutput(): { column: RefObject<HTMLDivElement | null>; follow(): void } {
+export function useFollowOutput(startsAtEnd: boolean): {
+  column: RefObject<HTMLDivElement | null>;
+  follow(): void;
+} {
   const column = useRef<HTMLDivElement>(null);
-  const isFollowing = useRef(false);
+  const isFollowing = useRef(startsAtEnd);
   useEffect(() => {
     const element = column.current as HTMLDivElement;
     let lastY = scrollY;

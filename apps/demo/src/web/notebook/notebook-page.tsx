@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useCallback, useRef } from "react";
+import { CELLS_PER_PAGE } from "../../limits.ts";
 import { packageGap } from "../../session/kernels.ts";
 import type { NotebookView, ProgressView } from "../../session/view.ts";
 import { json, saveResponse, sessionApi } from "../api.ts";
@@ -16,7 +17,7 @@ import { FilesPanel } from "./files-panel.tsx";
 import { useFollowOutput } from "./follow-output.ts";
 import { HistoryPanel } from "./history-panel.tsx";
 import { OpenNotebook } from "./open-notebook.tsx";
-import { QueuedCells } from "./queued-cells.tsx";
+import { Queued } from "./queued-cell.tsx";
 import { Recovery } from "./recovery.tsx";
 import { SessionHeader } from "./session-header.tsx";
 import "./notebook.css";
@@ -41,7 +42,7 @@ function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
   });
   const composer = useRef<ComposerHandle>(null);
   const edit = useCallback<ComposerHandle["edit"]>((cell) => composer.current?.edit(cell), []);
-  const { column, follow } = useFollowOutput();
+  const { column, follow } = useFollowOutput(running !== null || revisions.length > CELLS_PER_PAGE);
   const live = progress.cell?.revision === running?.revision ? progress.cell?.outputs : undefined;
   const isBusy = Boolean(progress.cell ?? progress.batch);
 
@@ -68,7 +69,9 @@ function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
             <Cell sessionId={id} cell={{ ...running, jupyterOutputs: live ?? [] }} onEdit={edit} />
           </div>
         )}
-        <QueuedCells id={id} cells={queued} onEdit={edit} />
+        {queued.map((cell) => (
+          <Queued key={cell.id} id={id} cell={cell} onEdit={edit} />
+        ))}
         <div className="dock stack">
           <ProgressNotices {...progress} />
           <Recovery id={id} view={view} isHidden={Boolean(progress.batch)} />
@@ -84,7 +87,7 @@ function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
       <aside className="stack" aria-label="Session">
         <AgentPanel id={id} isSandboxed={view.isSandboxed} onStart={follow} />
         <HistoryPanel id={id} view={view} />
-        <OpenNotebook id={id} onStart={follow} />
+        <OpenNotebook key={branchId} id={id} onStart={follow} />
         <FilesPanel id={id} />
         <Downloads id={id} bindings={view.bindings} />
       </aside>

@@ -182,8 +182,10 @@ test("a refused cell keeps its code, and a lost server or token is explained", a
   await run("print(1)");
   await see("No Python is enabled");
   await review("notebook-refused");
+  await editor.fill("draft");
   await press("Edit");
   await see("print(1)", editor);
+  expect(await editor.innerText()).toBe("print(1)\ndraft");
 
   const token = await page.evaluate(() => localStorage.getItem("benchwork-token"));
   await page.evaluate(() => localStorage.clear());
@@ -208,13 +210,14 @@ test("a refused cell keeps its code, and a lost server or token is explained", a
 });
 
 test("a long session opens at its newest cells", async (context) => {
-  const { page, session, press, cell, review } = await openNotebook(context);
+  const { page, session, press, cell, see, review } = await openNotebook(context);
   const { cells } = session.store;
-  for (let n = 1; n <= 230; n++) {
+  const add = async (n) => {
     const draft = { branchId: session.id, cellType: "code", language: "python", code: `${n}` };
     const started = await cells.add({ ...draft, outcome: "running" });
     await cells.finish({ ...started, outcome: "ok" }, { jupyterOutputs: [] });
-  }
+  };
+  for (let n = 1; n <= 250; n++) await add(n);
   let release;
   const held = new Promise((resolve) => (release = resolve));
   await page.route("**/notebook", (route) => held.then(() => route.continue()));
@@ -222,8 +225,14 @@ test("a long session opens at its newest cells", async (context) => {
   await page.getByText("Loading…").first().waitFor();
   await review("loading");
   release();
-  await cell(230).waitFor();
-  expect(await page.getByRole("article").count()).toBeLessThanOrEqual(100);
+  await cell(250).waitFor();
+  expect(await page.getByRole("article").count()).toBe(100);
+  await page.waitForFunction(() => scrollY > document.body.scrollHeight - 2 * innerHeight);
+  // A cell that begins a new page leaves those that are being read in place.
+  await add(251);
+  session.announce("notebook");
+  await cell(251).waitFor();
+  await see("150 cells above");
   await press(/Show earlier cells/);
   await cell(1).waitFor();
 });

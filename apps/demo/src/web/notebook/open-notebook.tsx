@@ -20,12 +20,13 @@ export function OpenNotebook({ id, onStart }: { id: string; onStart(): void }): 
       </FilePicker>
       {data ? (
         <p
-          className={`notice ${data.failed.length + data.notReached ? "warn" : "good"}`}
+          className={`notice ${data.failed.length + data.notReached + data.warnings.length ? "warn" : "good"}`}
           role="status"
         >
           Added {count(data.cells, "cell")} and ran {data.ran}.
           {data.failed.length > 0 && ` Failed: ${data.failed.map((n) => `[${n}]`).join(" ")}.`}
           {data.notReached > 0 && ` The interrupt left ${data.notReached} not run.`}
+          {data.warnings.map((warning) => `\n${warning}`)}
         </p>
       ) : (
         <p className="muted small">

@@ -7,18 +7,13 @@ import { Badge, Failure } from "../ui/feedback.tsx";
 import type { ComposerHandle } from "./composer.tsx";
 import { Code } from "./syntax.tsx";
 
-interface QueuedCellsProps {
+interface QueuedProps {
   id: string;
-  cells: QueuedCell[];
+  cell: QueuedCell;
   onEdit: ComposerHandle["edit"];
 }
 
-export function QueuedCells({ id, cells, onEdit }: QueuedCellsProps): ReactNode {
-  return cells.map((cell) => <Queued key={cell.id} id={id} cell={cell} onEdit={onEdit} />);
-}
-
-function Queued(props: Omit<QueuedCellsProps, "cells"> & { cell: QueuedCell }): ReactNode {
-  const { id, cell, onEdit } = props;
+export function Queued({ id, cell, onEdit }: QueuedProps): ReactNode {
   const { mutate, error } = useAction();
   const refusal = useMemo(() => (cell.refusal ? new Error(cell.refusal) : null), [cell.refusal]);
   const state = cell.refusal ? "Refused" : "Queued";
