@@ -23,7 +23,7 @@ interface ServeFlags {
   cran?: string;
 }
 
-/** A signal is how a server is meant to end, but it cuts a tour or a run short. */
+/** The exit code of a tour or a run that a signal cut short. A server ends by one, and exits 0. */
 const INTERRUPTED = 130;
 
 // pnpm runs the script from the repository's root, but paths are meant from where it was typed.

@@ -23,11 +23,6 @@ export interface TrajectoryView {
   warnings: Warning[];
 }
 
-interface Checked {
-  trajectory?: Trajectory;
-  findings: Finding[];
-}
-
 export function viewTrajectory(
   { trajectory, warnings }: { trajectory: Trajectory; warnings: Warning[] },
   source: string,
@@ -48,7 +43,7 @@ export async function viewFile(bytes: Uint8Array): Promise<TrajectoryView> {
 }
 
 function toView(
-  { trajectory, findings }: Checked,
+  { trajectory, findings }: Pick<TrajectoryView, "trajectory" | "findings">,
   source: string,
   warnings: Warning[],
 ): TrajectoryView {

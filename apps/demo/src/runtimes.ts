@@ -17,7 +17,7 @@ import type { Changes } from "./changes.ts";
 import { DemoError } from "./errors.ts";
 
 const MAX_TASKS = 10;
-/** The registry takes any program that it is pointed at for a Python. */
+/** The registry would list any file that is added as a Python, so its name is checked here. */
 const INTERPRETER_NAME = /^(python|pypy|r(script)?(\.exe)?$)/i;
 
 const isAddress = (location: string): boolean => /^https?:\/\//i.test(location);
@@ -177,7 +177,8 @@ export class Runtimes {
   }
 
   start(
-    what: Pick<Task, "title" | "action" | "runtime">,
+    what: Pick<Task, "action" | "runtime">,
+    subject: string,
     work: (options: WorkOptions) => Promise<InstallResult | EnvironmentResult>,
   ): Task {
     if (this.#running.size >= MAX_TASKS)
@@ -185,6 +186,7 @@ export class Runtimes {
     const id = (this.#tasks[0]?.id ?? 0) + 1;
     const task: Task = {
       id,
+      title: `${what.action.replace(/^./, (first) => first.toUpperCase())} ${subject}`,
       ...what,
       state: "running",
       isCancelled: false,

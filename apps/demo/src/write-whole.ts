@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
-export type Content = Uint8Array | AsyncIterable<Uint8Array | string>;
+type Content = Uint8Array | AsyncIterable<Uint8Array | string>;
 
 /** Replaces the file in one step, so a full disk or a crash leaves the old one as it was. */
 export async function writeWhole(path: string, content: Content): Promise<void> {

@@ -262,7 +262,7 @@ test("what does not follow into the sandbox is named, and kept if it can be", as
   const outside = tempDir();
   writeFileSync(join(outside, "mine.py"), "class Thing: pass");
   await run(`import sys; sys.path.append('${outside}')\nfrom mine import Thing`);
-  const agent = { actor: { kind: "agent", mark: { name: "A", step: 0 } } };
+  const agent = { actor: { name: "A", step: 0 } };
   for (const code of ["1", "2"]) await act("addCell", { language: "python", code }, agent);
   expect((await view()).recovery.restore.missing).toMatchObject([{ name: "Thing" }]);
   expect(JSON.stringify(await trajectory())).toContain("Not restored: Thing");
@@ -309,7 +309,7 @@ test("an agent changes the session through its commands alone", async (context) 
   const { start, ended, demo, llm } = await agentSession(context, calls, "Done.");
   const execute = vi.spyOn(demo.sessions, "execute");
   await start().then(ended);
-  const given = execute.mock.calls.filter((call) => call[3].actor.kind === "agent");
+  const given = execute.mock.calls.filter((call) => call[3].actor);
   expect(given.map(([, name]) => name)).toEqual(["useRuntime", "install", "restart", "addCell"]);
   expect(llm.requests[1].messages.slice(-3, -1).map(({ content }) => content)).toEqual([
     expect.stringMatching(/^Cells now run in Python/),

@@ -1,7 +1,7 @@
 import { createAiSdkTools } from "@benchwork/runtime-registry/ai";
 import { generateText, tool as sdkTool, type Tool, wrapLanguageModel } from "ai";
 import pLimit from "p-limit";
-import type { NamedModel, TokenBudget } from "../session/questions.ts";
+import type { NamedModel } from "../session/questions.ts";
 import type { SessionService } from "../session/service.ts";
 import type { Session } from "../session/session.ts";
 import { languageModelOf } from "./language-model.ts";
@@ -22,10 +22,8 @@ export interface Assignment {
   maxTokens: number;
 }
 
-export interface Spent extends TokenBudget {
-  steps: number;
-  calls: number;
-}
+/** An assignment, with what it has used so far. */
+export type TaskState = Assignment & Record<"steps" | "calls" | "tokens", number>;
 
 /** Some servers give every call of a reply the same id, which would mix up their results. */
 function withDistinctCallIds<Reply extends { content: { type: string; toolCallId?: string }[] }>(
@@ -43,10 +41,10 @@ function withDistinctCallIds<Reply extends { content: { type: string; toolCallId
 /** Works on a task until the model answers. Resolves to a budget's description if that ended it. */
 export async function runLoop(
   { sessions, session, llm }: { sessions: SessionService; session: Session; llm: NamedModel },
-  { text, maxSteps, maxTokens }: Assignment,
-  spent: Spent,
+  task: TaskState,
   signal: AbortSignal,
 ): Promise<string | undefined> {
+  const { text, maxSteps, maxTokens } = task;
   const sdkModel = await languageModelOf(llm);
   let step: Step | undefined;
   const model = wrapLanguageModel({
@@ -55,7 +53,7 @@ export async function runLoop(
       specificationVersion: "v3",
       // Some servers refuse a limit above their window, so one is sent only when the budget is nearer.
       async transformParams({ params }) {
-        const left = maxTokens - spent.tokens;
+        const left = maxTokens - task.tokens;
         return left < LONGEST_REPLY_TOKENS
           ? { ...params, maxOutputTokens: Math.max(left, 16) }
           : params;
@@ -77,10 +75,10 @@ export async function runLoop(
             ? { id: part.toolCallId, name: part.toolName, arguments: part.input }
             : [],
         );
-        spent.steps++;
-        spent.calls += calls.length;
+        task.steps++;
+        task.calls += calls.length;
         // A server that reports no usage must not get around the budget.
-        spent.tokens +=
+        task.tokens +=
           (input.total ?? JSON.stringify(params.prompt).length >> 2) +
           (output.total ?? JSON.stringify(reply.content).length >> 2);
         step = await Step.begin(session, NAME, said, { model: llm.name, calls, reasoning, usage });
@@ -101,14 +99,14 @@ export async function runLoop(
       inputSchema: tool.inputSchema,
       strict: false,
       execute: (input, { toolCallId }) =>
-        inOrder(() => tool.call(input, step as Step, toolCallId, { signal, budget: spent })),
+        inOrder(() => tool.call(input, step as Step, toolCallId, { signal, budget: task })),
       toModelOutput,
     });
 
   const spentBudget = (): string | undefined =>
-    spent.steps >= maxSteps
+    task.steps >= maxSteps
       ? `${maxSteps} steps`
-      : spent.tokens >= maxTokens
+      : task.tokens >= maxTokens
         ? `${maxTokens} tokens`
         : undefined;
   const result = await generateText({
@@ -133,7 +131,7 @@ export async function runLoop(
   signal.throwIfAborted();
   if (result.toolCalls.length > 0) return spentBudget();
   if (result.text.trim() !== "") {
-    const actor = { kind: "agent" as const, mark: (step as Step).markOf() };
+    const actor = (step as Step).markOf();
     const note = { language: "python", cellType: "markdown", code: result.text } as const;
     await sessions.execute(session.id, "addCell", note, { actor });
   }

@@ -28,7 +28,7 @@ export class Step {
     return step;
   }
 
-  /** Without an id, it marks what the step did apart from its calls. */
+  /** Credits work to one of this step's calls or, without an id, to the step itself. */
   markOf(callId?: string): AgentMark {
     return { ...this.#mark, call: this.#calls.get(callId ?? "")?.id };
   }

@@ -5,10 +5,10 @@ import { assertAgentsMayRun } from "../session/agent-sandbox.ts";
 import type { Moved } from "../session/history.ts";
 import type { NamedModel } from "../session/questions.ts";
 import type { SessionService } from "../session/service.ts";
-import { addEvent, PERSON, type Session } from "../session/session.ts";
+import { addEvent, type Session } from "../session/session.ts";
 import type { MessageBody, StoredMessage } from "../store/records.ts";
 import { withoutKeys } from "./language-model.ts";
-import type { Assignment, Spent } from "./loop.ts";
+import type { Assignment, TaskState } from "./loop.ts";
 
 export const assignmentSchema = z.object({
   text: z.string().trim().min(1).max(MAX_QUESTION_LENGTH),
@@ -29,11 +29,11 @@ export interface AgentView {
 
 interface Running {
   abort: AbortController;
-  spent: Spent;
+  spent: TaskState;
   ended: Promise<unknown>;
 }
 
-const describe = ({ steps, tokens }: Spent): string =>
+const describe = ({ steps, tokens }: TaskState): string =>
   `${steps} step${steps === 1 ? "" : "s"} and ${tokens.toLocaleString("en")} tokens`;
 
 /** The built-in agent's tasks: one at a time in each session, each after a checkpoint. */
@@ -53,7 +53,7 @@ export class Tasks {
     if (!llm) throw new DemoError("no_model", "start the demo with --model to give it an agent");
     if (this.#running.has(id)) throw new DemoError("busy", "the agent is still at work");
     const abort = new AbortController();
-    const spent = { steps: 0, calls: 0, tokens: 0, maxTokens: assignment.maxTokens };
+    const spent = { ...assignment, steps: 0, calls: 0, tokens: 0 };
     const begun = this.#begin(session, assignment.text, abort.signal);
     const work = async (seq: number): Promise<void> => {
       let [state, how]: [Ending, string] = ["done", "finished"];
@@ -61,7 +61,6 @@ export class Tasks {
         const { runLoop } = await import("./loop.ts");
         const budget = await runLoop(
           { sessions: this.#sessions, session, llm },
-          assignment,
           spent,
           abort.signal,
         );
@@ -129,14 +128,10 @@ export class Tasks {
 
   async #begin(session: Session, text: string, signal: AbortSignal): Promise<number> {
     await assertAgentsMayRun(session);
-    const label = "Before the agent";
-    const caller = { actor: PERSON, signal };
-    const { checkpointId } = await this.#sessions.execute(
-      session.id,
-      "checkpoint",
-      { label },
-      caller,
-    );
+    const input = { label: "Before the agent" };
+    const { checkpointId } = await this.#sessions.execute(session.id, "checkpoint", input, {
+      signal,
+    });
     const seq = await session.store.addMessage(session.branchId, {
       kind: "task",
       text,

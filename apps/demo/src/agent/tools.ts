@@ -1,13 +1,15 @@
 // A session's commands as tools, for the built-in agent and for MCP alike.
+
 import { stripVTControlCharacters } from "node:util";
 import type { Session as RegistrySession } from "@benchwork/runtime-registry";
 import { type AgentTool, createTools, type ModelResult } from "@benchwork/runtime-registry/tools";
 import * as z from "zod";
+import type { Caller } from "../session/caller.ts";
 import { COMMANDS, type CommandName, type InputOf, type ResultOf } from "../session/commands.ts";
 import type { RanResult } from "../session/kernels.ts";
 import { textOf } from "../session/outputs.ts";
 import type { SessionService } from "../session/service.ts";
-import type { Caller, Session } from "../session/session.ts";
+import type { Session } from "../session/session.ts";
 import { cellsView, notebookView } from "../session/view.ts";
 import { outcomeOf } from "../store/records.ts";
 import type { Step } from "./step.ts";
@@ -17,12 +19,7 @@ const LISTED_LENGTH = 1200;
 
 export interface NotebookTool extends Pick<AgentTool, "name" | "description" | "inputSchema"> {
   /** Records its result in the step. A failure is a result too. */
-  call(
-    input: unknown,
-    step: Step,
-    callId: string,
-    limits: Omit<Caller, "actor">,
-  ): Promise<ModelResult>;
+  call(input: unknown, step: Step, callId: string, limits: Caller): Promise<ModelResult>;
 }
 
 type Act = <Name extends CommandName>(name: Name, input: InputOf<Name>) => Promise<ResultOf<Name>>;
@@ -82,9 +79,9 @@ export function notebookTools(sessions: SessionService, id: string): NotebookToo
       input: unknown,
       step: Step,
       callId: string,
-      limits: Omit<Caller, "actor">,
+      limits: Caller,
     ): Promise<ModelResult> {
-      const caller: Caller = { actor: { kind: "agent", mark: step.markOf(callId) }, ...limits };
+      const caller: Caller = { ...limits, actor: step.markOf(callId) };
       const act: Act = (command, given) => sessions.execute(id, command, given, caller);
       const result = caller.signal?.aborted
         ? say("Not run: the agent was stopped.", false)

@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import * as z from "zod";
 import type { Demo } from "../demo.ts";
 import { MAX_JSON_BYTES } from "../limits.ts";
+import type { Task } from "../runtimes.ts";
 import { language } from "../session/commands.ts";
 import { checked, limitBody } from "./guards.ts";
 
@@ -16,10 +17,21 @@ const server = z.object({
 });
 /** A list of specs, or text as a person typed it. */
 const packages = z.union([z.array(z.string()), z.string().transform(splitPackageList)]);
+const withPackages = target.extend({ packages });
 
 /** Everything under `/runtimes`. */
 export const runtimeRoutes = ({ runtimes, sessions }: Demo) => {
   const { registry } = runtimes;
+  const change = checked("json", withPackages);
+  const changePackages = (
+    action: "install" | "uninstall",
+    { runtime, packages }: z.output<typeof withPackages>,
+  ): Task =>
+    runtimes.start({ action, runtime }, packages.join(" "), (work) =>
+      registry[action](runtime, packages, work),
+    );
+  const changeWhole = (action: "remove" | "repair", { runtime }: { runtime: string }): Task =>
+    runtimes.start({ action, runtime }, runtime, (work) => registry[action](runtime, work));
   return new Hono()
     .use(limitBody(MAX_JSON_BYTES))
     .get("/", checked("query", z.object({ session: z.string().optional() })), async (c) => {
@@ -70,52 +82,21 @@ export const runtimeRoutes = ({ runtimes, sessions }: Demo) => {
     .post("/deauthorize", checked("json", target), async (c) =>
       c.json(await registry.deauthorize(c.req.valid("json").runtime)),
     )
-    .post("/install", checked("json", target.extend({ packages })), (c) => {
-      const { runtime, packages } = c.req.valid("json");
-      const title = `Install ${packages.join(" ")}`;
-      return c.json(
-        runtimes.start({ title, action: "install", runtime }, (work) =>
-          registry.install(runtime, packages, work),
-        ),
-        202,
-      );
-    })
-    .post("/uninstall", checked("json", target.extend({ packages })), (c) => {
-      const { runtime, packages } = c.req.valid("json");
-      const title = `Uninstall ${packages.join(" ")}`;
-      return c.json(
-        runtimes.start({ title, action: "uninstall", runtime }, (work) =>
-          registry.uninstall(runtime, packages, work),
-        ),
-        202,
-      );
-    })
+    .post("/install", change, (c) => c.json(changePackages("install", c.req.valid("json")), 202))
+    .post("/uninstall", change, (c) =>
+      c.json(changePackages("uninstall", c.req.valid("json")), 202),
+    )
+    .post("/remove", checked("json", target), (c) =>
+      c.json(changeWhole("remove", c.req.valid("json")), 202),
+    )
+    .post("/repair", checked("json", target), (c) =>
+      c.json(changeWhole("repair", c.req.valid("json")), 202),
+    )
     .post("/create", checked("json", z.object({ name: z.string(), language, packages })), (c) => {
       const request = c.req.valid("json");
-      const title = `Create ${request.name}`;
-      return c.json(
-        runtimes.start({ title, action: "create" }, (work) =>
-          registry.create({ ...request, ...work }),
-        ),
-        202,
+      const task = runtimes.start({ action: "create" }, request.name, (work) =>
+        registry.create({ ...request, ...work }),
       );
-    })
-    .post("/remove", checked("json", target), (c) => {
-      const { runtime } = c.req.valid("json");
-      return c.json(
-        runtimes.start({ title: `Remove ${runtime}`, action: "remove", runtime }, (work) =>
-          registry.remove(runtime, work),
-        ),
-        202,
-      );
-    })
-    .post("/repair", checked("json", target), (c) => {
-      const { runtime } = c.req.valid("json");
-      return c.json(
-        runtimes.start({ title: `Repair ${runtime}`, action: "repair", runtime }, (work) =>
-          registry.repair(runtime, work),
-        ),
-        202,
-      );
+      return c.json(task, 202);
     });
 };

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { Readable } from "node:stream";
+import { ReadableStream } from "node:stream/web";
 import { stringifyTrajectory } from "@benchwork/atif-export";
 import { type Context, Hono } from "hono";
 import * as z from "zod";
@@ -44,17 +45,9 @@ function download(
   file: { filename: string; contentType: string },
   chunks: AsyncIterable<Uint8Array | string>,
 ): Response {
-  const iterator = Readable.from(chunks, { objectMode: false })[Symbol.asyncIterator]();
   // Pulled a chunk at a time. `Readable.toWeb` would read thousands of chunks ahead.
-  const body = new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await iterator.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: async () => void (await iterator.return?.()),
-  });
-  return c.body(body, 200, {
+  const body = ReadableStream.from(Readable.from(chunks, { objectMode: false }));
+  return c.body(body as globalThis.ReadableStream, 200, {
     "Content-Type": file.contentType,
     "Content-Disposition": `attachment; filename*=UTF-8''${encodeURIComponent(file.filename)}`,
     "X-Content-Type-Options": "nosniff",

@@ -5,9 +5,10 @@ import { DEFAULT_TIMEOUT_MS } from "../limits.ts";
 import type { NewCell } from "../store/cell-store.ts";
 import type { CellOutputs, StoredCell } from "../store/records.ts";
 import { confineAgent } from "./agent-sandbox.ts";
+import type { Caller } from "./caller.ts";
 import type { RanResult } from "./kernels.ts";
 import type { CellRequest } from "./queue.ts";
-import { type Caller, markOf, type Session, updateSettings } from "./session.ts";
+import { type Session, updateSettings } from "./session.ts";
 
 /** `result` is the registry's own, for a cell that ran. */
 export type FinishedCell = StoredCell & CellOutputs & { result?: RanResult };
@@ -30,7 +31,7 @@ export function addCell(
   caller: Caller,
 ): Promise<FinishedCell> {
   const { timeoutMs, cellType = "code", ...source } = request;
-  const draft = { ...source, cellType, agent: markOf(caller.actor) };
+  const draft = { ...source, cellType, agent: caller.actor };
   return cellType === "code" ? run(session, draft, timeoutMs, caller) : keep(session, draft, []);
 }
 
@@ -125,7 +126,7 @@ async function run(
   const { store, backlog, kernels, queue, branchId } = session;
   await backlog.flush();
   await kernels.bindIfUnbound(draft.language);
-  // An agent's next cell may come before the person has read the notice.
+  // An agent's cell leaves the notice of the last restore up, as the person may not have read it.
   if (!draft.agent) session.recovery = undefined;
   if (draft.agent) await confineAgent(session);
   const withdraw = async (refusal: unknown): Promise<never> => {

@@ -5,10 +5,11 @@ import {
   MAX_TIMEOUT_MS,
   MAX_TITLE_LENGTH,
 } from "../limits.ts";
+import type { Caller } from "./caller.ts";
 import { addCell, runNotebook } from "./cells.ts";
 import { checkpoint, fork, openBranch, revert, undo } from "./history.ts";
 import { replay } from "./replay.ts";
-import { type Caller, markOf, type Session, updateSettings } from "./session.ts";
+import { type Session, updateSettings } from "./session.ts";
 import { setSandbox } from "./states.ts";
 
 export interface Command<Input extends z.ZodType = z.ZodType, Result = unknown> {
@@ -84,20 +85,11 @@ export const COMMANDS = {
   leaveSandbox: queued(nothing, (session) => setSandbox(session, false)),
   trustAgents: atOnce(z.object({ trustsAgents: z.boolean() }), updateSettings),
 
-  checkpoint: queued(z.object({ label: label.optional() }), (session, input, caller) =>
-    checkpoint(session, input.label, caller),
-  ),
-  fork: queued(
-    z.object({ checkpointId: label, name: label.optional() }),
-    (session, input, caller) => fork(session, input.checkpointId, input.name, caller),
-  ),
-  revert: queued(z.object({ checkpointId: label }), (session, input, caller) =>
-    revert(session, input.checkpointId, caller),
-  ),
-  undo: queued(nothing, (session, _, caller) => undo(session, caller)),
-  openBranch: queued(z.object({ branchId: label }), (session, input, caller) =>
-    openBranch(session, input.branchId, caller),
-  ),
+  checkpoint: queued(z.object({ label: label.optional() }), checkpoint),
+  fork: queued(z.object({ checkpointId: label, name: label.optional() }), fork),
+  revert: queued(z.object({ checkpointId: label }), revert),
+  undo: queued(nothing, undo),
+  openBranch: queued(z.object({ branchId: label }), openBranch),
 
   upload: atOnce(
     z.object({ name: z.string(), bytes, replace: z.boolean().optional() }),
@@ -119,8 +111,7 @@ export const COMMANDS = {
   }),
   ask: atOnce(
     z.object({ text: z.string().trim().min(1).max(MAX_QUESTION_LENGTH) }),
-    ({ questions, branchId }, { text }, { actor, ...rest }) =>
-      questions.ask(branchId, text, { agent: markOf(actor), ...rest }),
+    ({ questions, branchId }, { text }, caller) => questions.ask(branchId, text, caller),
   ),
   cancelQuestion: atOnce(nothing, ({ questions }) => questions.cancel()),
   rename: atOnce(z.object({ title: line.max(MAX_TITLE_LENGTH) }), updateSettings),

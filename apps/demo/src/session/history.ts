@@ -10,12 +10,10 @@ import {
 import { generateNames } from "@benchwork/syllable-walker";
 import { DemoError } from "../errors.ts";
 import type { SavedState, SessionBody, StoredCheckpoint } from "../store/records.ts";
+import type { Caller } from "./caller.ts";
 import {
-  type Caller,
-  markOf,
   type Outline,
   outlineOf,
-  PERSON,
   type RestoreReport,
   type Session,
   shownCells,
@@ -30,7 +28,7 @@ interface Plan {
   branch: Branch;
   checkpoints: Checkpoint[];
   text: string;
-  /** Of the checkpoint that the branch ends on. */
+  /** The label for the checkpoint that the branch ends on. */
   label?: string;
   /** The checkpoint whose state the move goes to. Without one, it is the branch's own. */
   targetId?: string;
@@ -44,7 +42,7 @@ export function freshName(taken: Iterable<string>): string {
 
 export async function checkpoint(
   session: Session,
-  label: string | undefined,
+  { label }: { label?: string },
   caller: Caller,
 ): Promise<Marked> {
   await session.backlog.flush();
@@ -59,7 +57,7 @@ export async function keepState(
   state: SavedState,
   label: string,
 ): Promise<string> {
-  const id = await addCheckpoint(session, state, label, { actor: PERSON });
+  const id = await addCheckpoint(session, state, label, {});
   return `What was saved is kept as the checkpoint ${id}.`;
 }
 
@@ -78,8 +76,7 @@ async function addCheckpoint(
 
 export function fork(
   session: Session,
-  targetId: string,
-  name: string | undefined,
+  { checkpointId: targetId, name }: { checkpointId: string; name?: string },
   caller: Caller,
 ): Promise<Moved> {
   return move(session, caller, (history) => {
@@ -89,7 +86,11 @@ export function fork(
   });
 }
 
-export function revert(session: Session, targetId: string, caller: Caller): Promise<Moved> {
+export function revert(
+  session: Session,
+  { checkpointId: targetId }: { checkpointId: string },
+  caller: Caller,
+): Promise<Moved> {
   const { branchId } = session;
   return move(session, caller, (history) => ({
     ...planRevert(history, { ...revertIds(history), branchId, targetId }),
@@ -99,7 +100,7 @@ export function revert(session: Session, targetId: string, caller: Caller): Prom
   }));
 }
 
-export function undo(session: Session, caller: Caller): Promise<Moved> {
+export function undo(session: Session, _: object, caller: Caller): Promise<Moved> {
   const { branchId } = session;
   return move(session, caller, (history) => {
     const change = planUndo(history, { ...revertIds(history), branchId });
@@ -110,7 +111,7 @@ export function undo(session: Session, caller: Caller): Promise<Moved> {
 
 export async function openBranch(
   session: Session,
-  branchId: string,
+  { branchId }: { branchId: string },
   caller: Caller,
 ): Promise<Moved> {
   if (branchId === session.branchId) {
@@ -152,7 +153,7 @@ function move(
       const reason = left.problem === target?.problem ? "the reason is the same." : left.problem;
       problems.push(`What you left was not all saved: ${reason}`);
     }
-    // Leaving this branch again will replace its state.
+    // The next move away overwrites this branch's state, so one that was not restored is kept apart.
     if (!plan.targetId && target && hasMoreThan(target, restore))
       problems.push(await keepState(session, target, "Not restored"));
     if (branchId !== from) await discardState(session, branchStates.get(from));
@@ -191,7 +192,7 @@ async function record(
     branch,
     checkpoints,
     left,
-    event: { kind: "event", text, agent: markOf(actor) },
+    event: { kind: "event", text, agent: actor },
     settings,
   });
 }

@@ -7,8 +7,9 @@ import {
 } from "@benchwork/readonly-child";
 import { DemoError } from "../errors.ts";
 import type { Backlog } from "../store/backlog.ts";
-import type { AgentMark, ToolCall, TurnBody } from "../store/records.ts";
+import type { ToolCall, TurnBody } from "../store/records.ts";
 import type { SessionStore } from "../store/session-store.ts";
+import type { Caller } from "./caller.ts";
 import { keywordSearcher } from "./keyword-searcher.ts";
 
 /** Far below the package's default, so that the page shows the cap at work. */
@@ -27,18 +28,6 @@ export interface Question extends Partial<TurnBody> {
   running: boolean;
   /** Set while the child waits to send a failed request again. */
   retry?: { reason: string; waitMs: number };
-}
-
-/** The tokens that an agent's task may use, and has used. */
-export interface TokenBudget {
-  readonly maxTokens: number;
-  tokens: number;
-}
-
-interface Asker {
-  agent?: AgentMark;
-  signal?: AbortSignal;
-  budget?: TokenBudget;
 }
 
 type Running = Pick<Question, "calls" | "retry"> & { seq?: number; abort: AbortController };
@@ -62,9 +51,9 @@ export class Questions {
     this.#options = options;
   }
 
-  ask(branchId: string, text: string, asker: Asker): Promise<Question> {
+  ask(branchId: string, text: string, caller: Caller): Promise<Question> {
     if (this.#running) throw new DemoError("busy", "this session's last question is still open");
-    const question = this.#answer(branchId, text, asker).finally(() => {
+    const question = this.#answer(branchId, text, caller).finally(() => {
       this.#running = undefined;
       this.#options.announce("questions", "notebook");
     });
@@ -111,8 +100,8 @@ export class Questions {
     return result.text;
   }
 
-  async #answer(branchId: string, text: string, asker: Asker): Promise<Question> {
-    const { agent, signal, budget } = asker;
+  async #answer(branchId: string, text: string, caller: Caller): Promise<Question> {
+    const { actor: agent, signal, budget } = caller;
     const { store, backlog, announce, workspace, scratchDir, llm } = this.#options;
     const model = llm?.name ?? null;
     const calls: ToolCall[] = [];

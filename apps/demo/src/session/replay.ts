@@ -2,9 +2,10 @@ import type { JupyterOutput } from "@benchwork/runtime-registry";
 import { DEFAULT_TIMEOUT_MS } from "../limits.ts";
 import { type CellOutline, outcomeOf, type StoredCell } from "../store/records.ts";
 import { assertAgentsMayRun, confineAgent } from "./agent-sandbox.ts";
+import type { Caller } from "./caller.ts";
 import { isReplayable, type RanResult } from "./kernels.ts";
 import { replayFindings } from "./replay-findings.ts";
-import { addEvent, type Caller, type ReplayReport, type Session, shownCells } from "./session.ts";
+import { addEvent, type ReplayReport, type Session, shownCells } from "./session.ts";
 import { restoreState, storedStates } from "./states.ts";
 
 const ENDINGS: Record<string, string> = {
@@ -22,10 +23,10 @@ export async function replay(session: Session, { actor, signal }: Caller): Promi
   const { store, kernels, queue, branchId } = session;
   await session.backlog.flush();
   const shown = await shownCells(store, branchId);
-  const ran = await store.cells.list({
-    revisions: shown.filter(({ number }) => number !== null).map(({ revision }) => revision),
-  });
-  const involvesAgent = actor.kind === "agent" || ran.some((cell) => cell.agent);
+  const revisions = new Set(shown.map(({ revision }) => revision));
+  const all = await store.cells.list();
+  const ran = all.filter(({ revision, number }) => number !== null && revisions.has(revision));
+  const involvesAgent = actor !== undefined || ran.some((cell) => cell.agent);
   // Asked first, so that a refused replay costs no variables.
   if (involvesAgent) await assertAgentsMayRun(session);
   await kernels.restart("restart");

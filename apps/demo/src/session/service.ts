@@ -9,6 +9,7 @@ import { Backlog } from "../store/backlog.ts";
 import type { StoredSession } from "../store/records.ts";
 import { insertSession, listSessions, SessionStore } from "../store/session-store.ts";
 import type { Database } from "../store/tables.ts";
+import type { Caller } from "./caller.ts";
 import {
   COMMANDS,
   type Command,
@@ -20,7 +21,7 @@ import { freshName } from "./history.ts";
 import { Kernels } from "./kernels.ts";
 import { type NamedModel, Questions } from "./questions.ts";
 import { Queue } from "./queue.ts";
-import { type Caller, PERSON, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
 import { finishMove } from "./states.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -84,7 +85,7 @@ export class SessionService {
     id: string,
     name: Name,
     input: InputOf<Name>,
-    caller: Caller = { actor: PERSON },
+    caller: Caller = {},
   ): Promise<ResultOf<Name>> {
     const session = this.get(id);
     const command: Command = COMMANDS[name];

@@ -215,7 +215,7 @@ test("an interrupted notebook keeps the cells that it did not reach", async () =
   const running = act("runNotebook", { notebook });
   await vi.waitUntil(() => session.queue.progress.cell?.outputs.length, 30_000);
   await act("interrupt");
-  expect(await running).toEqual({ cells: 3, ran: 1, failed: [1], notReached: 2 });
+  expect(await running).toEqual({ cells: 3, ran: 1, failed: [1], notReached: 2, warnings: [] });
   expect((await view()).revisions).toEqual([1, 2, 3]);
 });
 
@@ -289,10 +289,10 @@ test("the keyword searcher keeps words whole, in any script, and names every fil
   for (const [at, word] of words.entries())
     await session.workspace.save(`${at}.txt`, Buffer.from(word));
   await session.workspace.save("0-busy.txt", Buffer.from("WHO\n".repeat(500)));
-  const { seq } = await act("ask", {
+  const question = await act("ask", {
     text: `Where is "${words.join('", "').replace("東京", "東京の天気")}"?`,
   });
-  const answer = await session.questions.fullAnswer(seq);
+  const answer = await session.questions.fullAnswer(question);
   expect(answer).toContain("Not searched for: Where, is.");
   for (const [at, word] of words.entries()) {
     const busy = word === "WHO" ? "0-busy.txt (500)\n" : "";

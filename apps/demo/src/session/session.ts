@@ -1,7 +1,6 @@
 import { type History, projectBranch } from "@benchwork/notebook-export";
 import type { Backlog } from "../store/backlog.ts";
 import type {
-  AgentMark,
   CellOutline,
   MessageBody,
   SessionBody,
@@ -11,7 +10,7 @@ import type {
 } from "../store/records.ts";
 import type { SessionStore } from "../store/session-store.ts";
 import type { Kernels } from "./kernels.ts";
-import type { Questions, TokenBudget } from "./questions.ts";
+import type { Questions } from "./questions.ts";
 import type { Queue } from "./queue.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -50,21 +49,6 @@ export interface Session {
   readonly questions: Questions;
   /** Tells open pages what to read again. */
   announce(...topics: ("notebook" | "activity" | "questions" | "files")[]): void;
-}
-
-/** Who gives a command. */
-export type Actor = { kind: "person" } | { kind: "agent"; mark: AgentMark };
-
-export const PERSON: Actor = { kind: "person" };
-
-export const markOf = (actor: Actor): AgentMark | undefined =>
-  actor.kind === "agent" ? actor.mark : undefined;
-
-export interface Caller {
-  actor: Actor;
-  signal?: AbortSignal;
-  /** A sub-agent that the caller asks spends from this too. */
-  budget?: TokenBudget;
 }
 
 /** The shape of the history, without code or output. */

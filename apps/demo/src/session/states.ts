@@ -167,7 +167,7 @@ export async function restoreState(
   return report;
 }
 
-/** Ends the kernels if that changes anything. */
+/** Moves the session into or out of the sandbox, which ends its kernels. */
 export async function setSandbox(session: Session, isSandboxed: boolean): Promise<void> {
   const { kernels } = session;
   if (kernels.runtimes.confinement.sandbox === isSandboxed) return;

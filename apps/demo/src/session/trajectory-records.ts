@@ -59,15 +59,8 @@ function toolStep(
   };
 }
 
-export function messageRecords({
-  id,
-  kind,
-  text,
-  branchId,
-  inputs,
-  agent,
-  createdAt,
-}: StoredMessage): Records {
+export function messageRecords(message: StoredMessage): Records {
+  const { id, kind, text, branchId, inputs, agent, createdAt } = message;
   const extra = {
     branch: branchId,
     ...(inputs && { inputs }),

@@ -23,7 +23,7 @@ const NOTES =
   "The audit record of a notebook session: every branch, abandoned work included. A person's cell " +
   "is a user step, then an agent step with a run_cell call. An agent's cell is a call in its own step. " +
   "Of the read-only sub-agent it holds the calls and the answer, but no reasoning.";
-/** Of each of a cell's streams, in the page's view. */
+/** How much the page shows of each of a cell's streams. */
 const PREVIEW_LENGTH = 8192;
 
 /** For the page. Long results are cut, and say so. */

@@ -4,8 +4,6 @@ import { type Database, nextTime, packOutputs, unpackOutputs, unpackRow } from "
 
 export type NewCell = Omit<CellOutline, "revision" | "number"> & CellBody;
 
-const BATCH = 200;
-
 /** The queries about one session's cells. */
 export class CellStore {
   readonly #db: Database;
@@ -75,13 +73,6 @@ export class CellStore {
   async list(only: { branchId?: string; revisions?: number[] } = {}): Promise<StoredCell[]> {
     const { branchId, revisions } = only;
     if (revisions?.length === 0) return [];
-    if (revisions && revisions.length > BATCH) {
-      const cells: StoredCell[] = [];
-      for (let start = 0; start < revisions.length; start += BATCH) {
-        cells.push(...(await this.list({ revisions: revisions.slice(start, start + BATCH) })));
-      }
-      return cells;
-    }
     let query = this.#db.selectFrom("cells").selectAll().where("sessionId", "=", this.#sessionId);
     if (branchId !== undefined) query = query.where("branchId", "=", branchId);
     if (revisions) query = query.where("revision", "in", revisions);

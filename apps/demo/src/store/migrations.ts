@@ -9,18 +9,16 @@ const MIGRATION_TABLE = "kysely_migration";
 /** The newest name is the format's version. Add to the list; never edit a released entry. */
 const MIGRATIONS: Record<string, Migration> = { "0001": format0001, "0002": format0002 };
 
-/** Someone's own data, named by mistake, must not gain tables. Reads only. */
-export async function refuseForeignDatabase(db: Database): Promise<void> {
-  const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
-  if (tables.length === 0 || tables.some((table) => table.name === MIGRATION_TABLE)) return;
-  const message = "the file holds another program's tables and was left untouched; name a new file";
-  throw new DemoError("foreign_database", message);
-}
-
 /** Reads only, so a database that it refuses stays as it was. */
-export async function refuseNewerDatabase(db: Database): Promise<void> {
+export async function refuseUnknownDatabase(db: Database, isFile: boolean): Promise<void> {
   const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
-  if (!tables.some((table) => table.name === MIGRATION_TABLE)) return;
+  if (!tables.some((table) => table.name === MIGRATION_TABLE)) {
+    // Someone's own file, named by mistake, must not gain tables. A server's database may be shared.
+    if (!isFile || tables.length === 0) return;
+    const message =
+      "the file holds another program's tables and was left untouched; name a new file";
+    throw new DemoError("foreign_database", message);
+  }
   const { rows } = await sql<{ name: string }>`
     select name from ${sql.table(MIGRATION_TABLE)}`.execute(db);
   const unknown = rows.find(({ name }) => !Object.hasOwn(MIGRATIONS, name));

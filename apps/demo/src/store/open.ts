@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Kysely, sql } from "kysely";
 import { DemoError } from "../errors.ts";
-import { migrate, refuseForeignDatabase, refuseNewerDatabase } from "./migrations.ts";
+import { migrate, refuseUnknownDatabase } from "./migrations.ts";
 import { postgresDialect } from "./postgres.ts";
 import { sqliteDialect } from "./sqlite.ts";
 import type { Database, Tables } from "./tables.ts";
@@ -17,11 +17,8 @@ export async function openDatabase(location?: string): Promise<Database> {
   const dialect = isPostgres ? postgresDialect(location, owner) : sqliteDialect(location);
   const db = new Kysely<Tables>({ dialect });
   try {
-    await refuseNewerDatabase(db);
-    if (!isPostgres) {
-      await refuseForeignDatabase(db);
-      await sql`pragma journal_mode = wal`.execute(db);
-    }
+    await refuseUnknownDatabase(db, !isPostgres);
+    if (!isPostgres) await sql`pragma journal_mode = wal`.execute(db);
     await migrate(db);
     await db.updateTable("instance").set({ owner }).execute();
     // One demo owns a database at a time, so these were cut off when the last one ended.

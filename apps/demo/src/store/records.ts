@@ -8,7 +8,7 @@ import type {
   Snapshot,
 } from "@benchwork/runtime-registry";
 
-// These shapes are stored as JSON. Changing one needs a migration.
+// These shapes are stored as JSON. Any change but a new optional field needs a migration.
 
 export interface SessionBody {
   title?: string;
@@ -115,7 +115,7 @@ export interface TurnBody {
   /** `null` for the keyword searcher, and for an agent that came through MCP. */
   model: string | null;
   calls: ToolCall[];
-  /** Of a step, as is `usage`. */
+  /** This and `usage` are set only for an agent's step. */
   reasoning?: string;
   usage?: { inputTokens?: number; outputTokens?: number; cachedInputTokens?: number };
   /** Absent while the child works, and for good if the demo stopped before it had finished. */

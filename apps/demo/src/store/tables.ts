@@ -43,7 +43,7 @@ export interface Tables {
   /** What a cell changed in the displays of earlier cells, whose own rows stay as they were. */
   displayUpdates: OfSession & { revision: number; body: string };
   messages: OfSession & { seq: number; branchId: string; createdAt: number; body: string };
-  /** The answer to the question with the same `seq`. */
+  /** The calls and the answer of the question, or the agent's step, with the same `seq`. */
   turns: OfSession & { seq: number; createdAt: number; body: string };
   registryState: { key: string; value: string | null };
 }

@@ -1,5 +1,6 @@
 import { QueryClient } from "@tanstack/react-query";
 import { hc } from "hono/client";
+import { DemoError } from "../errors.ts";
 import { MAX_UPLOAD_BYTES } from "../limits.ts";
 import type { Api } from "../server/api.ts";
 
@@ -16,15 +17,6 @@ function keepToken(): boolean {
 keepToken();
 addEventListener("hashchange", () => keepToken() && location.reload());
 
-export class ApiError extends Error {
-  readonly code: string;
-
-  constructor(code: string, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
-
 export const authorization = (): string => `Bearer ${localStorage.getItem(TOKEN_KEY)}`;
 
 export function fetchWithToken(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
@@ -33,14 +25,14 @@ export function fetchWithToken(input: RequestInfo | URL, init?: RequestInit): Pr
   return fetch(input, { ...init, headers });
 }
 
-/** Like `fetch`, but any failure is an `ApiError` with a message for the user. */
+/** Like `fetch`, but any failure is a `DemoError` with a message for the user. */
 export async function request(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
   const response = await fetchWithToken(input, init).catch(() => {
-    throw new ApiError("offline", "The demo server does not answer. Is it still running?");
+    throw new DemoError("offline", "The demo server does not answer. Is it still running?");
   });
   if (response.ok) return response;
   const { code, error } = await response.json();
-  throw new ApiError(code, error);
+  throw new DemoError(code, error);
 }
 
 export const api = hc<Api>("/api", { fetch: request });
@@ -52,7 +44,7 @@ export async function json<T>(response: Promise<{ json(): Promise<T> }>): Promis
 
 export function checkUploadSize(file: File): File {
   if (file.size <= MAX_UPLOAD_BYTES) return file;
-  throw new ApiError(
+  throw new DemoError(
     "too_large",
     `The file is over the limit of ${MAX_UPLOAD_BYTES / 2 ** 20} MiB.`,
   );

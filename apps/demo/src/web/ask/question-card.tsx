@@ -4,7 +4,7 @@ import type { Question } from "../../session/questions.ts";
 import type { ToolCall as Call } from "../../store/records.ts";
 import { json, sessionApi } from "../api.ts";
 import { bytes, count } from "../format.ts";
-import { Badge, Failure, Loading, type Tone } from "../ui/feedback.tsx";
+import { Badge, Failure, Loading } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
 import { ToolCall } from "../ui/tool-call.tsx";
 import { Citations } from "./citations.tsx";
@@ -22,13 +22,9 @@ export function QuestionCard({ id, question }: QuestionProps): ReactNode {
       {calls.length > 0 && (
         <div>
           {calls.map((call, at) => (
-            <ToolCall
-              key={at}
-              name={call.name}
-              input={call.arguments}
-              output={call.result?.text}
-              status={statusOf(call, running)}
-            />
+            <ToolCall key={at} name={call.name} input={call.arguments} output={call.result?.text}>
+              {statusOf(call, running)}
+            </ToolCall>
           ))}
         </div>
       )}
@@ -42,10 +38,10 @@ export function QuestionCard({ id, question }: QuestionProps): ReactNode {
   );
 }
 
-function statusOf({ result }: Call, running: boolean): { tone: Tone; text: string } {
-  if (result)
-    return result.isError ? { tone: "bad", text: "failed" } : { tone: "good", text: "done" };
-  return running ? { tone: "accent", text: "running" } : { tone: "warn", text: "stopped" };
+function statusOf({ result }: Call, running: boolean): ReactNode {
+  if (result?.isError) return <Badge tone="bad">failed</Badge>;
+  if (result) return <Badge tone="good">done</Badge>;
+  return running ? <Badge tone="accent">running</Badge> : <Badge tone="warn">stopped</Badge>;
 }
 
 function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactNode {

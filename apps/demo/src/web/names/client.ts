@@ -4,7 +4,8 @@ import type {
   WorkbenchRoute,
 } from "@benchwork/syllable-walker/workbench";
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { ApiError, json, queryClient, request } from "../api.ts";
+import { DemoError } from "../../errors.ts";
+import { json, queryClient, request } from "../api.ts";
 import { type Action, useAction } from "../ui/action.ts";
 
 export type Patch = "a" | "b";
@@ -26,9 +27,9 @@ export function send<Route extends WorkbenchRoute>(
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ lock_holder_id: HOLDER, ...body }),
-  }).catch((error: ApiError) => {
+  }).catch((error: DemoError) => {
     if (error.code !== "session_locked") throw error;
-    throw new ApiError(
+    throw new DemoError(
       error.code,
       "Another tab holds a saved session. Take it over under Saved sessions to go on.",
     );

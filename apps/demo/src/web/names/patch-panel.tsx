@@ -23,7 +23,7 @@ export function PatchPanel({ patch, stats, ...props }: PatchPanelProps): ReactNo
   const { mutate, error } = useWorkbenchAction();
   const [shortfall, setShortfall] = useState("");
   const [walks, setWalks] = useState<string[]>([]);
-  // Made through the workbench's own routes, or restored from a session that holds one.
+  // The page makes no selection of names, but a saved session or a call to the API may hold one.
   const selection = useQuery({
     queryKey: ["names", "selection", patch, corpus],
     queryFn: async () => (await post("export", { patch })).names,

@@ -108,11 +108,7 @@ export function SavedSessions({ work, change }: WorkProps): ReactNode {
         <Dialog
           title="Replace your unsaved work?"
           onClose={() => setAsking(undefined)}
-          actions={
-            <button type="button" className="danger" onClick={() => mutate(() => open(asking))}>
-              Replace
-            </button>
-          }
+          confirm={{ Replace: () => mutate(() => open(asking)) }}
         >
           <p>
             The names and settings on this page have changed since they were last saved. Opening “

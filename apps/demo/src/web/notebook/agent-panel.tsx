@@ -56,7 +56,7 @@ export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): React
         </label>
       )}
       {task && (
-        <div className={`notice task small ${isTroubled ? "warn" : ""}`} role="status">
+        <div className={`notice agent-task small ${isTroubled ? "warn" : ""}`} role="status">
           <strong title={task.text}>{task.text}</strong>
           <span>{task.report}</span>
           {task.state === "running"

@@ -30,7 +30,7 @@ export function FileList({ id }: { id: string }): ReactNode {
             <p className="muted small">There may be more; narrow the search.</p>
           )}
           {files.length > 0 && (
-            <ul className="files">
+            <ul className="files stack">
               {files.map((file) => (
                 <File
                   key={file.name}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
+import { DemoError } from "../../errors.ts";
 import { MAX_UPLOAD_BYTES } from "../../limits.ts";
-import { ApiError, checkUploadSize, sessionApi } from "../api.ts";
+import { checkUploadSize, sessionApi } from "../api.ts";
 import { useAction } from "../ui/action.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Failure, Loading } from "../ui/feedback.tsx";
@@ -16,13 +17,14 @@ export function FilesPanel({ id }: { id: string }): ReactNode {
 
   const upload = (chosen: File[], replace = false): void =>
     mutate(async () => {
+      if (replace) nextClash();
       const failures: string[] = [];
       for (const file of chosen) {
         try {
           const query = { name: file.name, replace: String(replace) };
           await sessionApi.files.$put({ param, query }, { init: { body: checkUploadSize(file) } });
         } catch (failure) {
-          if (!(failure instanceof ApiError)) throw failure;
+          if (!(failure instanceof DemoError)) throw failure;
           if (failure.code === "file_exists") setClashes((all) => [...all, file]);
           else failures.push(`${file.name}: ${failure.message}`);
         }
@@ -48,18 +50,7 @@ export function FilesPanel({ id }: { id: string }): ReactNode {
           key={clash.name}
           title="Replace the file?"
           onClose={nextClash}
-          actions={
-            <button
-              type="button"
-              className="danger"
-              onClick={() => {
-                nextClash();
-                upload([clash], true);
-              }}
-            >
-              Replace
-            </button>
-          }
+          confirm={{ Replace: () => upload([clash], true) }}
         >
           <p>
             The workspace already has <code>{clash.name}</code>. Its present content will be lost.

@@ -61,15 +61,7 @@ export function SessionHeader({ id, view }: { id: string; view: NotebookView }):
         />
       )}
       {dialog === "delete" && (
-        <Dialog
-          title={`Delete ${title}?`}
-          onClose={close}
-          actions={
-            <button type="button" className="danger" onClick={remove}>
-              Delete for good
-            </button>
-          }
-        >
+        <Dialog title={`Delete ${title}?`} onClose={close} confirm={{ "Delete for good": remove }}>
           <p>Its cells, branches, answers and files are deleted. This cannot be undone.</p>
           <Failure error={error} />
         </Dialog>

@@ -23,15 +23,12 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
   const [dialog, setDialog] = useState<"packages" | "switch" | "disable" | "remove">();
   const action = useAction();
   const close = (): void => setDialog(undefined);
+  const doing = (work: () => Promise<unknown>) => (): void => {
+    close();
+    action.mutate(work);
+  };
   const button = (text: string, work: () => Promise<unknown>, className?: string): ReactNode => (
-    <button
-      type="button"
-      className={className}
-      onClick={() => {
-        close();
-        action.mutate(work);
-      }}
-    >
+    <button type="button" className={className} onClick={doing(work)}>
       {text}
     </button>
   );
@@ -47,6 +44,8 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
   const isBound = binding?.runtimeId === envId && (binding.status ?? "active") === "active";
   const sessions = usage.running + usage.idle + usage.dormant;
   const replaced = binding?.runtimeId === envId ? undefined : binding;
+  const disable = (force: boolean): (() => void) =>
+    doing(() => api.runtimes.disable.$post({ json: { ...json, force } }));
   const bind = (): Promise<unknown> =>
     sessionApi.runtime.$put({
       param: { id: sessionId ?? "" },
@@ -102,7 +101,7 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
         <Dialog
           title={`Switch to ${shortLabel(label)}?`}
           onClose={close}
-          actions={button("Switch", bind, "danger")}
+          confirm={{ Switch: doing(bind) }}
         >
           <p>
             The session's variables on {replaced?.label} are lost, and a running cell is cancelled.
@@ -114,17 +113,10 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
         <Dialog
           title={`Disable ${shortLabel(label)}?`}
           onClose={close}
-          actions={
-            <>
-              {usage.running > 0 &&
-                button(
-                  "Stop cells and disable",
-                  () => api.runtimes.disable.$post({ json: { ...json, force: true } }),
-                  "danger",
-                )}
-              {button("Disable", () => api.runtimes.disable.$post({ json }), "danger")}
-            </>
-          }
+          confirm={{
+            ...(usage.running > 0 && { "Stop cells and disable": disable(true) }),
+            Disable: disable(false),
+          }}
         >
           <p>
             This affects <strong>{count(sessions, "session")}</strong>
@@ -138,7 +130,7 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
         <Dialog
           title={`Remove ${label}?`}
           onClose={close}
-          actions={button("Remove", () => api.runtimes.remove.$post({ json }), "danger")}
+          confirm={{ Remove: doing(() => api.runtimes.remove.$post({ json })) }}
         >
           <p>This deletes the environment and its packages from the disk.</p>
         </Dialog>

@@ -35,7 +35,7 @@ export function RuntimesPage({ sessionId }: { sessionId?: string }): ReactNode {
       <Loaded query={query}>
         {({ runtimes, tasks, addedPaths, servers, startFolder }) => (
           <>
-            <div className="runtime-forms">
+            <div className="cards">
               <AddForm addedPaths={addedPaths} startFolder={startFolder} />
               <CreateForm tasks={tasks.filter(({ action }) => action === "create")} />
               <ServerForm servers={servers} />

@@ -5,7 +5,7 @@ import { useAction } from "../ui/action.ts";
 import { Failure, Loading } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
 
-/** Of tasks listed newest first: those that still run, or else the last one. */
+/** Shows the tasks that still run, or else how the newest ended. `tasks` has the newest first. */
 export function TaskStatus({ tasks }: { tasks: Task[] }): ReactNode {
   const running = tasks.filter(({ state }) => state === "running");
   if (running.length > 0) return running.map((task) => <Progress key={task.id} task={task} />);

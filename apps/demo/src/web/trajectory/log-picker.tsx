@@ -34,8 +34,11 @@ export function LogPicker({ onFiles }: { onFiles(files: Promise<NamedFile[]>): v
   const dropped = useRef<FileSystemEntry[]>([]);
   const take = async (files: File[]): Promise<NamedFile[]> => {
     const entries = dropped.current.splice(0);
-    if (entries.length === 0) return files.map((file) => ({ name: file.name, file }));
-    return (await Promise.all(entries.map((entry) => filesUnder(entry, true)))).flat();
+    if (entries.length > 0)
+      return (await Promise.all(entries.map((entry) => filesUnder(entry, true)))).flat();
+    return files
+      .filter((file) => !file.webkitRelativePath || LOG_NAME.test(file.name))
+      .map((file) => ({ name: file.webkitRelativePath || file.name, file }));
   };
   return (
     <div
@@ -47,19 +50,9 @@ export function LogPicker({ onFiles }: { onFiles(files: Promise<NamedFile[]>): v
       <FilePicker multiple onFiles={(files) => onFiles(take(files))}>
         Drop or choose ATIF files or agent logs. They stay in your browser.
       </FilePicker>
-      <label className="file-picker">
-        <input
-          type="file"
-          className="visually-hidden"
-          ref={(input) => input?.setAttribute("webkitdirectory", "")}
-          onChange={({ currentTarget: input }) => {
-            const logs = [...(input.files ?? [])].filter(({ name }) => LOG_NAME.test(name));
-            onFiles(Promise.resolve(logs.map((file) => ({ name: file.webkitRelativePath, file }))));
-            input.value = "";
-          }}
-        />
+      <FilePicker folder onFiles={(files) => onFiles(take(files))}>
         Choose a folder
-      </label>
+      </FilePicker>
     </div>
   );
 }

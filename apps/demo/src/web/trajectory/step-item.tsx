@@ -1,9 +1,10 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { count } from "../format.ts";
 import { Badge } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
+import { ToolCall } from "../ui/tool-call.tsx";
 import { type Mark, TONES } from "./marks.ts";
-import type { Call, Row, Subagent } from "./rows.ts";
+import type { Row, Subagent } from "./rows.ts";
 import { dollars } from "./summary.tsx";
 
 const SNIPPET_MARGIN = 70;
@@ -72,14 +73,14 @@ export function StepItem({
         )}
       </div>
       {search && <Snippet text={row.text} search={search} />}
-      {step.reasoning_content && (
-        <Fold name="reasoning" input="" output={step.reasoning_content} marks={[]} />
-      )}
+      {step.reasoning_content && <ToolCall name="reasoning" output={step.reasoning_content} />}
       {row.message && <Text>{row.message}</Text>}
       {row.error && <Text className="reason">{row.error}</Text>}
       {row.calls.map((call, at) => (
         <div key={at}>
-          <Fold {...call} opener={call.marks.some(({ kind }) => kind === "failed") && jump} />
+          <ToolCall {...call} opener={call.marks.some(({ kind }) => kind === "failed") && jump}>
+            <Marks marks={call.marks} />
+          </ToolCall>
           {toggles(call.subagents, "Subagent")}
         </div>
       ))}
@@ -106,30 +107,6 @@ function Marks({ marks }: { marks: Mark[] }): ReactNode {
       {text}
     </Badge>
   ));
-}
-
-/** Draws its text only while it is open. A new `opener` opens it. */
-function Fold(props: Omit<Call, "subagents"> & { opener?: object | false }): ReactNode {
-  const { name, input, output, marks, opener } = props;
-  const [isOpen, setOpen] = useState(false);
-  useEffect(() => {
-    if (opener) setOpen(true);
-  }, [opener]);
-  return (
-    <details
-      className="tool-call"
-      open={isOpen}
-      onToggle={(event) => setOpen(event.currentTarget.open)}
-    >
-      <summary>
-        <strong>{name}</strong>
-        <code className="clip">{(input || output).slice(0, 200)}</code>
-        <Marks marks={marks} />
-      </summary>
-      {isOpen && input && <Text className="muted">{input}</Text>}
-      {isOpen && output && <Text>{output}</Text>}
-    </details>
-  );
 }
 
 /** The first match with the words around it, since it may be deep inside a closed call. */

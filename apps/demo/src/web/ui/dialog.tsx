@@ -3,6 +3,8 @@ import { type ReactNode, useEffect, useId, useRef } from "react";
 interface DialogProps {
   title: string;
   closeLabel?: string;
+  /** Buttons, by their text, that lose something. */
+  confirm?: Record<string, () => void>;
   actions?: ReactNode;
   onClose(): void;
   children: ReactNode;
@@ -10,7 +12,7 @@ interface DialogProps {
 
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog(props: DialogProps): ReactNode {
-  const { title, closeLabel = "Cancel", actions, onClose, children } = props;
+  const { title, closeLabel = "Cancel", confirm = {}, actions, onClose, children } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useEffect(() => {
@@ -29,6 +31,11 @@ export function Dialog(props: DialogProps): ReactNode {
           <button type="button" onClick={onClose}>
             {closeLabel}
           </button>
+          {Object.entries(confirm).map(([text, onClick]) => (
+            <button key={text} type="button" className="danger" onClick={onClick}>
+              {text}
+            </button>
+          ))}
           {actions}
         </div>
       </div>

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 
 interface FilePickerProps {
   multiple?: boolean;
+  folder?: boolean;
   accept?: string;
   onFiles(files: [File, ...File[]]): void;
   children: ReactNode;
@@ -29,6 +30,7 @@ export function FilePicker(props: FilePickerProps): ReactNode {
         type="file"
         multiple={props.multiple}
         accept={props.accept}
+        {...(props.folder && { webkitdirectory: "" })}
         className="visually-hidden"
         onChange={({ currentTarget: input }) => {
           take(input.files ?? []);

@@ -1,24 +1,31 @@
-import type { ReactNode } from "react";
-import { Badge, type Tone } from "./feedback.tsx";
+import { type ReactNode, useEffect, useState } from "react";
 import { Text } from "./text.tsx";
 
 interface ToolCallProps {
   name: string;
-  input: string;
+  input?: string;
   output?: string;
-  status?: { tone: Tone; text: string };
+  /** Each new object opens it. */
+  opener?: object | false;
+  /** Its badges. */
+  children?: ReactNode;
 }
 
-export function ToolCall({ name, input, output, status }: ToolCallProps): ReactNode {
+/** Draws its text only while it is open. */
+export function ToolCall({ name, input, output, opener, children }: ToolCallProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  useEffect(() => {
+    if (opener) setOpen(true);
+  }, [opener]);
   return (
-    <details className="tool-call">
+    <details className="tool-call" open={isOpen} onToggle={(e) => setOpen(e.currentTarget.open)}>
       <summary>
         <strong>{name}</strong>
-        <code className="clip">{input.slice(0, 200)}</code>
-        {status && <Badge tone={status.tone}>{status.text}</Badge>}
+        <code className="clip">{(input || output)?.slice(0, 200)}</code>
+        {children}
       </summary>
-      <Text className="muted">{input}</Text>
-      {output !== undefined && <Text>{output}</Text>}
+      {isOpen && input && <Text className="muted">{input}</Text>}
+      {isOpen && output && <Text>{output}</Text>}
     </details>
   );
 }
