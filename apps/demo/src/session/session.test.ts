@@ -292,6 +292,10 @@ test("the keyword searcher keeps words whole, in any script, and names every fil
   const question = await act("ask", {
     text: `Where is "${words.join('", "').replace("東京", "東京の天気")}"?`,
   });
+  await act("ask", { text: "And C++?" });
+  const turns = vi.spyOn(session.store, "turns");
+  expect(await session.questions.list()).toMatchObject([question, { answer: { success: true } }]);
+  expect(turns).toHaveBeenCalledOnce();
   const answer = await session.questions.fullAnswer(question);
   expect(answer).toContain("Not searched for: Where, is.");
   for (const [at, word] of words.entries()) {
