@@ -67,9 +67,6 @@ repair_folder <- function() {
 
 # Returns whether the cell failed.
 run_cell <- function(code) {
-  # An interrupt that came too late for the last cell is not meant for this one.
-  tryCatch(allowInterrupts(Sys.sleep(0)), interrupt = function(condition) NULL)
-  send("started")
   repair_folder()
   calls <- character()
   failure <- tryCatch(
@@ -106,6 +103,9 @@ serve <- function() {
   suspendInterrupts(repeat {
     send("idle", failed = failed)
     request <- read_request()
+    # An interrupt that came too late for the last request is not meant for this one.
+    tryCatch(allowInterrupts(Sys.sleep(0)), interrupt = function(condition) NULL)
+    send("started")
     if (request$verb %in% c("save", "load")) {
       answer(request$verb, request$text)
     } else {

@@ -159,8 +159,6 @@ load_state <- function(paths) {
 # The request's lines are a folder and a limit for saving, or the parts' files for loading.
 answer <- function(verb, request) {
   lines <- strsplit(request, "\n", fixed = TRUE)[[1]]
-  tryCatch(allowInterrupts(Sys.sleep(0)), interrupt = function(condition) NULL)
-  send("started")
   report <- tryCatch(
     allowInterrupts(suppressWarnings(suppressMessages(
       if (verb == "save") save_state(lines[1], lines[2]) else load_state(lines)

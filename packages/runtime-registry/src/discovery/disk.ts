@@ -1,4 +1,4 @@
-import type { Machine } from "../machine/machine.ts";
+import { linkChain, type Machine } from "../machine/machine.ts";
 
 /** The machine as one scan sees it: each question reaches the disk once. */
 export interface Disk extends Machine {
@@ -64,20 +64,10 @@ export async function executableProblem(
   const real = await disk.fs.realpath(executable);
   const status = real === undefined ? undefined : await disk.fs.stat(real);
   if (status === undefined) {
-    const target = await lastLinkTarget(disk, executable);
+    const target = (await linkChain(disk, executable)).at(-1);
     const link = target === executable ? "" : ` links to ${target}, which`;
     return { problem: `${executable}${link} does not exist.`, missing: true };
   }
   const runs = status.isFile && (disk.windows || (status.mode & 0o111) !== 0);
   return runs ? {} : { problem: `${executable} is not an executable file.` };
-}
-
-async function lastLinkTarget({ fs, path }: Disk, link: string): Promise<string> {
-  let current = link;
-  for (let hops = 0; hops < 40; hops++) {
-    const target = await fs.readlink(current);
-    if (target === undefined) break;
-    current = path.resolve(path.dirname(current), target);
-  }
-  return current;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { dataDirectory, pathList } from "../machine/machine.ts";
+import { dataDirectory, pathList, xdgData } from "../machine/machine.ts";
 import { parseRegistryExport } from "../machine/windows-registry.ts";
 import { linesOf } from "../text.ts";
 import { type Disk, expand } from "./disk.ts";
@@ -44,9 +44,6 @@ export const registered = placeOf("registered");
 const UNIX: NodeJS.Platform[] = ["linux", "darwin", "freebsd", "openbsd"];
 const CONDA_ROOTS = ["anaconda3", "miniconda3", "miniforge3", "mambaforge", "micromamba"];
 const withEnvs = (roots: string[]): string[] => roots.flatMap((root) => [root, `${root}/envs/*`]);
-
-const xdgData = ({ env, path, home }: Disk): string =>
-  env.XDG_DATA_HOME ?? path.join(home, ".local/share");
 
 export const SOURCES: Source[] = [
   {

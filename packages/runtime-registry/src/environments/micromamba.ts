@@ -124,16 +124,6 @@ export class Micromamba {
     };
   }
 
-  /** Channels go in a private file, since an argument would show their passwords to other users. */
-  async #withSettings<T>(action: (file: string) => Promise<T>): Promise<T> {
-    const { condarc } = await this.#job.sources.conda();
-    return withScratchDirectory(async (directory) => {
-      const file = join(directory, "condarc.yaml");
-      await writeFile(file, JSON.stringify(condarc), { mode: 0o600 });
-      return action(file);
-    });
-  }
-
   async #run(operation: Operation | undefined, verb: string, rest: string[]): Promise<Report> {
     const { machine, options } = this.#job;
     // A home of its own keeps these environments out of the user's ~/.conda/environments.txt.
@@ -155,9 +145,14 @@ export class Micromamba {
         { command: this.#command, args: [...args, ...flags, "-y", "--json", ...rest], env },
         { quiet: true },
       );
-    const result = await (verb === "remove"
-      ? start(["--no-rc", "--no-prune-deps"])
-      : this.#withSettings((file) => start(["--rc-file", file])));
+    const result = await withScratchDirectory(async (directory) => {
+      if (verb === "remove") return start(["--no-rc", "--no-prune-deps"]);
+      // Channels go in a private file, since an argument would show their passwords to other users.
+      const file = join(directory, "condarc.yaml");
+      const { condarc } = await this.#job.sources.conda();
+      await writeFile(file, JSON.stringify(condarc), { mode: 0o600 });
+      return start(["--rc-file", file]);
+    });
 
     const { stdout } = result;
     const report =

@@ -9,7 +9,7 @@ import { lastLines, type ProgramResult } from "../machine/run-program.ts";
 import type { Job } from "./job.ts";
 import type { Operation } from "./journal.ts";
 import { readLibraries } from "./read-packages.ts";
-import { nativeMethod } from "./sources/sources.ts";
+import { type Method, nativeMethod } from "./sources/sources.ts";
 import { isConfigured, redact, unusable } from "./sources/user-settings.ts";
 import { canonicalName, type PackageSpec, pipSpec } from "./specs.ts";
 
@@ -20,6 +20,7 @@ const SKIPPED_INDEX =
 
 /** The language's own tool, pip or `install.packages`, at work on one runtime. */
 export class NativeInstaller {
+  readonly method: Method;
   readonly #job: Job;
   readonly #launcher: Launcher;
   readonly #runtime: Runtime;
@@ -27,6 +28,7 @@ export class NativeInstaller {
 
   /** `library` is the R library to write to. Default: R's own. */
   constructor(job: Job, launcher: Launcher, runtime: Runtime, library?: string) {
+    this.method = nativeMethod(runtime);
     this.#job = job;
     this.#launcher = launcher;
     this.#runtime = runtime;
@@ -37,7 +39,7 @@ export class NativeInstaller {
   async prepare(specs: PackageSpec[]): Promise<void> {
     const job = this.#job;
     const sources = await job.sources.native(this.#runtime);
-    job.turnTo(nativeMethod(this.#runtime), sources);
+    job.turnTo(this.method, sources);
     if (this.#runtime.language === "r") return;
     const { indexes, pinned, uv, variables } = await job.sources.python(this.#runtime);
     for (const { name } of specs) {
@@ -71,13 +73,11 @@ export class NativeInstaller {
 
   async remove(operation: Operation, names: string[]): Promise<void> {
     this.#job.report("removing", names.join(", "));
-    if (this.#runtime.language === "python")
-      await this.#run(operation, await this.#pipArguments(["uninstall", "--yes", ...names]));
-    else
-      await this.#run(
-        operation,
-        driverArguments("r", "packages", ["remove", this.#library, ...names]),
-      );
+    const args =
+      this.#runtime.language === "python"
+        ? await this.#pipArguments(["uninstall", "--yes", ...names])
+        : driverArguments("r", "packages", ["remove", this.#library, ...names]);
+    await this.#run(operation, args);
   }
 
   /** pip and uv get no setting but ours, since any other could send the write elsewhere. */

@@ -9,7 +9,7 @@ import { Micromamba } from "./micromamba.ts";
 import type { NativeInstaller } from "./native.ts";
 import { NEEDED_TO_WORK, type PackageAction } from "./policy.ts";
 import { impliedLibraries, readLibraries } from "./read-packages.ts";
-import { type Method, nativeMethod } from "./sources/sources.ts";
+import type { Method } from "./sources/sources.ts";
 import { canonicalName, condaName, condaSpec, type PackageSpec } from "./specs.ts";
 
 /** How a change will be made. Choosing it touches no package. */
@@ -35,7 +35,7 @@ export async function planChange(
   specs: PackageSpec[],
   installed: EnvPackage[],
 ): Promise<Recipe> {
-  if (runtime.provenance === "user-own") return planNativeInstall(native, runtime, specs);
+  if (runtime.provenance === "user-own") return planNativeInstall(native, specs);
   const micromamba = await Micromamba.find(job, scopeOf(runtime));
   // A change that could not be recorded afterwards is refused before it starts.
   await readManifest(scopeOf(runtime));
@@ -44,17 +44,10 @@ export async function planChange(
     : planRemoval(native, micromamba, runtime, specs, installed);
 }
 
-async function planNativeInstall(
-  native: NativeInstaller,
-  runtime: Runtime,
-  specs: PackageSpec[],
-): Promise<Recipe> {
+async function planNativeInstall(native: NativeInstaller, specs: PackageSpec[]): Promise<Recipe> {
   await native.prepare(specs);
-  return {
-    method: nativeMethod(runtime),
-    fallbackUsed: false,
-    run: (operation) => native.install(operation, specs),
-  };
+  const run: Recipe["run"] = (operation) => native.install(operation, specs);
+  return { method: native.method, fallbackUsed: false, run };
 }
 
 /** The specs for which conda linked something, such as a C library, that cannot be imported. */
@@ -89,7 +82,7 @@ async function planCondaInstall(
   const methods = await job.sources.methods(runtime);
   const tool = language === "python" ? "pip" : "install.packages";
   function passOver(reason: string, rest: PackageSpec[]): void {
-    if (!methods.includes(nativeMethod(runtime)))
+    if (!methods.includes(native.method))
       throw job.failure(
         `${reason}. ${tool} was not tried, as it would leave your own channels for a public index.`,
       );
@@ -99,7 +92,7 @@ async function planCondaInstall(
   }
   const fallBack = async (reason: string): Promise<Recipe> => {
     passOver(reason, specs);
-    return { ...(await planNativeInstall(native, runtime, specs)), fallbackUsed: true };
+    return { ...(await planNativeInstall(native, specs)), fallbackUsed: true };
   };
   if (!methods.includes("conda"))
     return fallBack("Your settings name an index, but no channel of your own");
@@ -138,7 +131,7 @@ async function planCondaInstall(
       if (rest.length === 0) return;
       const reason = `conda's ${rest.map(({ name }) => name).join(", ")} holds no ${LANGUAGE_NAMES[language]} package`;
       passOver(reason, rest);
-      onFallback(nativeMethod(runtime));
+      onFallback(native.method);
       await native.prepare(rest);
       await native.install(operation, rest).catch((error: unknown) => {
         const isPlain = error instanceof RuntimeRegistryError && error.code === "INSTALL_FAILED";
@@ -184,7 +177,7 @@ async function planRemoval(
       );
   }
   return {
-    method: fromConda.length > 0 ? "conda" : nativeMethod(runtime),
+    method: fromConda.length > 0 ? "conda" : native.method,
     fallbackUsed: false,
     async run(operation) {
       if (others.length > 0) await native.remove(operation, others);

@@ -31,9 +31,7 @@ function pick(env: Variables, pattern: RegExp): Variables {
   return Object.fromEntries(Object.entries(env).filter(([name]) => pattern.test(name)));
 }
 
-export function installerVariables({ env }: Machine): Variables {
-  return pick(env, FOR_INSTALLERS);
-}
+export const installerVariables = ({ env }: Machine): Variables => pick(env, FOR_INSTALLERS);
 
 /** The environment of every program we start: probes, installers and kernels. */
 export function childEnvironment(machine: Machine, extra: Variables, runtime?: Runtime): Variables {
@@ -80,15 +78,6 @@ function ownDirectories({ path, windows }: Machine, runtime: Runtime): string[] 
   const { prefix, interpreterPath } = runtime;
   if (!prefix || !isConda(runtime)) return [path.dirname(interpreterPath)];
   return (windows ? WINDOWS_CONDA_PATH : ["bin"]).map((folder) => path.join(prefix, folder));
-}
-
-export function activationDirectory(
-  { path, windows }: Machine,
-  runtime: Runtime,
-): string | undefined {
-  return !windows && isConda(runtime) && runtime.prefix
-    ? path.join(runtime.prefix, "etc/conda/activate.d")
-    : undefined;
 }
 
 /** Runs a conda env's activation scripts, which point GDAL, Java and compilers at their files. */

@@ -1,11 +1,11 @@
 import pLimit from "p-limit";
 import { serverOf } from "../discovery/remote/address.ts";
 import type { JupyterServer } from "../discovery/remote/jupyter-server.ts";
-import type { Runtime } from "../discovery/runtime.ts";
+import { isConda, type Runtime } from "../discovery/runtime.ts";
 import { messageOf, RuntimeRegistryError } from "../errors.ts";
 import type { Variables } from "../machine/machine.ts";
 import { assertEnabled, assertLocal, type Catalog } from "./catalog.ts";
-import { activate, activationDirectory, childEnvironment } from "./child-env.ts";
+import { activate, childEnvironment } from "./child-env.ts";
 import { type Probe, probe } from "./probe.ts";
 
 interface Stamped<T> {
@@ -45,7 +45,8 @@ export class Launcher {
     assertLocal(runtime);
     const { machine } = this.#catalog;
     const plain = childEnvironment(machine, this.#extra, runtime);
-    const scripts = activationDirectory(machine, runtime);
+    const prefix = !machine.windows && isConda(runtime) ? runtime.prefix : undefined;
+    const scripts = prefix && machine.path.join(prefix, "etc/conda/activate.d");
     const stamp = await this.#stamp(scripts);
     await this.#assertAdmitted(runtime);
     if (!scripts || stamp === "") return plain;

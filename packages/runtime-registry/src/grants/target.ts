@@ -1,6 +1,7 @@
 import { isConda, type Runtime } from "../discovery/runtime.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import type {
+  DiscoveredInterpreter,
   NotebookLanguage,
   NotebookRuntimeBinding,
   RuntimeTargetReceipt,
@@ -13,12 +14,7 @@ export type Target = { receipt: RuntimeTargetReceipt } & (
   | { refusal: unknown; standing?: undefined }
 );
 
-type Identity = Pick<
-  Runtime,
-  "language" | "envId" | "provenance" | "interpreterPath" | "label" | "version"
->;
-
-export function bindingOf(runtime: Identity): NotebookRuntimeBinding {
+export function bindingOf(runtime: Runtime | DiscoveredInterpreter): NotebookRuntimeBinding {
   const { language, envId: runtimeId, provenance, interpreterPath, label, version } = runtime;
   return {
     language,

@@ -4,19 +4,13 @@ import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from "nod
 import { join } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import * as z from "zod";
-import { RuntimeRegistryError, systemCodeOf, throwIfAborted } from "../errors.ts";
+import { RuntimeRegistryError, throwIfAborted } from "../errors.ts";
+import { nodeFileSystem } from "./file-system.ts";
 
 const CHUNK_BYTES = 2 ** 20;
 export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 export const hashOf = (content: Uint8Array | string): string =>
   createHash("sha256").update(content).digest("hex");
-
-export async function namesIn(folder: string): Promise<string[]> {
-  return readdir(folder).catch((error) => {
-    if (systemCodeOf(error) === "ENOENT") return [];
-    throw error;
-  });
-}
 
 /** A folder of byte strings, each named by its hash, so that equal data is stored once. */
 export class Chunks {
@@ -137,7 +131,7 @@ export class Chunks {
   /** Returns the bytes freed. */
   async keepOnly(wanted: Set<string>): Promise<number> {
     let freed = 0;
-    for (const name of await namesIn(this.folder)) {
+    for (const name of await nodeFileSystem.list(this.folder)) {
       if (wanted.has(name)) continue;
       freed += (await stat(this.pathOf(name))).size;
       this.names.delete(name);

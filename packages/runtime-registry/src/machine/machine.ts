@@ -59,10 +59,13 @@ export const isFile = ({ fs }: Machine, path: string): Promise<boolean> =>
     () => false,
   );
 
-export function dataDirectory({ platform, env, path, home }: Machine): string {
+export const xdgData = ({ env, path, home }: Machine): string =>
+  env.XDG_DATA_HOME ?? path.join(home, ".local", "share");
+
+export function dataDirectory(machine: Machine): string {
+  const { platform, env, path, home } = machine;
   if (platform === "win32") return env.LOCALAPPDATA ?? path.join(home, "AppData", "Local");
-  if (platform === "darwin") return path.join(home, "Library", "Application Support");
-  return env.XDG_DATA_HOME ?? path.join(home, ".local", "share");
+  return platform === "darwin" ? path.join(home, "Library/Application Support") : xdgData(machine);
 }
 
 /** The real path that `target` has, or would have once its missing directories are made. */
@@ -72,6 +75,14 @@ export async function futureRealpath(machine: Machine, target: string): Promise<
   const parent = path.dirname(target);
   if (real !== undefined || parent === target) return real ?? target;
   return path.join(await futureRealpath(machine, parent), path.basename(target));
+}
+
+/** A path, and each target that its links lead through. */
+export async function linkChain(machine: Machine, link: string, hopsLeft = 40): Promise<string[]> {
+  const target = hopsLeft > 0 ? await machine.fs.readlink(link) : undefined;
+  if (target === undefined) return [link];
+  const folder = await futureRealpath(machine, machine.path.dirname(link));
+  return [link, ...(await linkChain(machine, machine.path.resolve(folder, target), hopsLeft - 1))];
 }
 
 export function isWithin({ path }: Machine, directory: string, target: string): boolean {

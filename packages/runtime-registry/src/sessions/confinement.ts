@@ -1,9 +1,9 @@
-import { mkdir, readlink, realpath } from "node:fs/promises";
+import { mkdir, realpath } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import type { Runtime } from "../discovery/runtime.ts";
 import { RuntimeRegistryError } from "../errors.ts";
-import { isWithin, type Machine } from "../machine/machine.ts";
+import { isWithin, linkChain, type Machine } from "../machine/machine.ts";
 import { findSandbox, type SandboxPlan } from "../machine/sandbox.ts";
 
 export interface SandboxOptions {
@@ -107,12 +107,6 @@ export async function planSandbox(
   };
 }
 
-async function linkChain(path: string): Promise<string[]> {
-  const target = await readlink(path).catch(() => undefined);
-  if (target === undefined) return [path];
-  return [path, ...(await linkChain(resolve(await realpath(dirname(path)), target)))];
-}
-
 /** What a runtime must read: its own folders, its base interpreter's, and its libraries. */
 export async function runtimeFolders(
   machine: Machine,
@@ -123,7 +117,10 @@ export async function runtimeFolders(
   const personal = [join(machine.home, ".local"), ...writable];
   const holdsMore = (folder: string): boolean =>
     personal.some((each) => isWithin(machine, folder, each));
-  const executables = [...(await linkChain(interpreterPath)), baseExecutable ?? interpreterPath];
+  const executables = [
+    ...(await linkChain(machine, interpreterPath)),
+    baseExecutable ?? interpreterPath,
+  ];
   const prefixes = [
     prefix,
     rHome,

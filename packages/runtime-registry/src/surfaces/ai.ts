@@ -22,9 +22,7 @@ export function createAiSdkTools(
         inputSchema,
         execute: (input, { abortSignal }) => execute(input, { signal: abortSignal }),
         toModelOutput({ output: { ok, content } }) {
-          const text = content
-            .flatMap((part) => (part.type === "text" ? part.text : []))
-            .join("\n");
+          const text = content[0]?.type === "text" ? content[0].text : "";
           if (!images || content.length === 1) {
             const value = content.length > 1 ? `${text}\n[The figures were not sent.]` : text;
             return { type: ok ? "text" : "error-text", value };

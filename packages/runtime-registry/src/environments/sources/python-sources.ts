@@ -63,13 +63,6 @@ function forPip(
   return variables;
 }
 
-async function findUv(settings: UserSettings): Promise<string | undefined> {
-  for (const file of onPath(settings.machine, "uv"))
-    if ((await isFile(settings.machine, file)) && !(await settings.isInWorkspace(file)))
-      return file;
-  return undefined;
-}
-
 async function fromUv(
   settings: UserSettings,
   pip: PipSettings,
@@ -80,8 +73,8 @@ async function fromUv(
   const ranked = [...own.indexes, ...(value === false ? [] : [{ value, origin }])];
   const isPrivate = own.indexes.length > 0 || own.defaultIndex !== undefined;
   const { SSL_CLIENT_CERT } = settings.machine.env;
-  const uv = await findUv(settings);
-  if (uv) {
+  for (const uv of onPath(settings.machine, "uv")) {
+    if (!(await isFile(settings.machine, uv)) || (await settings.isInWorkspace(uv))) continue;
     const variables = {
       UV_INDEX: listOf(ranked.slice(0, -1)),
       UV_DEFAULT_INDEX: listOf(ranked.slice(-1)),

@@ -5,7 +5,7 @@ import type { KernelMessage } from "./channel.ts";
 
 const RATE_LIMIT_NOTICE = /^IOPub (message|data) rate exceeded\./;
 
-const replySchema = z.object({
+const replySchema = z.looseObject({
   status: z.string().catch("error"),
   execution_count: z.number().optional().catch(undefined),
   payload: z.array(z.record(z.string(), z.unknown())).catch([]),
@@ -25,7 +25,6 @@ export class Execution {
   #showedError = false;
   /** R's final value looks like any display. Past the limits, the latest is held in case. */
   #held: Extract<OutputMessage, { metadata: unknown }> | undefined;
-  #replyContent: Record<string, unknown> = {};
 
   constructor(id: string, outputs?: OutputArea) {
     this.id = id;
@@ -39,10 +38,8 @@ export class Execution {
   receive({ type, content }: KernelMessage): void {
     if (type === "status") this.idle ||= content.execution_state === "idle";
     else if (type === "execute_input") this.begun = true;
-    else if (type === "execute_reply") {
-      this.reply = replySchema.parse(content);
-      this.#replyContent = content;
-    } else {
+    else if (type === "execute_reply") this.reply = replySchema.parse(content);
+    else {
       this.begun = true;
       this.#showedError ||= type === "error";
       this.throttled ||= content.name === "stderr" && RATE_LIMIT_NOTICE.test(String(content.text));
@@ -56,7 +53,7 @@ export class Execution {
     for (const { source, data } of this.reply?.payload ?? [])
       if (source === "page") this.#show({ type: "page", data });
     if (this.reply?.status === "error" && !this.#showedError)
-      this.#show({ traceback: [], ...this.#replyContent, type: "error" });
+      this.#show({ traceback: [], ...this.reply, type: "error" });
   }
 
   #show(candidate: object): void {

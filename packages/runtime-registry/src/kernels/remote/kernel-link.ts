@@ -104,12 +104,10 @@ export class KernelLink {
     return false;
   }
 
-  /** False if the server did not confirm it. */
-  interrupt(): Promise<boolean> {
-    return this.#server.request("POST", `${this.#path}/interrupt`, z.unknown(), { body: {} }).then(
-      () => true,
-      () => false,
-    );
+  /** A failure needs no report: a cell that does not stop ends the kernel. */
+  async interrupt(): Promise<void> {
+    const path = `${this.#path}/interrupt`;
+    await this.#server.request("POST", path, z.unknown(), { body: {} }).catch(() => {});
   }
 
   end(reason: string, deleteAfterMs = 0): void {

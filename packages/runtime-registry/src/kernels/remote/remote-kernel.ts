@@ -92,7 +92,7 @@ class RemoteKernel implements JupyterOutputKernel {
     const startedAt = performance.now();
     const cleanUps: (() => void)[] = [];
     let isInterrupting = false;
-    let interruption: Promise<boolean> | undefined;
+    let interruption: Promise<void> | undefined;
     const cell: Cell = {
       outputs: new OutputArea(this.#language, this.#limits, { ...options, executionCount }),
       onEvent() {

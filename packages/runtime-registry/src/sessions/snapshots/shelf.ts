@@ -4,7 +4,8 @@ import { join } from "node:path";
 import * as z from "zod";
 import { RuntimeRegistryError, systemCodeOf } from "../../errors.ts";
 import { kernelStateSchema } from "../../kernels/kernel-state.ts";
-import { Chunks, damaged, hashOf, hashSchema, namesIn } from "../../machine/chunks.ts";
+import { Chunks, damaged, hashOf, hashSchema } from "../../machine/chunks.ts";
+import { nodeFileSystem } from "../../machine/file-system.ts";
 import { notebookLanguageSchema } from "../../shapes/schemas.ts";
 import { chunksOf, readTree } from "./files.ts";
 
@@ -49,7 +50,7 @@ export class Shelf {
   }
 
   async ids(): Promise<string[]> {
-    return (await namesIn(this.#folder)).filter((name) => ID.test(name));
+    return (await nodeFileSystem.list(this.#folder)).filter((name) => ID.test(name));
   }
 
   async write(manifest: Manifest): Promise<string> {

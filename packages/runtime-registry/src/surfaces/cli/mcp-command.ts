@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { RuntimeRegistryError } from "../../errors.ts";
 import type { Report, Request } from "./execute.ts";
 
 function mebibytes(text: string): number {
@@ -30,7 +29,7 @@ export async function mcp({ registry, flags, work }: Request): Promise<Report> {
     sandbox: sandbox && { network: allowNetwork, readable: allowRead, writable: allowWrite },
     memoryMiB: memory,
   });
-  if (!confined.ok) throw new RuntimeRegistryError(confined.code, confined.error);
+  if (!confined.ok) return { value: undefined, text: "", refusal: confined };
   const { serveMcp } = await import("../mcp.ts");
   await serveMcp(session, work.signal);
   await session.close({ forget: flags.session === undefined });

@@ -9,7 +9,7 @@ import type { EnvironmentResult } from "../../environments/managed.ts";
 import { RuntimeRegistryError } from "../../errors.ts";
 import { LANGUAGES } from "../../grants/catalog.ts";
 import type { ListedInterpreter } from "../../grants/grants.ts";
-import { dataDirectory, describeMachine } from "../../machine/machine.ts";
+import { dataDirectory, describeMachine, xdgData } from "../../machine/machine.ts";
 import {
   changesText,
   packagesText,
@@ -45,10 +45,7 @@ const finished = (result: EnvironmentResult): Report =>
 /** On macOS too: "Application Support" has a space, which conda's R cannot live with. */
 function defaultRoot(): string {
   const machine = describeMachine();
-  return join(
-    dataDirectory(machine.windows ? machine : { ...machine, platform: "linux" }),
-    "runtime-registry",
-  );
+  return join((machine.windows ? dataDirectory : xdgData)(machine), "runtime-registry");
 }
 
 export function createProgram(): Command {
