@@ -1,5 +1,7 @@
 /** What each heading of an api.txt declares: an entry's exports by name, or a command's flags. */
-function parse(api: string): Map<string, Map<string, string>> {
+type Api = Map<string, Map<string, string>>;
+
+function parse(api: string): Api {
   const sections = api
     .split(/^## /m)
     .slice(1)
@@ -19,8 +21,9 @@ function parse(api: string): Map<string, Map<string, string>> {
   return new Map(sections);
 }
 
-/** The fields and literals of a declaration, with those of the exported types that it names. */
-function wordsOf(name: string, exports: Map<string, string>): Set<string> {
+/** The fields and literals of a declaration, with those of the types that it names in any entry. */
+function wordsOf(name: string, api: Api, heading: string): Set<string> {
+  const exports = new Map([...api.values(), api.get(heading) ?? []].flatMap((each) => [...each]));
   const [reached, words] = [new Set([name]), new Set<string>()];
   for (const next of reached) {
     const text = exports.get(next) ?? "";
@@ -33,14 +36,14 @@ function wordsOf(name: string, exports: Map<string, string>): Set<string> {
 
 /** Every entry, export, field, literal, command and flag of one api.txt that a later one lacks. */
 export function apiLosses(released: string, current: string): string[] {
-  const now = parse(current);
-  return [...parse(released)].flatMap(([heading, before]) => {
+  const [then, now] = [parse(released), parse(current)];
+  return [...then].flatMap(([heading, before]) => {
     const after = now.get(heading);
     if (!after) return heading;
     return [...before.keys()].flatMap((name) => {
       if (!after.has(name)) return `${heading}: ${name}`;
-      const kept = wordsOf(name, after);
-      const lost = [...wordsOf(name, before)].filter((word) => !kept.has(word));
+      const kept = wordsOf(name, now, heading);
+      const lost = [...wordsOf(name, then, heading)].filter((word) => !kept.has(word));
       return lost.map((word) => `${heading}: ${name}: ${word}`);
     });
   });

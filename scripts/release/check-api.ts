@@ -18,7 +18,7 @@ function describeLibrary({ name, dir, subpaths, manifest }: Package): string[] {
   });
   return subpaths.flatMap((subpath, at) => [
     `\n## ${posix.join(name, subpath)}\n`,
-    ...describeExports(files[at] as string, program),
+    ...describeExports(files[at] as string, files, program),
   ]);
 }
 

@@ -1,20 +1,35 @@
 import ts from "typescript";
 
-/**
- * Prints what a declaration file exports, by structure. Private type names and zod's machinery are
- * resolved away, so the text changes when users would notice, and not when code is moved.
- */
-export function describeExports(file: string, program: ts.Program): string[] {
+interface Export {
+  name: string;
+  symbol: ts.Symbol;
+  declared: ts.Type | undefined;
+}
+
+function exportsOf(file: string, program: ts.Program): Export[] {
   const checker = program.getTypeChecker();
   const module = checker.getSymbolAtLocation(program.getSourceFile(file) as ts.SourceFile);
-  const exported = checker.getExportsOfModule(module as ts.Symbol).map((alias) => {
+  return checker.getExportsOfModule(module as ts.Symbol).map((alias) => {
     const symbol = alias.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(alias) : alias;
     const declared =
       symbol.flags & ts.SymbolFlags.Type ? checker.getDeclaredTypeOfSymbol(symbol) : undefined;
     return { name: alias.name, symbol, declared };
   });
+}
+
+/**
+ * Prints what a declaration file exports, by structure. Private type names and zod's machinery are
+ * resolved away, so the text changes when users would notice, and not when code is moved.
+ * A type that any of the package's `entries` exports is referred to by its name.
+ */
+export function describeExports(file: string, entries: string[], program: ts.Program): string[] {
+  const checker = program.getTypeChecker();
+  const exported = exportsOf(file, program);
   const names = new Map<unknown, string>();
-  for (const { name, symbol, declared } of exported) {
+  const everywhere = entries.flatMap((entry) => exportsOf(entry, program));
+  for (const { name, symbol, declared } of [...everywhere, ...exported]) {
+    // All equal records are one type, so such a name would turn up in unrelated places.
+    if (declared?.aliasSymbol?.name === "Record") continue;
     if (declared && declared.flags & ts.TypeFlags.StructuredType)
       names.set(declared, name).set(symbol, name);
   }
