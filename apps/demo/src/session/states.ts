@@ -14,14 +14,8 @@ type Part = "variables" | "files";
 const ONLY_FILES = { variables: false, files: true };
 const ONLY_VARIABLES = { variables: true, files: false };
 
-/** The registry lists a Jupyter server's files as one skipped file, named after the runtime. */
-const clarify = (entry: Unsaved): Unsaved =>
-  entry.reason === "its files are on the server"
-    ? { name: "the server's files", reason: `snapshots do not reach ${entry.name}` }
-    : entry;
-
 const withoutRepeats = (all: Unsaved[]): Unsaved[] => [
-  ...new Map(all.map(clarify).map((each) => [`${each.language} ${each.name}`, each])).values(),
+  ...new Map(all.map((each) => [`${each.language} ${each.name}`, each])).values(),
 ];
 
 const unsavedOf = ({ unsaved }: SavedState, part: Part): Unsaved[] =>

@@ -75,9 +75,7 @@ test("a session runs there, refuses what needs this machine, and keeps no token"
     await expect(registry[method](id)).rejects.toMatchObject(unsupported);
   expect(await session.snapshot()).toMatchObject({ code: "SNAPSHOT_UNSUPPORTED" });
   const files = await session.snapshot({ variables: false, files: true });
-  expect(files.skipped).toContainEqual(
-    expect.objectContaining({ reason: "its files are on the server" }),
-  );
+  expect(files.skipped).toContainEqual(expect.objectContaining({ name: "the server's files" }));
 
   const state = join(root, "state");
   const stored = readdirSync(state).map((name) => readFileSync(join(state, name), "utf8"));

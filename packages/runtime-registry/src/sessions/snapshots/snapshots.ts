@@ -145,7 +145,10 @@ export function createSnapshots(
         const { tree, bytes } = files;
         const onServers = Object.values(await state.refresh())
           .filter(({ runtimeId }) => isRemote(runtimeId))
-          .map(({ label }) => ({ name: label, reason: "its files are on the server" }));
+          .map(({ label }) => ({
+            name: "the server's files",
+            reason: `snapshots do not reach ${label}`,
+          }));
         const skipped = [...skippedIn(tree), ...onServers];
         manifest.files = { tree: await storeTree(tree, contents), bytes, skipped };
       }
