@@ -77,9 +77,7 @@ export function settingsText({
     ...sources
       .filter(({ origin }) => origin !== OPTION)
       .map(({ location, origin }) => `Source: ${location} (${origin})`),
-    ...ignoredSettings.map(
-      (file) => `Ignored: ${file} is in the workspace, which cells can write to`,
-    ),
+    ...ignoredSettings.map((setting) => `Ignored: ${setting}`),
   ].join("\n");
 }
 

@@ -20,10 +20,8 @@ export function SourceList({ runtime }: { runtime?: string }): ReactNode {
           {KINDS[method]}: <code>{location}</code> ({ORIGINS[origin] ?? `from ${origin}`})
         </p>
       ))}
-      {data?.ignoredSettings.map((file) => (
-        <p key={file}>
-          Ignored, because a cell could write it: <code>{file}</code>
-        </p>
+      {data?.ignoredSettings.map((setting) => (
+        <p key={setting}>Ignored: {setting}</p>
       ))}
     </div>
   );

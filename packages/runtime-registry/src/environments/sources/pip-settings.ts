@@ -13,7 +13,8 @@ export const HOW = [
   "retries",
 ] as const;
 const WHERE = ["index-url", "extra-index-url", "no-index", "find-links"] as const;
-const KEYS = [...WHERE, ...HOW];
+const DROPPED = ["constraint", "no-binary", "only-binary", "require-hashes"] as const;
+const KEYS = [...WHERE, ...HOW, ...DROPPED];
 
 export type PipSettings = Partial<Record<(typeof KEYS)[number], Setting>>;
 
@@ -96,5 +97,6 @@ export async function readPipSettings(
     const value = settings.machine.env[pipVariable(key)];
     if (value) found[key] = { value, origin: pipVariable(key) };
   }
+  for (const key of DROPPED) if (found[key]) settings.drop(key, found[key].origin);
   return found;
 }

@@ -44,12 +44,25 @@ async function preview({
   ).preview(runtime);
   return [
     ...sources.map(({ location, origin }) => `${location} ${origin}`),
-    ...ignoredSettings.map((file) => `not ${file}`),
+    ...ignoredSettings.map((setting) => `not ${setting.split(", which")[0]}`),
   ];
 }
 
 test.for([
   ["no settings", {}, [PYPI]],
+  [
+    "restrictions, which are named as dropped",
+    {
+      files: { [PIP]: "[install]\nonly-binary = :all:", [UV]: 'exclude-newer = "7 days"' },
+      env: { PIP_CONSTRAINT: "/h/pins.txt" },
+    },
+    [
+      PYPI,
+      "not constraint in PIP_CONSTRAINT",
+      `not exclude-newer in ${UV}`,
+      `not only-binary in ${PIP}`,
+    ],
+  ],
   [
     "the user's file over the machine's",
     { files: { "/etc/pip.conf": ini("a"), [PIP]: ini("b") } },
@@ -226,7 +239,7 @@ describe("with real installers", () => {
       sources: expect.arrayContaining([
         { method: "pip", location: `http://***@${ours.host}/simple`, origin },
       ]),
-      ignoredSettings: [planted],
+      ignoredSettings: [`${planted}, which a cell could write`],
     });
     expect(JSON.stringify(result)).not.toContain("secret");
     expect(existsSync(join(dir, "astray"))).toBe(false);

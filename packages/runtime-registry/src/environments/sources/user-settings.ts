@@ -35,7 +35,7 @@ export function unusable(origin: string, reason: string): RuntimeRegistryError {
 /** Reads installers' settings files, apart from those that a cell could have written. */
 export class UserSettings {
   readonly machine: Machine;
-  /** The files that were passed over because they lie in a workspace. */
+  /** What is not followed, in words for the user. */
   readonly ignored = new Set<string>();
   readonly #workspaces: string[];
 
@@ -76,12 +76,17 @@ export class UserSettings {
       failure = error;
     }
     if (await this.isInWorkspace(file, isProjects)) {
-      this.ignored.add(file);
+      this.ignored.add(`${file}, which a cell could write`);
       return undefined;
     }
     if (value !== undefined) return { value, origin: file };
     // A parser's further lines quote the file, which may hold a password.
     throw unusable(file, messageOf(failure).split("\n", 1)[0] ?? "");
+  }
+
+  /** For a setting that narrows what gets installed, and that its owner would expect to hold. */
+  drop(key: string, origin: string): void {
+    this.ignored.add(`${key} in ${origin}, which is not passed to the installer`);
   }
 
   /** Installers run in an empty directory, so every path that they get must be absolute. */

@@ -12,7 +12,14 @@ const indexSchema = z.object({
   format: z.string().optional(),
 });
 
-const whereSchema = z.object({
+const droppedSchema = z.object({
+  "constraint-dependencies": z.unknown().optional(),
+  "exclude-newer": z.unknown().optional(),
+  "no-build": z.unknown().optional(),
+  "require-hashes": z.unknown().optional(),
+});
+
+const whereSchema = droppedSchema.extend({
   index: z.array(indexSchema).optional(),
   "index-url": z.string().optional(),
   "extra-index-url": z.array(z.string()).optional(),
@@ -84,6 +91,8 @@ async function readLayers(settings: UserSettings, venv?: string): Promise<Settin
     UV_EXTRA_INDEX_URL: (text) => ({ "extra-index-url": wordsOf(text) }),
     UV_INDEX_URL: (text) => ({ "index-url": text }),
     UV_FIND_LINKS: (text) => ({ "find-links": text.split(",") }),
+    UV_CONSTRAINT: (text) => ({ "constraint-dependencies": text }),
+    UV_EXCLUDE_NEWER: (text) => ({ "exclude-newer": text }),
     UV_INSECURE_HOST: (text) => ({ "allow-insecure-host": wordsOf(text) }),
     UV_KEYRING_PROVIDER: (text) => ({ "keyring-provider": text }),
     UV_NATIVE_TLS: (text) => ({ "native-tls": isTrue(text) }),
@@ -151,6 +160,7 @@ export async function readUvSettings(settings: UserSettings, venv?: string): Pro
       found.indexes.push(...(where["extra-index-url"] ?? []).map((url) => at(url)));
       found.findLinks.push(...(where["find-links"] ?? []).map((url) => at(url)));
       if (where["no-index"]) noIndex ??= origin;
+      for (const key of droppedSchema.keyof().options) if (where[key]) settings.drop(key, origin);
     }
     for (const name of Object.keys(layer.sources ?? {}))
       found.pinned.set(canonicalName(name), origin);
