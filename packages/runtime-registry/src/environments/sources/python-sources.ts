@@ -8,6 +8,7 @@ import {
   isConfigured,
   isTrue,
   OPTION,
+  redact,
   type Setting,
   type UserSettings,
   unusable,
@@ -149,11 +150,14 @@ export async function pythonSources(
 ): Promise<PythonSources> {
   const sources = await choose(settings, options, runtime);
   // pip would warn of these, and go on to the public index.
-  for (const { value, origin } of [...sources.indexes, ...sources.findLinks].filter(isConfigured)) {
+  for (const { value, origin } of [...sources.indexes, ...sources.findLinks]) {
     if (isRemote(value)) continue;
     const path = value.startsWith("file://") ? fileURLToPath(value) : value;
-    if (!(await settings.machine.fs.stat(path)))
-      throw unusable(origin, `${value} is neither an HTTP address nor a path that exists.`);
+    if (await settings.machine.fs.stat(path)) continue;
+    const problem = "is neither an HTTP address nor a path that exists";
+    if (origin !== OPTION) throw unusable(origin, `${value} ${problem}.`);
+    // A host may name a folder of wheels before it has made it.
+    settings.ignored.add(redact(`${value}, which ${problem}`));
   }
   return sources;
 }

@@ -51,6 +51,11 @@ async function preview({
 test.for([
   ["no settings", {}, [PYPI]],
   [
+    "an absent folder given as an option, which is named",
+    { files: { "/wheels/a.whl": "" }, options: { pipFindLinks: ["/wheels", "/weels"] } },
+    [PYPI, "/wheels option", "/weels option", "not /weels"],
+  ],
+  [
     "restrictions, which are named as dropped",
     {
       files: { [PIP]: "[install]\nonly-binary = :all:", [UV]: 'exclude-newer = "7 days"' },

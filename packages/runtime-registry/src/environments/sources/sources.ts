@@ -22,7 +22,7 @@ export interface PackageSource {
 
 export interface PackageSources {
   sources: PackageSource[];
-  /** Settings files that did not count because they lie in a workspace. */
+  /** Settings and sources that do not count, each with its reason. */
   ignoredSettings: string[];
 }
 
