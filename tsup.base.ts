@@ -1,7 +1,10 @@
 import type { Options } from "tsup";
 
-/** Declarations take nine tenths of a build's time, and the demo and the tests run without them. */
+/** Declarations take most of a build's time, and the demo and the tests run without them. */
 const wantsTypes = !process.env.BENCHWORK_NO_TYPES;
+
+// tsup sets `baseUrl`, which TypeScript 6 deprecates. Checking is the job of `pnpm typecheck`.
+const compilerOptions = { ignoreDeprecations: "6.0", noCheck: true };
 
 /** The build every package shares: each entry as ESM, CJS and types. */
 export function packageBuild(entry: Record<string, string>, overrides: Options = {}): Options {
@@ -14,8 +17,7 @@ export function packageBuild(entry: Record<string, string>, overrides: Options =
     splitting: true,
     clean: true,
     removeNodeProtocol: false,
-    // tsup sets `baseUrl`, which TypeScript 6 deprecates.
-    dts: wantsTypes && { entry: typedEntries, compilerOptions: { ignoreDeprecations: "6.0" } },
+    dts: wantsTypes && { entry: typedEntries, compilerOptions },
     ...overrides,
   };
 }
