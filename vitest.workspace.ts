@@ -9,6 +9,9 @@ const folders = [
   "apps/demo",
 ];
 
+// Node parses extra certificates at each start, for up to 0.2 s. Only a live model needs them.
+const env = process.env.READONLY_CHILD_LIVE_MODEL ? {} : { NODE_EXTRA_CA_CERTS: "" };
+
 export default folders.map(
   (root): TestProjectInlineConfiguration => ({
     test: {
@@ -18,6 +21,10 @@ export default folders.map(
       // Many tests start real interpreters, installers and servers on a busy machine.
       testTimeout: 120_000,
       hookTimeout: 120_000,
+      env,
+      // Loading the code anew for each file is a fifth of the run. Only a mocked module needs it.
+      isolate: root === "packages/readonly-child",
+      restoreMocks: true,
     },
   }),
 );

@@ -6,6 +6,7 @@ import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startJupyter } from "../../../../packages/runtime-registry/src/testing/jupyter-server.ts";
 import {
+  bareVenv,
   demoFile,
   handleOf,
   PYTHON,
@@ -160,7 +161,7 @@ test("snapshots outlast kill -9, and go with their session", async () => {
   const data = tempDir();
   const flags = ["--db", join(data, "s.db"), "--data", data];
   let demo = await spawnDemo(flags);
-  await demo.call("POST", "/runtimes/enable", { runtime: PYTHON });
+  await demo.call("POST", "/runtimes/enable", { runtime: bareVenv() });
   const { id } = await demo.call("POST", "/sessions");
   const call = (method, path, body) => demo.call(method, `/sessions/${id}${path}`, body);
   const run = async (code) => shownBy(await call("POST", "/cells", { language: "python", code }));

@@ -62,7 +62,14 @@ export function handleOf({ sessions, runtimes }, id) {
   };
 }
 
-export async function pythonSession(options, python = PYTHON) {
+/** It has none of the machine's packages. With IPython, each kernel starts up to a second later. */
+export function bareVenv() {
+  const prefix = tempDir();
+  execFileSync(PYTHON, ["-m", "venv", "--without-pip", prefix]);
+  return join(prefix, "bin/python");
+}
+
+export async function pythonSession(options, python = bareVenv()) {
   const app = await testSession(options);
   return { ...app, envId: (await app.demo.runtimes.enable(python)).envId };
 }
