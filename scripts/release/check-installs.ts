@@ -116,10 +116,8 @@ try {
   const only = process.argv.slice(2);
   const rows: Record<string, object> = {};
   for (const pkg of packages(only)) {
-    console.error(`${pkg.id}: from a tarball`);
-    rows[pkg.id] = await checkTarball(pkg);
-    console.error(`${pkg.id}: from a git URL`);
-    await checkGitUrl(pkg);
+    console.error(`${pkg.id}: from a tarball and from a git URL`);
+    [rows[pkg.id]] = await Promise.all([checkTarball(pkg), checkGitUrl(pkg)]);
   }
   console.table(rows);
   if (only.length === 0) await checkReadme();

@@ -37,7 +37,8 @@ async function checkRelease(commit: string, scratch: string): Promise<void> {
   run(scratch, "git", "clone", "--quiet", "--no-checkout", ROOT, checkout);
   run(checkout, "git", "checkout", "--quiet", commit);
   run(checkout, "pnpm", "install", "--frozen-lockfile");
-  run(checkout, "pnpm", "build");
+  // Writing data needs only its code: no declarations, and no pages.
+  run(checkout, "pnpm", "--recursive", "exec", "tsup", "--no-dts");
 
   for (const [name, { write, read }] of Object.entries(STORED_FORMATS)) {
     console.error(`${commit}: ${name}`);
