@@ -20,7 +20,7 @@ async function agentSession(context, ...replies) {
 
 async function sessionWith(context, llm) {
   needsSandbox(context);
-  const app = await pythonSession({ llm });
+  const app = await pythonSession({ llm }, PYTHON);
   const { demo, session } = app;
   await session.workspace.save("t.csv", Buffer.from(CSV));
   const start = (budget) =>

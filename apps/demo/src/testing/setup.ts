@@ -69,9 +69,9 @@ export function bareVenv() {
   return join(prefix, "bin/python");
 }
 
-export async function pythonSession(options) {
+export async function pythonSession(options, python = bareVenv()) {
   const app = await testSession(options);
-  return { ...app, envId: (await app.demo.runtimes.enable(bareVenv())).envId };
+  return { ...app, envId: (await app.demo.runtimes.enable(python)).envId };
 }
 
 export const shownBy = (cell) => textOf(cell.jupyterOutputs.at(-1)).trimEnd();
