@@ -193,12 +193,17 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@benchwork/defaults':
+        specifier: workspace:*
+        version: link:../defaults
       ai:
         specifier: ^6.0.347
         version: 6.0.347(zod@4.6.7)
       tsup:
         specifier: 8.5.1
         version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
+
+  packages/defaults: {}
 
   packages/notebook-export:
     dependencies:
@@ -230,6 +235,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@benchwork/defaults':
+        specifier: workspace:*
+        version: link:../defaults
       '@types/sanitize-html':
         specifier: ^2.16.0
         version: 2.16.2
@@ -279,6 +287,9 @@ importers:
       '@ai-sdk/provider':
         specifier: ^3.0.0
         version: 3.0.19
+      '@benchwork/defaults':
+        specifier: workspace:*
+        version: link:../defaults
       '@earendil-works/pi-ai':
         specifier: 0.74.2
         version: 0.74.2(@opentelemetry/api@1.10.0)(ws@8.23.4)(zod@4.6.7)
@@ -322,6 +333,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@benchwork/defaults':
+        specifier: workspace:*
+        version: link:../defaults
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
         version: 2.6.0

@@ -1,6 +1,7 @@
 import type { TestProjectInlineConfiguration } from "vitest/config";
 
 const folders = [
+  "packages/defaults",
   "packages/notebook-export",
   "packages/atif-export",
   "packages/runtime-registry",

@@ -21,7 +21,7 @@ export interface Package {
 
 /** All packages, or those named on the command line. */
 export function packages(only: readonly string[], root = ROOT): Package[] {
-  const ids = only.length > 0 ? only : readdirSync(join(root, "packages"));
+  const ids = only.length > 0 ? only : readdirSync(join(root, "packages")).filter((id) => id !== "defaults");
   return ids.map((id) => {
     const dir = join(root, "packages", id);
     const manifest = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
