@@ -4,6 +4,8 @@ import type { RunReadOnlyChildOpts } from "./options.ts";
 import { TASK_SCHEMA, TOOL_DESCRIPTION } from "./prompts.ts";
 import { runReadOnlyChild } from "./run.ts";
 
+export { type CreateLanguageModelOptions, createLanguageModel } from "./model/choose.ts";
+
 export interface CreateAiSdkToolOptions extends Omit<RunReadOnlyChildOpts, "task" | "signal"> {
   /** What the parent model is told about the tool. */
   description?: string;

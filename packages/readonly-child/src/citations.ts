@@ -6,7 +6,7 @@ export interface Citation {
   path: string;
   startLine: number;
   endLine: number;
-  /** Whether the child's tools showed it all of those lines. It may still have misread them. */
+  /** Whether the child had all of those lines before it as it answered. It may still have misread them. */
   verified: boolean;
 }
 

@@ -1,8 +1,5 @@
 /** Code and numbers take more tokens than prose, so the first guess is a careful one. */
 const FIRST_BYTES_PER_TOKEN = 2.5;
-/** No text has more bytes for each token. A server that counts fewer tokens has dropped some. */
-const MOST_BYTES_PER_TOKEN = 10;
-/** A count that is a power of two is likely the window's size, so it is held to this stricter bound. */
 const USUAL_BYTES_PER_TOKEN = 4;
 const SMALLEST_WINDOW = 2000;
 /** Less growth than this can vanish in a server's rounding or its chat template. */
@@ -37,7 +34,7 @@ export class ContextWindow {
 
   /**
    * Takes a request's size. Returns false if the server must have dropped part of it, as Ollama does.
-   * It then reports just the window's size, or too little growth. Growth tells only if the request
+   * It then reports just the window's size, or no growth. Growth tells only if the request
    * holds all of the one before, since texts differ in tokens per byte.
    */
   observe(historyBytes: number, tokens: number | undefined, onlyGrew: boolean): boolean {
@@ -46,10 +43,10 @@ export class ContextWindow {
     if (tokens && tokens === this.tokens) return false;
     if (!last || !tokens || !onlyGrew) return true;
     const [added, most] = [bytes - last.bytes, Math.max(tokens, last.tokens)];
-    const density = Number.isInteger(Math.log2(tokens))
-      ? USUAL_BYTES_PER_TOKEN
-      : MOST_BYTES_PER_TOKEN;
-    const hasStopped = added > TELLING_GROWTH_BYTES && tokens - last.tokens < added / density;
+    // Slow growth alone proves nothing: one token can hold a long run of spaces or dashes.
+    const isAtUsualWindow =
+      Number.isInteger(Math.log2(tokens)) && tokens - last.tokens < added / USUAL_BYTES_PER_TOKEN;
+    const hasStopped = added > TELLING_GROWTH_BYTES && (tokens <= last.tokens || isAtUsualWindow);
     if (!hasStopped || most < SMALLEST_WINDOW) return true;
     [this.tokens, this.#last] = [most, undefined];
     return false;

@@ -91,7 +91,7 @@ function unverifiedNotice(citations: readonly Citation[], cap: number): string {
       ...names.slice(0, count),
       ...(rest > 0 ? [`${rest} ${count > 0 ? "more" : "in all"}`] : []),
     ];
-    const notice = `\n\n[Unverified citations, never shown to the child: ${list.join(", ")}]`;
+    const notice = `\n\n[Unverified citations, of lines that the child did not have: ${list.join(", ")}]`;
     if (Buffer.byteLength(notice) <= (count > 0 ? cap / 4 : cap)) return notice.toWellFormed();
   }
   return "";

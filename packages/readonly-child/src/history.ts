@@ -17,25 +17,33 @@ export class History {
   readonly messages: ChildMessage[] = [];
   /** Whether the messages that the model last answered are all still whole. */
   onlyGrew = true;
-  readonly seen = new Map<string, Set<number>>();
-  /** The lines of the results that no request has carried yet, by index in `messages`. */
-  readonly #unsent = new Map<number, readonly ShownLine[]>();
+  /** The lines that each result still shows, by index in `messages`. */
+  readonly #shown = new Map<number, readonly ShownLine[]>();
+  /** How many of the messages the model has answered. */
+  #sent = 0;
+
+  /** The lines that the model had before it in its latest turn, by path. */
+  get seen(): Map<string, Set<number>> {
+    const seen = new Map<string, Set<number>>();
+    for (const [at, lines] of this.#shown) {
+      for (const { paths, number } of at < this.#sent ? lines : []) {
+        for (const path of paths) seen.set(path, (seen.get(path) ?? new Set<number>()).add(number));
+      }
+    }
+    return seen;
+  }
 
   get bytes(): number {
     return this.messages.reduce((bytes, message) => bytes + sizeOf(message), 0);
   }
 
   append(message: ChildMessage, shown: readonly ShownLine[] = []): void {
-    this.#unsent.set(this.messages.push(message) - 1, shown);
+    this.#shown.set(this.messages.push(message) - 1, shown);
   }
 
   /** Call it once the model has answered a request with these messages. */
   markSent(): void {
-    for (const { paths, number } of [...this.#unsent.values()].flat()) {
-      for (const path of paths)
-        this.seen.set(path, (this.seen.get(path) ?? new Set<number>()).add(number));
-    }
-    this.#unsent.clear();
+    this.#sent = this.messages.length;
     this.onlyGrew = true;
   }
 
@@ -48,9 +56,12 @@ export class History {
     // A new object, because the model may have kept the messages of an earlier request.
     this.messages[at] = { ...message, content: shown || DROPPED };
     const keptLength = Buffer.from(shown).toString("utf8", 0, bytesShown).length;
-    const unsent = this.#unsent.get(at)?.filter(({ end }) => end <= keptLength);
-    if (unsent) this.#unsent.set(at, unsent);
-    else this.onlyGrew = false;
+    this.#shown.set(at, this.#shown.get(at)?.filter(({ end }) => end <= keptLength) ?? []);
+    if (at < this.#sent) this.onlyGrew = false;
+    for (const [later, turn] of this.messages.entries()) {
+      if (later > at && turn.role === "assistant")
+        this.messages[later] = { ...turn, followsEdit: true };
+    }
     return true;
   }
 
@@ -62,7 +73,7 @@ export class History {
     const before = this.bytes;
     const results = [...this.messages.keys()].filter((at) => this.messages[at]?.role === "tool");
     const size = (at: number): number => sizeOf(this.messages[at] as ChildMessage);
-    const fresh = results.filter((at) => this.#unsent.has(at));
+    const fresh = results.filter((at) => at >= this.#sent);
     let excess = before - maxBytes;
     const take = (at: number, bytes: number): void => {
       const old = size(at);
@@ -82,7 +93,8 @@ export class History {
     if (turn?.role !== "assistant") return;
     const results = this.messages.length - 1 - index;
     if (results > 0 && results >= turn.toolCalls.length) return;
-    for (let at = index; at < this.messages.length; at++) this.#unsent.delete(at);
+    for (let at = index; at < this.messages.length; at++) this.#shown.delete(at);
     this.messages.length = index;
+    this.#sent = Math.min(this.#sent, index);
   }
 }

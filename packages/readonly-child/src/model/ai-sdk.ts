@@ -9,8 +9,14 @@ import type {
 import { ReadOnlyChildError } from "../errors.ts";
 import { collectStream, type Reply, refusalIn } from "./ai-sdk-stream.ts";
 import { maxReplyBytes } from "./bounded-fetch.ts";
-import { ProviderFailure, redact } from "./failure.ts";
-import type { AiSdkModel, ChildMessage, ChildModel, ModelRequest, ModelTurn } from "./types.ts";
+import { keysIn, ProviderFailure, redact } from "./failure.ts";
+import {
+  isAnthropic,
+  isChatCompletions,
+  withoutThinking,
+  withProviderRules,
+} from "./provider-rules.ts";
+import type { AiSdkModel, ChildModel, ModelRequest, ModelTurn } from "./types.ts";
 
 type AssistantParts = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
 
@@ -33,17 +39,8 @@ function toReplay(content: LanguageModelV3Content[]): AssistantParts {
     const providerOptions = part.providerMetadata;
     if (part.type === "tool-call") {
       const { toolCallId, toolName } = part;
-      // Gemini wants its signature back. The SDK files it under any name, but reads it from this one.
-      const google = Object.values(providerOptions ?? {}).find((each) => each.thoughtSignature);
-      return [
-        {
-          type: "tool-call",
-          toolCallId,
-          toolName,
-          input: replayableInput(part.input),
-          providerOptions: google ? { ...providerOptions, google } : providerOptions,
-        },
-      ];
+      const input = replayableInput(part.input);
+      return [{ type: "tool-call", toolCallId, toolName, input, providerOptions }];
     }
     // Anthropic refuses a blank text block.
     const isKept = part.type === "reasoning" || (part.type === "text" && part.text.trim() !== "");
@@ -51,7 +48,7 @@ function toReplay(content: LanguageModelV3Content[]): AssistantParts {
   });
 }
 
-function toPrompt(system: string, messages: readonly ChildMessage[]): LanguageModelV3Prompt {
+function toPrompt({ system, messages }: ModelRequest, provider: string): LanguageModelV3Prompt {
   const prompt: LanguageModelV3Prompt = system ? [{ role: "system", content: system }] : [];
   for (const message of messages) {
     if (message.role === "user")
@@ -60,7 +57,8 @@ function toPrompt(system: string, messages: readonly ChildMessage[]): LanguageMo
       const content = (message.replay ?? [
         { type: "text", text: message.content },
       ]) as AssistantParts;
-      prompt.push({ role: "assistant", content });
+      const turn = { role: "assistant" as const, content };
+      prompt.push(message.followsEdit && isAnthropic(provider) ? withoutThinking(turn) : turn);
     } else {
       const { toolCallId, toolName, isError, content: value } = message;
       const output = { type: isError ? "error-text" : "text", value } as const;
@@ -75,9 +73,6 @@ function toPrompt(system: string, messages: readonly ChildMessage[]): LanguageMo
       else prompt.push({ role: "tool", content: [result] });
     }
   }
-  // Each turn resends the history, and Anthropic caches it only up to a marked message.
-  const last = prompt.at(-1);
-  if (last) last.providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
   return prompt;
 }
 
@@ -94,21 +89,18 @@ function toCallOptions(
 ): LanguageModelV3CallOptions {
   // Among Chat Completions servers, Ollama ignores `tool_choice`, and vLLM refuses a `max_tokens`
   // above its window.
-  const isChat = /\.chat$/.test(provider);
+  const isChat = isChatCompletions(provider);
   const hasTools = request.tools.length > 0 && !(isChat && request.toolChoice === "none");
-  // Unless told, the Responses API makes a schema strict, and its optional fields required.
-  const strict = /\.responses$/.test(provider) ? false : undefined;
-  const tools = request.tools.map((tool) => ({ type: "function" as const, ...tool, strict }));
-  return {
-    prompt: toPrompt(request.system, request.messages),
+  const tools = request.tools.map((tool) => ({ type: "function" as const, ...tool }));
+  const call: LanguageModelV3CallOptions = {
+    prompt: toPrompt(request, provider),
     tools: hasTools ? tools : undefined,
     toolChoice: hasTools ? { type: request.toolChoice } : undefined,
     maxOutputTokens: isChat ? settings.maxOutputTokens : request.maxOutputTokens,
     includeRawChunks: true,
     abortSignal: request.signal,
-    // Keeps the files' content off OpenAI's servers; reasoning then comes back encrypted.
-    providerOptions: { openai: { store: false } },
   };
+  return withProviderRules(call, provider, false);
 }
 
 function toOutcome({
@@ -161,12 +153,7 @@ function toTurn(reply: Reply): ModelTurn {
 async function keysOf(model: AiSdkModel): Promise<string[]> {
   try {
     const { headers } = Object(model).config;
-    const entries = Object.entries<string>(
-      await (typeof headers === "function" ? headers() : headers),
-    );
-    return entries
-      .filter(([name]) => /auth|key|token/i.test(name))
-      .map(([, value]) => value.replace(/^Bearer /, ""));
+    return keysIn(await (typeof headers === "function" ? headers() : headers));
   } catch {
     return [];
   }

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { ReadOnlyChildError } from "../errors.ts";
+import { keysIn, redact } from "./failure.ts";
 
 /** A streamed token takes about 250 bytes, so this is room for 65,000 of them. */
 const MIN_REPLY_BYTES = 16 * 2 ** 20;
@@ -11,7 +12,7 @@ export const maxReplyBytes = (maxOutputTokens = 0): number =>
 export const replyTooLarge = (bytes: number): ReadOnlyChildError =>
   new ReadOnlyChildError("reply-too-large", `The server sent over ${bytes} bytes in one reply.`);
 
-/** Follows no redirect, which would take what the child has read to a host that nobody chose. */
+/** Follows no redirect, which would take the key and the prompt to a host that nobody chose. */
 export function boundedFetch(base: typeof fetch | undefined, maxBytes: number): typeof fetch {
   return async (input, init) => {
     const response = await (base ?? fetch)(input, { ...init, redirect: "manual" });
@@ -25,6 +26,10 @@ export function boundedFetch(base: typeof fetch | undefined, maxBytes: number): 
         await setImmediate();
       },
     });
-    return response.body ? new Response(response.body.pipeThrough(counter), response) : response;
+    if (!response.body) return response;
+    const bounded = new Response(response.body.pipeThrough(counter), response);
+    if (response.ok) return bounded;
+    // Servers quote the key that they refuse, and errors end up in logs and transcripts.
+    return new Response(redact(await bounded.text(), keysIn(init?.headers)), response);
   };
 }

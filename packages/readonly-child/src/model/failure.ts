@@ -14,6 +14,12 @@ const WINDOW_SIZE =
 const TRANSIENT =
   /overload|rate.?limit|server.?error|api_error|unavailable|timeout|^(408|429|5\d\d)$/i;
 
+export function keysIn(headers: RequestInit["headers"]): string[] {
+  return [...new Headers(headers)]
+    .filter(([name]) => /auth|key|token/.test(name))
+    .map(([, value]) => value.replace(/^Bearer /, ""));
+}
+
 export function redact(text: string, keys: readonly unknown[]): string {
   let redacted = text;
   for (const key of keys) {

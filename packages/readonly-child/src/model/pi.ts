@@ -47,7 +47,9 @@ function toPiMessage(message: ChildMessage): Message {
   const timestamp = Date.now();
   if (message.role === "assistant") {
     const content = [{ type: "text", text: message.content }];
-    return (message.replay ?? { role: "assistant", content, timestamp }) as AssistantMessage;
+    const turn = (message.replay ?? { role: "assistant", content, timestamp }) as AssistantMessage;
+    if (!message.followsEdit || turn.api !== "anthropic-messages") return turn;
+    return { ...turn, content: turn.content.filter(({ type }) => type !== "thinking") };
   }
   if (message.role === "user") return { ...message, timestamp };
   return {

@@ -182,3 +182,16 @@ test.each([
   expect(result.code).toBe("reply-too-large");
   await result.requests[0].closed;
 });
+
+test("text with very few tokens for its size is not taken for a dropped task", async () => {
+  const script = [counted(READ, 6000), counted(READ, 6068), counted(DONE, 6136)];
+  expect((await ask(script)).summary).toBe("Done.");
+});
+
+test("lines that a wrap-up removed no longer verify a citation", async () => {
+  const tooLong = failing(400, { error: { code: "context_length_exceeded" } });
+  const script = [READ, { calls: [["ls", {}]] }, tooLong, { text: "big.txt:1, big.txt:1900" }];
+  const { citations, requests } = await ask(script);
+  expect(requests.map(({ raw }) => raw.includes("1900\\t"))).toEqual([false, true, true, false]);
+  expect(citations.map(({ verified }) => verified)).toEqual([true, false]);
+});

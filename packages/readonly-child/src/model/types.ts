@@ -27,7 +27,14 @@ export type Turn = z.output<typeof modelTurnSchema>;
 
 export type ChildMessage =
   | { role: "user"; content: string }
-  | { role: "assistant"; content: string; toolCalls: ModelToolCall[]; replay?: unknown }
+  | {
+      role: "assistant";
+      content: string;
+      toolCalls: ModelToolCall[];
+      replay?: unknown;
+      /** Set once an earlier result has been shortened. Claude then refuses this turn's thinking. */
+      followsEdit?: true;
+    }
   | { role: "tool"; toolCallId: string; toolName: string; content: string; isError: boolean };
 
 export interface ToolSpec {
