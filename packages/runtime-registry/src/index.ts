@@ -32,7 +32,9 @@ export {
 } from "./registry.ts";
 export type { ConfinementOptions } from "./sessions/confinement.ts";
 export type { RegistryEvent } from "./sessions/events.ts";
-export type { AgentHandle, RunResult, Session } from "./sessions/session.ts";
+export type { FileChanges } from "./sessions/files/tracker.ts";
+export type { AgentHandle, RunOptions, RunResult, Session } from "./sessions/session.ts";
+export type { SavedFile } from "./sessions/snapshots/files.ts";
 export type { RestoreResult, Snapshot, SnapshotResult } from "./sessions/snapshots/snapshots.ts";
 export type { JupyterOutput, MimeBundle } from "./shapes/jupyter.ts";
 export { isEnvEnabled, packageToolFor } from "./shapes/policy.ts";

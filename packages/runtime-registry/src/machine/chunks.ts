@@ -7,8 +7,9 @@ import * as z from "zod";
 import { RuntimeRegistryError, throwIfAborted } from "../errors.ts";
 import { nodeFileSystem } from "./file-system.ts";
 
-const CHUNK_BYTES = 2 ** 20;
-export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
+export const CHUNK_BYTES = 2 ** 20;
+const HASH = /^[0-9a-f]{64}$/;
+export const hashSchema = z.string().regex(HASH);
 export const hashOf = (content: Uint8Array | string): string =>
   createHash("sha256").update(content).digest("hex");
 
@@ -21,7 +22,7 @@ export class Chunks {
 
   private constructor(folder: string, names: string[]) {
     this.folder = folder;
-    this.names = new Set(names.filter((name) => hashSchema.safeParse(name).success));
+    this.names = new Set(names.filter((name) => HASH.test(name)));
   }
 
   static async open(folder: string): Promise<Chunks> {
@@ -113,7 +114,7 @@ export class Chunks {
   async extract(
     hashes: string[],
     path: string,
-    { signal, mode, mtimeMs }: { signal?: AbortSignal; mode?: number; mtimeMs?: number },
+    { signal }: { signal?: AbortSignal },
   ): Promise<void> {
     const file = await open(path, "wx", 0o600);
     try {
@@ -121,8 +122,6 @@ export class Chunks {
         throwIfAborted(signal);
         await file.writeFile(await this.read(hash));
       }
-      if (mode !== undefined) await file.chmod(mode);
-      if (mtimeMs !== undefined) await file.utimes(new Date(), new Date(mtimeMs));
     } finally {
       await file.close();
     }

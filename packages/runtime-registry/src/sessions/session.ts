@@ -20,11 +20,19 @@ import type {
   RuntimeTargetReceipt,
 } from "../shapes/schemas.ts";
 import type { ConfinementOptions } from "./confinement.ts";
+import type { FileChanges } from "./files/tracker.ts";
 import type { KernelCellResult } from "./kernel-slot.ts";
 import type { SessionState } from "./session-state.ts";
-import { createSnapshots, type SnapshotSettings, type Snapshots } from "./snapshots/snapshots.ts";
+import { SessionFiles } from "./snapshots/files.ts";
+import { Shelf } from "./snapshots/shelf.ts";
+import { createSnapshots, type Snapshots } from "./snapshots/snapshots.ts";
 
-export type RunResult = { target: RuntimeTargetReceipt } & (
+export interface RunOptions extends CellOptions {
+  /** Name the workspace's files that changed while the cell ran, as the result's `files`. */
+  trackFiles?: boolean;
+}
+
+export type RunResult = { target: RuntimeTargetReceipt; files?: FileChanges } & (
   | KernelCellResult
   | (Refusal & { status: "refused"; outputs: []; jupyterOutputs: [] })
 );
@@ -57,7 +65,12 @@ export interface Session extends Omit<AgentHandle, "create" | "remove">, Snapsho
   /** The bindings, with their status as of now. */
   bindings(): Promise<NotebookRuntimeBindings>;
   /** Runs a cell, after the earlier cells of its language. */
-  run(language: NotebookLanguage, code: string, options?: CellOptions): Promise<RunResult>;
+  run(language: NotebookLanguage, code: string, options?: RunOptions): Promise<RunResult>;
+  /**
+   * The files that anything but the session's tracked cells and restores made, changed or deleted
+   * since the last call. The first call names them all. Every cell is tracked once a snapshot has files.
+   */
+  changedByOthers(): Promise<string[]>;
   /** Interrupts the running cell of one language, or of both. */
   interrupt(language?: NotebookLanguage): void;
   /** Stops the kernel of one language, or both. The next cell starts a new one. */
@@ -77,16 +90,19 @@ export function createSession(
   state: SessionState,
   listRuntimes: Grants["list"],
   environments: Environments,
-  settings: SnapshotSettings & { buildDefaults?: boolean },
+  settings: { root: string; maxBytes?: number; buildDefaults?: boolean },
   onClose: (closing: Promise<void>) => Promise<void>,
 ): Session {
   const { create, createDefault, remove } = environments.managed;
   const queue = new Leases();
+  const shelf = new Shelf(settings.root, state.id);
+  const workspace = new SessionFiles(state.cwd, settings.root, shelf, () => state.starter.rules);
   const { close: closeSnapshots, ...snapshots } = createSnapshots(
     state,
     environments,
     queue,
-    settings,
+    { shelf, workspace },
+    settings.maxBytes,
   );
 
   const current = (language: NotebookLanguage): Promise<Target> =>
@@ -105,7 +121,7 @@ export function createSession(
   async function run(
     language: NotebookLanguage,
     code: string,
-    cell: CellOptions = {},
+    { trackFiles, ...cell }: RunOptions = {},
   ): Promise<RunResult> {
     const { signal } = cell;
     // Queued before anything is awaited, so that cells run in the order of the calls.
@@ -129,7 +145,16 @@ export function createSession(
         return { ...(await result), target };
       };
       await turn;
-      return await environments.use(scope, signal, admitted);
+      await workspace.open();
+      return await environments.use(scope, signal, async (blocker) => {
+        // A workspace that cannot be listed stops no cell, and a restore leaves what that wrote.
+        const isTracked = trackFiles || workspace.hasSnapshots;
+        const end = isTracked ? await workspace.tracker.begin().catch(() => {}) : undefined;
+        const running = admitted(blocker);
+        await running.catch(() => {});
+        const files = await end?.().catch(() => {});
+        return { ...(await running), ...(trackFiles && files && { files }) };
+      });
     } catch (thrown) {
       const target = first.receipt;
       return { ...refusalOf(thrown), status: "refused", outputs: [], jupyterOutputs: [], target };
@@ -187,6 +212,7 @@ export function createSession(
       environments.packages(standingOf(await current(language)).runtime.envId, options),
     bindings: () => state.refresh(),
     run,
+    changedByOthers: () => workspace.open().then(() => workspace.tracker.changedByOthers()),
     interrupt(only) {
       for (const { language, slot } of state.states)
         if (language === (only ?? language)) slot.interrupt();

@@ -1,5 +1,15 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -38,6 +48,19 @@ export function write(file: string, content: string | Uint8Array, mode = 0o644) 
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, content, { mode });
   return file;
+}
+
+export function contentOf(folder: string): object {
+  const entries = readdirSync(folder).map((name) => {
+    const path = join(folder, name);
+    const status = lstatSync(path);
+    if (status.isSymbolicLink()) return [name, `-> ${readlinkSync(path)}`];
+    return [
+      name,
+      status.isFile() ? `${status.mode & 0o777} ${readFileSync(path)}` : contentOf(path),
+    ];
+  });
+  return Object.fromEntries(entries);
 }
 
 export function venv(prefix: string, ...flags: string[]) {

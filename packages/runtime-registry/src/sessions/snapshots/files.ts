@@ -1,177 +1,246 @@
-import { randomUUID } from "node:crypto";
-import { constants } from "node:fs";
-import { mkdir, open, realpath, rename, rm, rmdir, symlink, unlink } from "node:fs/promises";
-import { dirname, join, posix } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import pLimit from "p-limit";
-import * as z from "zod";
-import { RuntimeRegistryError, systemCodeOf } from "../../errors.ts";
-import { allFinished, type Skipped } from "../../kernels/kernel-state.ts";
-import { type Chunks, hashSchema, tooLarge } from "../../machine/chunks.ts";
+import { mkdir, readdir, realpath, symlink } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { isHidden } from "@benchwork/defaults/paths";
+import { RuntimeRegistryError } from "../../errors.ts";
+import type { Skipped } from "../../kernels/kernel-state.ts";
+import type { Chunks } from "../../machine/chunks.ts";
+import { type Change, isFileOrLink, stampOf } from "../../machine/workspace/listing.ts";
+import { pinned } from "../../machine/workspace/pinned.ts";
+import type { Rules } from "../confinement.ts";
+import type { Write } from "../files/ledger.ts";
 import {
-  type Found,
-  MAX_WORKSPACE_ENTRIES,
-  pinned,
-  scanWorkspace,
-} from "../../machine/workspace.ts";
+  fileWriter,
+  isDraft,
+  type Outcome,
+  planPutBack,
+  putBack,
+  sameContent,
+} from "../files/put-back.ts";
+import { behindLink, HIDDEN, saveFiles, UNCHECKED } from "../files/save.ts";
+import { FileTracker } from "../files/tracker.ts";
+import { type Entry, readTree, savedStampOf, storeTree, type Tree } from "../files/tree.ts";
+import type { Shelf, StoredFiles } from "./shelf.ts";
 
-const entrySchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("folder"), mode: z.int() }),
-  z.object({ kind: z.literal("link"), target: z.string() }),
-  z.object({
-    kind: z.literal("file"),
-    mode: z.int(),
-    mtimeMs: z.int(),
-    chunks: z.array(hashSchema),
-  }),
-  z.object({ kind: z.literal("foreign"), reason: z.string().optional() }),
-]);
-type Entry = z.infer<typeof entrySchema>;
-/** By relative path, each folder before what it holds. */
-export type Tree = Map<string, Entry>;
-
-export const storeTree = (tree: Tree, chunks: Chunks): Promise<string> =>
-  chunks.add(Buffer.from(JSON.stringify([...tree])));
-
-export async function readTree(hash: string, chunks: Chunks): Promise<Tree> {
-  const json: unknown = JSON.parse((await chunks.read(hash)).toString());
-  return new Map(z.array(z.tuple([z.string(), entrySchema])).parse(json));
+export interface SavedFile {
+  path: string;
+  /** 0 for a link. */
+  size: number;
+  /** False for a file that was left in place: too large, hidden or unreadable. */
+  saved: boolean;
 }
 
-export const chunksOf = (tree: Tree): string[] =>
-  [...tree.values()].flatMap((entry) => (entry.kind === "file" ? entry.chunks : []));
+/** A snapshot's files, with its tree read. */
+export interface Files {
+  stored: StoredFiles;
+  tree: Tree;
+}
 
-export const skippedIn = (tree: Tree): Skipped =>
-  [...tree].flatMap(([name, entry]) =>
-    entry.kind === "foreign" && entry.reason ? { name, reason: entry.reason } : [],
-  );
+const isSaved = (path: string, { kind }: Entry): boolean =>
+  (kind === "file" || kind === "link") && !isHidden(path);
 
-/** Some file systems keep times to 2 s, so a newer file could change and keep its stamp. */
-const SETTLED_MS = 2000;
-
-/** Saves a workspace's files, and makes it equal to a saved tree. */
-export class WorkspaceFiles {
+/** The files of a session's snapshots, and the record of which changes since are its own. */
+export class SessionFiles {
+  readonly tracker: FileTracker;
   readonly #cwd: string;
-  readonly #excluded: () => string[];
-  #known = new Map<string, string[]>();
+  readonly #shelf: Shelf;
+  readonly #rules: () => Rules;
+  /** The files as last saved or put back. While there are none, no cell needs to be tracked. */
+  #latest: Tree | undefined;
+  #opening: Promise<void> | undefined;
 
-  constructor(cwd: string, excluded: () => string[]) {
+  constructor(cwd: string, root: string, shelf: Shelf, rules: () => Rules) {
     this.#cwd = cwd;
-    this.#excluded = excluded;
+    this.#shelf = shelf;
+    this.#rules = rules;
+    this.tracker = new FileTracker(
+      cwd,
+      () => [root, ...(rules().sandbox?.hidden ?? [])],
+      (changes) => this.#record(changes),
+    );
   }
 
-  async save(
-    chunks: Chunks,
-    maxBytes: number,
-    signal?: AbortSignal,
-  ): Promise<{ tree: Tree; bytes: number }> {
-    // A cell may have deleted it.
-    await mkdir(this.#cwd, { recursive: true });
-    const workspace = await realpath(this.#cwd);
-    const excluded = await Promise.all(
-      this.#excluded().map((path) => realpath(path).catch(() => path)),
+  get hasSnapshots(): boolean {
+    return this.#latest !== undefined;
+  }
+
+  /** Must precede all else. A restore that an earlier process did not finish is taken back here. */
+  open(): Promise<void> {
+    this.#opening ??= this.#open().catch((error) => {
+      this.#opening = undefined;
+      throw error;
+    });
+    return this.#opening;
+  }
+
+  async #open(): Promise<void> {
+    const newest = (await this.#shelf.all()).findLast(({ manifest }) => manifest.files);
+    if (!newest) return;
+    this.#latest = await this.read(newest.id).then(
+      ({ tree }) => tree,
+      () => new Map(),
     );
-    if (excluded.includes(workspace))
-      throw new RuntimeRegistryError(
-        "INVALID_ARGUMENT",
-        `The workspace ${workspace} is the registry's root.`,
-      );
-    const found = await scanWorkspace(workspace, excluded);
-    if (!found) {
-      throw new RuntimeRegistryError(
-        "SNAPSHOT_TOO_LARGE",
-        `A snapshot covers at most ${MAX_WORKSPACE_ENTRIES} files and folders, and ${workspace} has more.`,
-      );
+    await this.rollBack();
+  }
+
+  async read(id: string): Promise<Files> {
+    const { files: stored } = await this.#shelf.read(id);
+    if (!stored)
+      throw new RuntimeRegistryError("INVALID_ARGUMENT", `The snapshot ${id} has no files.`);
+    return { stored, tree: await readTree(stored.tree, await this.#shelf.chunks("files")) };
+  }
+
+  async save(chunks: Chunks, maxBytes: number, signal?: AbortSignal): Promise<Files> {
+    const listing = await this.tracker.look();
+    const { tree, bytes } = await saveFiles(listing, chunks, {
+      earlier: this.#latest ?? new Map(),
+      maxBytes,
+      isReachable: await this.#reachable(),
+      signal,
+    });
+    this.#latest = tree;
+    const skipped: Skipped = [];
+    for (const [name, entry] of tree)
+      if ("reason" in entry && entry.reason && entry.reason !== HIDDEN)
+        skipped.push({ name, reason: entry.reason });
+    const [hash, ledger] = [await storeTree(tree, chunks), await this.#shelf.ledger.end()];
+    return { tree, stored: { tree: hash, bytes, skipped, workspace: listing.root, ledger } };
+  }
+
+  /** Format 1 does not say where it was made. */
+  async isFromHere({ workspace }: StoredFiles): Promise<boolean> {
+    return !workspace || workspace === (await realpath(this.#cwd).catch(() => workspace));
+  }
+
+  /** Until the shelf's `restoring` is cleared, `rollBack` undoes this, even in another process. */
+  async restore(
+    now: Files & { id: string },
+    wanted: Files & { id: string },
+    force: boolean,
+  ): Promise<Outcome> {
+    const { ledger } = wanted.stored;
+    const expected = await this.#shelf.ledger.follow(ledger ?? 0, (path) =>
+      savedStampOf(wanted.tree.get(path)),
+    );
+    const isOwn = (path: string): boolean =>
+      force ||
+      expected.get(path) === savedStampOf(now.tree.get(path)) ||
+      // Format 1 cannot say who deleted a file, and nothing is lost if it comes back.
+      (ledger === undefined && !now.tree.has(path));
+    const { paths, skipped, left } = planPutBack(now.tree, wanted.tree, isOwn);
+    await this.#shelf.setRestoring({ from: now.id, to: wanted.id, paths });
+    const busy = await this.#putBack(paths, now.tree, wanted.tree);
+    skipped.push(...(await this.#changedBehindLinks(wanted.tree)));
+    return { skipped, left: [...left, ...busy].sort() };
+  }
+
+  /** Takes back an unfinished restore, apart from what anyone has changed since. */
+  async rollBack(): Promise<void> {
+    const restoring = await this.#shelf.restoring();
+    if (!restoring) return;
+    const [from, to] = [await this.read(restoring.from), await this.read(restoring.to)];
+    if (!(await this.isFromHere(from.stored))) return;
+    const { tree: now } = await this.save(
+      await this.#shelf.chunks("files"),
+      from.stored.bytes + to.stored.bytes + 2 ** 30,
+    );
+    const planned = new Set(restoring.paths);
+    const isOwn = (path: string): boolean =>
+      isDraft(path) ||
+      (planned.has(path) &&
+        (!isFileOrLink(now.get(path)) || sameContent(now.get(path), to.tree.get(path))));
+    // A killed restore has not recorded its writes, and older snapshots need the chain unbroken.
+    const stampIn = (tree: Tree, path: string): string => savedStampOf(tree.get(path)) ?? "";
+    const { ledger } = this.#shelf;
+    const recorded = await ledger.follow(from.stored.ledger ?? 0, (path) =>
+      stampIn(from.tree, path),
+    );
+    await ledger.add(
+      restoring.paths
+        .filter((path) => isOwn(path) && !recorded.has(path))
+        .map((path) => [path, stampIn(from.tree, path), stampIn(now, path)]),
+    );
+    await this.#putBack(planPutBack(now, from.tree, isOwn).paths, now, from.tree);
+    await this.#shelf.setRestoring(undefined);
+  }
+
+  async list(id: string): Promise<SavedFile[]> {
+    const chunks = await this.#shelf.chunks("files");
+    const files: SavedFile[] = [];
+    for (const [path, entry] of (await this.read(id)).tree) {
+      if (!isFileOrLink(entry)) continue;
+      let size = ("size" in entry && entry.size) || 0;
+      if (entry.kind === "file" && entry.size === undefined)
+        for (const hash of entry.chunks) size += await chunks.sizeOf(hash);
+      files.push({ path, size, saved: isSaved(path, entry) });
     }
-    const bytes = [...found.values()].reduce(
-      (sum, each) => sum + (each.kind === "file" ? each.size : 0),
-      0,
-    );
-    if (bytes > maxBytes) throw tooLarge(`the files take ${bytes} bytes, and ${maxBytes} are left`);
-
-    const known = new Map<string, string[]>();
-    const settled = Date.now() - SETTLED_MS;
-    const entryOf = async (path: string, item: Found): Promise<[string, Entry]> => {
-      if (item.kind !== "file") return [path, item];
-      let hashes = this.#known.get(item.stamp);
-      try {
-        if (!hashes?.every((hash) => chunks.names.has(hash)))
-          hashes = await pinned(join(workspace, path), (file) => chunks.addFile(file, signal));
-      } catch (error) {
-        if (systemCodeOf(error) !== "EACCES") throw error;
-        return [path, { kind: "foreign", reason: "it may not be read" }];
-      }
-      if (item.changedAt < settled) known.set(item.stamp, hashes);
-      return [
-        path,
-        { kind: "file", mode: item.mode, mtimeMs: Math.round(item.mtimeMs), chunks: hashes },
-      ];
-    };
-    const few = pLimit(8);
-    const tree = new Map(
-      await allFinished([...found].map(([path, item]) => few(entryOf, path, item))),
-    );
-    this.#known = known;
-    return { tree, bytes };
+    return files;
   }
 
-  /**
-   * Turns the workspace from `now`, which has just been saved, into `wanted`. Nothing that `now`
-   * lacks a copy of is replaced, and nothing is written below a link. Gives what was left as it is.
-   */
-  async apply(now: Tree, wanted: Tree, chunks: Chunks): Promise<Skipped> {
-    const workspace = await realpath(this.#cwd);
-    const at = (path: string, use: (path: string) => Promise<void>): Promise<void> =>
-      pinned(join(workspace, path), use);
-    const isUnknown = (path: string): boolean =>
-      wanted.get(path)?.kind === "foreign" ||
-      (path.includes("/") && isUnknown(posix.dirname(path)));
-    const left = new Set(
-      [...now].filter(([, { kind }]) => kind === "foreign").map(([path]) => path),
-    );
-    for (const [path, { kind }] of [...now].reverse()) {
-      if (left.has(path) || isUnknown(path) || wanted.get(path)?.kind === kind) continue;
-      if (kind !== "folder") await at(path, unlink);
-      else {
-        await at(path, rmdir).catch((error) => {
-          if (systemCodeOf(error) !== "ENOTEMPTY") throw error;
-          left.add(path);
-        });
+  async copy(id: string, folder: string, paths?: string[]): Promise<void> {
+    const { tree } = await this.read(id);
+    const invalid = (message: string): Error =>
+      new RuntimeRegistryError("INVALID_ARGUMENT", message);
+    const canCopy = (path: string, entry = tree.get(path)): boolean =>
+      entry !== undefined && (entry.kind === "folder" || isSaved(path, entry));
+    const lacking = paths?.find((path) => !canCopy(path));
+    if (lacking !== undefined) throw invalid(`The snapshot ${id} has no copy of ${lacking}.`);
+    await mkdir(folder, { recursive: true });
+    if ((await readdir(folder)).length > 0) throw invalid(`The folder ${folder} is not empty.`);
+    const target = await realpath(folder);
+    const write = fileWriter(await this.#shelf.chunks("files"));
+    const chosen = paths && new Set(paths);
+    for (const [path, entry] of tree) {
+      if (!canCopy(path, entry) || (chosen && !chosen.has(path))) continue;
+      const place = join(target, path);
+      await mkdir(entry.kind === "folder" ? place : dirname(place), { recursive: true });
+      if (entry.kind === "file") await pinned(place, (file) => write(entry, file));
+      if (entry.kind === "link") await symlink(entry.target, place);
+    }
+  }
+
+  async #putBack(paths: string[], now: Tree, wanted: Tree): Promise<string[]> {
+    if (paths.length === 0) return [];
+    const chunks = await this.#shelf.chunks("files");
+    const end = await this.tracker.begin();
+    try {
+      return await putBack(await realpath(this.#cwd), paths, { now, wanted }, chunks);
+    } finally {
+      await end();
+      // Their stamps are new, so they will be read again, but they need not be stored again.
+      this.#latest = new Map(now);
+      for (const path of paths) {
+        const entry = wanted.get(path);
+        if (entry) this.#latest.set(path, entry);
       }
     }
-    const blocked: Skipped = [];
-    const folders = new Set(["."]);
-    for (const [path, entry] of wanted) {
-      if (entry.kind === "foreign" || !folders.has(posix.dirname(path))) continue;
-      if (left.has(path)) {
-        blocked.push({ name: path, reason: "what is there now cannot be saved, so it was left" });
-        continue;
-      }
-      if (entry.kind === "folder") folders.add(path);
-      if (!isDeepStrictEqual(now.get(path), entry))
-        await at(path, (place) => put(place, entry, chunks));
+  }
+
+  async #changedBehindLinks(tree: Tree): Promise<Skipped> {
+    const root = await realpath(this.#cwd);
+    const skipped: Skipped = [];
+    for (const [name, entry] of tree) {
+      if (entry.kind !== "link" || !entry.behind) continue;
+      const isUnchecked = entry.behind === UNCHECKED;
+      if (!isUnchecked && entry.behind === (await behindLink(root, name, () => true))) continue;
+      const what = isUnchecked ? "too many files to check" : "files that have changed";
+      skipped.push({ name, reason: `it is a link to ${what}, and snapshots do not follow links` });
     }
-    for (const [path, entry] of [...wanted].reverse())
-      if (entry.kind === "folder" && folders.has(path) && !isDeepStrictEqual(now.get(path), entry))
-        await at(path, (place) => setMode(place, entry.mode));
-    return blocked;
+    return skipped;
   }
-}
 
-/** A rename replaces a link instead of writing through it, and leaves no half of a file. */
-async function put(path: string, entry: Entry, chunks: Chunks): Promise<void> {
-  if (entry.kind === "folder") return void (await mkdir(path, { recursive: true }));
-  const draft = join(dirname(path), `.restoring-${randomUUID()}`);
-  try {
-    if (entry.kind === "link") await symlink(entry.target, draft);
-    if (entry.kind === "file") await chunks.extract(entry.chunks, draft, entry);
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
+  async #reachable(): Promise<(path: string) => boolean> {
+    const writable = this.#rules().sandbox?.writable;
+    if (!writable) return () => true;
+    const real = await Promise.all(writable.map((path) => realpath(path).catch(() => path)));
+    return (path) => real.some((folder) => `${path}/`.startsWith(`${folder}/`));
   }
-}
 
-async function setMode(path: string, mode: number): Promise<void> {
-  const folder = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW);
-  await folder.chmod(mode).finally(() => folder.close());
+  /** A write that cannot be recorded only makes a later restore leave that file, and name it. */
+  async #record(changes: Change[]): Promise<void> {
+    if (!this.hasSnapshots) return;
+    const writes = changes.map(
+      ({ path, before, after }): Write => [path, stampOf(before), stampOf(after)],
+    );
+    await this.#shelf.ledger.add(writes).catch(() => {});
+  }
 }

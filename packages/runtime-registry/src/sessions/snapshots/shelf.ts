@@ -6,8 +6,10 @@ import { RuntimeRegistryError, systemCodeOf } from "../../errors.ts";
 import { kernelStateSchema } from "../../kernels/kernel-state.ts";
 import { Chunks, damaged, hashOf, hashSchema } from "../../machine/chunks.ts";
 import { nodeFileSystem } from "../../machine/file-system.ts";
+import { replaceFile } from "../../machine/replace-file.ts";
 import { notebookLanguageSchema } from "../../shapes/schemas.ts";
-import { chunksOf, readTree } from "./files.ts";
+import { Ledger } from "../files/ledger.ts";
+import { markTree } from "../files/tree.ts";
 
 const savedKernelSchema = kernelStateSchema.extend({
   /** Shared by snapshots between which no cell ran. */
@@ -21,14 +23,26 @@ const savedKernelSchema = kernelStateSchema.extend({
 });
 export type SavedKernel = z.infer<typeof savedKernelSchema>;
 
-const VERSION = 1;
+const filesSchema = z.object({
+  tree: hashSchema,
+  bytes: z.number(),
+  skipped: kernelStateSchema.shape.skipped,
+  /** The workspace's real path, and the ledger's end at that time. Format 1 has neither. */
+  workspace: z.string().optional(),
+  ledger: z.int().optional(),
+});
+export type StoredFiles = z.infer<typeof filesSchema>;
+
+/** A restore that is under way: the snapshots that it is between, and the paths that it changes. */
+const restoringSchema = z.object({ from: z.string(), to: z.string(), paths: z.array(z.string()) });
+type Restoring = z.infer<typeof restoringSchema>;
+
+const VERSION = 2;
 const manifestSchema = z.object({
   createdAt: z.string(),
   /** Absent if variables were not asked for. A language without a kernel has no entry. */
   kernels: z.partialRecord(notebookLanguageSchema, savedKernelSchema).optional(),
-  files: z
-    .object({ tree: hashSchema, bytes: z.number(), skipped: kernelStateSchema.shape.skipped })
-    .optional(),
+  files: filesSchema.optional(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
@@ -38,10 +52,12 @@ const ID = /^[0-9a-f]{16}$/;
 
 /** One session's snapshots on disk. A snapshot exists from the moment its manifest does. */
 export class Shelf {
+  readonly ledger: Ledger;
   readonly #folder: string;
 
   constructor(root: string, sessionId: string) {
     this.#folder = join(root, "snapshots", hashOf(sessionId));
+    this.ledger = new Ledger(join(this.#folder, "ledger"));
   }
 
   /** Two stores, because a sandboxed kernel is told every hash in the variables' one. */
@@ -51,6 +67,26 @@ export class Shelf {
 
   async ids(): Promise<string[]> {
     return (await nodeFileSystem.list(this.#folder)).filter((name) => ID.test(name));
+  }
+
+  /** Oldest first. One whose manifest cannot be read is left out. */
+  async all(): Promise<{ id: string; manifest: Manifest }[]> {
+    const found: { id: string; manifest: Manifest }[] = [];
+    for (const id of await this.ids())
+      await this.read(id).then(
+        (manifest) => found.push({ id, manifest }),
+        () => {},
+      );
+    return found.sort((a, b) => a.manifest.createdAt.localeCompare(b.manifest.createdAt));
+  }
+
+  async restoring(): Promise<Restoring | undefined> {
+    const text = await readFile(join(this.#folder, "restoring"), "utf8").catch(() => undefined);
+    return text === undefined ? undefined : restoringSchema.parse(JSON.parse(text));
+  }
+
+  setRestoring(restoring: Restoring | undefined): Promise<void> {
+    return replaceFile(join(this.#folder, "restoring"), restoring && JSON.stringify(restoring));
   }
 
   async write(manifest: Manifest): Promise<string> {
@@ -80,18 +116,19 @@ export class Shelf {
 
   /** Also clears what a failed or killed save left behind. Returns the bytes freed. */
   async delete(ids: string[]): Promise<number> {
+    const restoring = await this.restoring();
+    if (restoring && [restoring.from, restoring.to].some((id) => ids.includes(id)))
+      await this.setRestoring(undefined);
     for (const id of ids) if (ID.test(id)) await rm(join(this.#folder, id), { force: true });
     const [variables, files] = [await this.chunks("variables"), await this.chunks("files")];
-    const wanted = new Set<string>();
+    const [wanted, pages] = [new Set<string>(), new Set<string>()];
     const remaining = await this.ids();
     for (const id of remaining) {
       try {
         const manifest = await this.read(id);
         for (const { parts } of Object.values(manifest.kernels ?? {}))
           for (const hash of parts.flat()) wanted.add(hash);
-        const tree = manifest.files?.tree;
-        if (!tree || wanted.has(tree)) continue;
-        for (const hash of [tree, ...chunksOf(await readTree(tree, files))]) wanted.add(hash);
+        if (manifest.files) await markTree(manifest.files.tree, files, wanted, pages);
       } catch (error) {
         if (systemCodeOf(error) === "SNAPSHOT_DAMAGED") continue;
         // There is no telling what a newer release's snapshot needs.

@@ -3,11 +3,9 @@ import { once } from "node:events";
 import {
   cpSync,
   existsSync,
-  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
-  readlinkSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -18,25 +16,21 @@ import { expect, test } from "vitest";
 import { startKernel } from "../../kernels/index.ts";
 import { hashOf } from "../../machine/chunks.ts";
 import { workspaceSession } from "../../testing/sessions.ts";
-import { PACKAGE, scratch, setup, textOf, until, venv, write } from "../../testing/setup.ts";
+import {
+  contentOf,
+  PACKAGE,
+  scratch,
+  setup,
+  textOf,
+  until,
+  venv,
+  write,
+} from "../../testing/setup.ts";
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true })
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).isFile());
-
-function contentOf(folder) {
-  const entries = readdirSync(folder).map((name) => {
-    const path = join(folder, name);
-    const status = lstatSync(path);
-    if (status.isSymbolicLink()) return [name, `-> ${readlinkSync(path)}`];
-    return [
-      name,
-      status.isFile() ? `${status.mode & 0o777} ${readFileSync(path)}` : contentOf(path),
-    ];
-  });
-  return Object.fromEntries(entries);
-}
 
 test("after random cells and moves, the state is what it was at that point", async () => {
   const { run, session, cwd } = await workspaceSession("bare Python");
@@ -104,8 +98,8 @@ test("a restore writes through no link, and leaves alone what it has no copy of"
   symlinkSync(join(outside, "a.csv"), join(cwd, "note"));
   for (const file of [".git/HEAD", "new/.venv/pyvenv.cfg", "new/gone", "project/pyvenv.cfg"])
     write(join(cwd, file), "new");
-  const [left, result] = [contentOf(cwd), await session.restore(id)];
-  expect(result).toMatchObject({ ok: true, skipped: [{ name: "project" }] });
+  const [left, result] = [contentOf(cwd), await session.restore(id, { force: true })];
+  expect(result).toMatchObject({ ok: true, skipped: [] });
   expect(contentOf(cwd)).toEqual({
     ...before,
     ".git": left[".git"],
@@ -122,8 +116,7 @@ test("variables and files come back apart, and an open file cannot spoil them", 
   write(join(cwd, "log"), "old");
   await run("x = 1");
   const { id } = await session.snapshot({ files: true });
-  await run("x = 2; log = open('log', 'a'); log.write('unflushed')");
-  write(join(cwd, "new"), "");
+  await run("x = 2; log = open('log', 'a'); log.write('unflushed'); open('new', 'w').close()");
   expect(await session.restore(id, { variables: false })).toMatchObject({
     restored: { variables: false, files: true },
   });
@@ -158,11 +151,7 @@ test.for([
 
     write(join(cwd, "large"), Buffer.alloc(4e6));
     const stored = filesIn(root);
-    expect(await session.snapshot({ files: true })).toMatchObject({
-      code: "SNAPSHOT_TOO_LARGE",
-      error: expect.stringContaining("8000000"),
-    });
-    expect(filesIn(root)).toEqual(stored);
+    expect(await session.snapshot({ files: true })).toMatchObject({ skipped: [{ name: "large" }] });
     write(join(cwd, "large"), "kept");
 
     write(

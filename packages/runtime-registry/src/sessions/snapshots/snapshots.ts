@@ -11,8 +11,8 @@ import {
 import { LANGUAGES } from "../../grants/catalog.ts";
 import type { NotebookLanguage } from "../../shapes/schemas.ts";
 import type { SessionState } from "../session-state.ts";
-import { readTree, skippedIn, storeTree, type Tree, WorkspaceFiles } from "./files.ts";
-import { type Manifest, Shelf } from "./shelf.ts";
+import type { Files, SavedFile, SessionFiles } from "./files.ts";
+import type { Manifest, Shelf } from "./shelf.ts";
 import { SessionVariables } from "./variables.ts";
 
 interface Skipped {
@@ -43,6 +43,8 @@ export type RestoreResult =
       restored: { variables: boolean; files: boolean };
       /** Every variable, setting and file that did not come back. */
       skipped: Skipped[];
+      /** Files that someone else made, changed or deleted since. They were left as they are. */
+      left: string[];
       /** A snapshot of what was replaced. */
       previous: Snapshot;
     }
@@ -57,20 +59,26 @@ interface Scope {
   signal?: AbortSignal;
 }
 
-/** Each waits for the cells that were sent before it. */
+interface RestoreOptions extends Scope {
+  /** Load variables from a sandbox into a kernel with more rights. That runs their code. */
+  trust?: boolean;
+  /** Take back everyone's changes to the files, even in a workspace at another path. */
+  force?: boolean;
+}
+
+/** Each that changes anything waits for the cells that were sent before it. */
 export interface Snapshots {
   snapshot(options?: Scope): Promise<SnapshotResult>;
-  /** `trust` loads variables from a sandbox into a kernel with more rights. That runs their code. */
-  restore(id: string, options?: Scope & { trust?: boolean }): Promise<RestoreResult>;
+  /** Takes back the session's own work. What that replaces is saved first, as `previous`. */
+  restore(id: string, options?: RestoreOptions): Promise<RestoreResult>;
+  /** A snapshot's files and links. Rejects if there is no such snapshot, or it has no files. */
+  savedFiles(id: string): Promise<SavedFile[]>;
+  /** Writes these saved files, or all, into a new or empty folder. Rejects if one was not saved. */
+  copyFiles(id: string, folder: string, paths?: string[]): Promise<void>;
   /** Oldest first. One whose manifest cannot be read is left out. */
   snapshots(): Promise<Snapshot[]>;
   /** Deletes these, or all of the session's. An id that is gone already is no failure. */
   deleteSnapshots(ids?: string[]): Promise<{ ok: true; freedBytes: number } | Refusal>;
-}
-
-export interface SnapshotSettings {
-  root: string;
-  maxBytes?: number;
 }
 
 const DEFAULT_MAX_BYTES = 4 * 2 ** 30;
@@ -100,7 +108,8 @@ export function createSnapshots(
   state: SessionState,
   environments: Environments,
   queue: Leases,
-  { root, maxBytes = DEFAULT_MAX_BYTES }: SnapshotSettings,
+  { shelf, workspace }: { shelf: Shelf; workspace: SessionFiles },
+  maxBytes = DEFAULT_MAX_BYTES,
 ): Snapshots & { close(forget: boolean): Promise<void> } {
   if (!(maxBytes >= 0))
     throw new RuntimeRegistryError(
@@ -109,12 +118,7 @@ export function createSnapshots(
     );
   const closing = new AbortController();
   let working: Promise<unknown> | undefined;
-  const shelf = new Shelf(root, state.id);
   const variables = new SessionVariables(state, environments);
-  const workspace = new WorkspaceFiles(state.cwd, () => [
-    root,
-    ...(state.starter.rules.sandbox?.hidden ?? []),
-  ]);
 
   async function betweenCells<T>(
     signal: AbortSignal | undefined,
@@ -123,6 +127,7 @@ export function createSnapshots(
     const turns = LANGUAGES.map((language) => queue.acquire(language, "exclusive", signal));
     try {
       await Promise.all(turns);
+      await workspace.open();
       const result = work(signal ? AbortSignal.any([signal, closing.signal]) : closing.signal);
       working = result.catch(() => {});
       return await result;
@@ -136,27 +141,27 @@ export function createSnapshots(
   async function take(
     scope: { variables: boolean; files: boolean },
     signal: AbortSignal,
-  ): Promise<{ snapshot: Snapshot; addedBytes: number; tree?: Tree }> {
+  ): Promise<{ snapshot: Snapshot; addedBytes: number; files?: Files }> {
     const [values, contents] = [await shelf.chunks("variables"), await shelf.chunks("files")];
     try {
       const manifest: Manifest = { createdAt: new Date().toISOString() };
-      const files = scope.files ? await workspace.save(contents, maxBytes, signal) : undefined;
+      if (scope.variables) manifest.kernels = await variables.save(values, maxBytes, signal);
+      const used = Object.values(manifest.kernels ?? {}).reduce((sum, each) => sum + each.bytes, 0);
+      const files = scope.files
+        ? await workspace.save(contents, maxBytes - used, signal)
+        : undefined;
       if (files) {
-        const { tree, bytes } = files;
         const onServers = Object.values(await state.refresh())
           .filter(({ runtimeId }) => isRemote(runtimeId))
           .map(({ label }) => ({
             name: "the server's files",
             reason: `snapshots do not reach ${label}`,
           }));
-        const skipped = [...skippedIn(tree), ...onServers];
-        manifest.files = { tree: await storeTree(tree, contents), bytes, skipped };
+        manifest.files = { ...files.stored, skipped: [...files.stored.skipped, ...onServers] };
       }
-      if (scope.variables)
-        manifest.kernels = await variables.save(values, maxBytes - (files?.bytes ?? 0), signal);
       throwIfAborted(signal);
       const snapshot = describe(await shelf.write(manifest), manifest);
-      return { snapshot, addedBytes: values.addedBytes + contents.addedBytes, tree: files?.tree };
+      return { snapshot, addedBytes: values.addedBytes + contents.addedBytes, files };
     } catch (error) {
       await shelf.delete([]).catch(() => {});
       if (refusalOf(error).code !== "SNAPSHOT_TOO_LARGE") throw error;
@@ -169,7 +174,7 @@ export function createSnapshots(
 
   async function restore(
     id: string,
-    asked: Scope & { trust?: boolean },
+    asked: RestoreOptions,
     signal: AbortSignal,
   ): Promise<RestoreResult> {
     const manifest = await shelf.read(id);
@@ -182,33 +187,41 @@ export function createSnapshots(
     const kernels = asked.variables === false ? undefined : manifest.kernels;
     const files = asked.files === false ? undefined : manifest.files;
     const restored = { variables: kernels !== undefined, files: files !== undefined };
+    if (files && !asked.force && !(await workspace.isFromHere(files))) {
+      throw new RuntimeRegistryError(
+        "SNAPSHOT_INCOMPATIBLE",
+        `The snapshot's files are those of ${files.workspace}, and the workspace is ${state.cwd}.`,
+      );
+    }
     const { rules } = state.starter;
     const runtimes = await variables.check(kernels ?? {}, asked.trust === true, signal);
-    const wanted = files && (await readTree(files.tree, await shelf.chunks("files")));
+    const wanted = files && { id, ...(await workspace.read(id)) };
 
-    const { snapshot: previous, tree } = await take(restored, signal).catch((error) => {
+    const { snapshot: previous, files: now } = await take(restored, signal).catch((error) => {
       const { code } = refusalOf(error);
       throw new RuntimeRegistryError(
         code,
         `Nothing was restored, since the present state could not be saved first. ${messageOf(error)}`,
       );
     });
-    const contents = await shelf.chunks("files");
     try {
       // Files come first, since the variables may need the workspace's modules.
-      const blocked = wanted && tree ? await workspace.apply(tree, wanted, contents) : [];
+      const { skipped, left } =
+        wanted && now
+          ? await workspace.restore({ id: previous.id, ...now }, wanted, asked.force === true)
+          : { skipped: [], left: [] };
       const values = await shelf.chunks("variables");
       const lacking = kernels ? await variables.load(kernels, runtimes, rules, values, signal) : [];
-      return {
-        ok: true,
-        restored,
-        skipped: [...lacking, ...(files?.skipped ?? []), ...blocked],
-        previous,
-      };
+      if (wanted) await shelf.setRestoring(undefined);
+      // A file that was left in place is no news, unless it has changed.
+      const unseen = files?.skipped.filter(
+        ({ name }) => wanted?.tree.get(name)?.kind !== "unsaved",
+      );
+      const all = [...lacking, ...(unseen ?? []), ...skipped];
+      return { ok: true, restored, skipped: all, left, previous };
     } catch (error) {
       try {
-        if (tree)
-          await workspace.apply((await workspace.save(contents, Infinity)).tree, tree, contents);
+        await workspace.rollBack();
       } catch {
         const advice = `Some files have changed. The snapshot ${previous.id} has them as they were.`;
         return { ...refusalOf(error), error: `${messageOf(error)} ${advice}`, previous };
@@ -231,15 +244,9 @@ export function createSnapshots(
       }),
     restore: (id, options = {}) =>
       betweenCells(options.signal, (signal) => restore(id, options, signal)),
-    async snapshots() {
-      const found: Snapshot[] = [];
-      for (const id of await shelf.ids())
-        await shelf.read(id).then(
-          (manifest) => found.push(describe(id, manifest)),
-          () => {},
-        );
-      return found.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
-    },
+    snapshots: async () => (await shelf.all()).map(({ id, manifest }) => describe(id, manifest)),
+    savedFiles: (id) => workspace.list(id),
+    copyFiles: (id, folder, paths) => workspace.copy(id, folder, paths),
     deleteSnapshots: (ids) =>
       betweenCells(undefined, async () => {
         if (ids !== undefined && !Array.isArray(ids))

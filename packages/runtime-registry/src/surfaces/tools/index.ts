@@ -1,3 +1,2 @@
-export { trackFiles } from "./file-changes.ts";
 export { type ModelResult, toModelResult } from "./model-result.ts";
 export { type AgentTool, createTools, type ToolOptions, type ToolResult } from "./tools.ts";

@@ -4,7 +4,6 @@ import { isCutNotice } from "../../kernels/output-budget.ts";
 import type { RunResult } from "../../sessions/session.ts";
 import type { JupyterOutput, MimeBundle } from "../../shapes/jupyter.ts";
 import type { RuntimeRegistryErrorCode } from "../../shapes/schemas.ts";
-import type { FileChanges } from "./file-changes.ts";
 
 /** What a model is shown. The content has MCP's shape, and starts with its one text. */
 export interface ModelResult {
@@ -65,7 +64,7 @@ export function refusalResult(
   return textResult([`${code}: ${error}`, advice, log].filter(Boolean).join("\n"), false);
 }
 
-export function toModelResult(result: RunResult, files?: FileChanges): ModelResult {
+export function toModelResult(result: RunResult, files = result.files): ModelResult {
   if (result.status === "refused") return refusalResult(result);
   const images: ModelResult["content"] = [];
 

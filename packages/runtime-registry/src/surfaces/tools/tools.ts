@@ -11,7 +11,6 @@ import {
   notebookLanguageSchema,
 } from "../../shapes/schemas.ts";
 import { changesText, settingsText } from "../text.ts";
-import { trackFiles } from "./file-changes.ts";
 import { type ModelResult, refusalResult, textResult, toModelResult } from "./model-result.ts";
 
 export interface ToolResult extends ModelResult {
@@ -160,11 +159,10 @@ export function createTools(session: Session, options: ToolOptions = {}): AgentT
       },
       async (session, { code, language, timeoutSeconds }, signal) => {
         await bindOnlyRuntime(session, language);
-        const changes = await trackFiles(session.cwd);
         const timeoutMs = timeoutSeconds ? timeoutSeconds * 1000 : options.timeoutMs;
-        const details = await session.run(language, code, { signal, timeoutMs });
+        const details = await session.run(language, code, { signal, timeoutMs, trackFiles: true });
         if (details.status !== "refused" || details.code !== "RUNTIME_NOT_ENABLED")
-          return { ...toModelResult(details, await changes()), details };
+          return { ...toModelResult(details), details };
         const choices = (await session.list()).filter((each) => each.language === language);
         const kind = `${LANGUAGE_NAMES[language]} `;
         const text = `${details.code}: No ${kind}runtime is in use.\n${runtimesText(choices, kind)}`;

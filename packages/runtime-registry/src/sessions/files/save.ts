@@ -1,0 +1,166 @@
+import { closeSync, readSync } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { join } from "node:path";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { isHidden } from "@benchwork/defaults/paths";
+import { systemCodeOf, throwIfAborted } from "../../errors.ts";
+import { CHUNK_BYTES, type Chunks, hashOf } from "../../machine/chunks.ts";
+import { type FoundFile, inspect, Listing, stampOf } from "../../machine/workspace/listing.ts";
+import { openInPlace, pinned } from "../../machine/workspace/pinned.ts";
+import { type Entry, type FileEntry, storedChunksOf, type Tree } from "./tree.ts";
+
+export const HIDDEN = "it may hold credentials";
+const TOO_LARGE = "it is too large for the session's maxSnapshotBytes";
+/** Smaller files are stored many to a chunk, since making a file costs more than filling it. */
+const PACKED_BYTES = 64 * 1024;
+const MAX_ENTRIES_BEHIND_LINK = 20_000;
+export const UNCHECKED = "unchecked";
+
+export interface SaveOptions {
+  /** Files whose stamps are the same as here are not read again. */
+  earlier: Tree;
+  maxBytes: number;
+  /** Whether cells could change what is at a real path outside the workspace. */
+  isReachable: (path: string) => boolean;
+  signal?: AbortSignal;
+}
+
+/** Copies a workspace's files into chunks, all but the largest if they do not fit. */
+export async function saveFiles(
+  { root, entries }: Listing,
+  chunks: Chunks,
+  { earlier, maxBytes, isReachable, signal }: SaveOptions,
+): Promise<{ tree: Tree; bytes: number }> {
+  const sorted = [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
+  const tooLarge = largest(
+    [...entries.values()].filter((each) => each.kind === "file"),
+    maxBytes,
+  );
+  const pack = new Pack(chunks);
+  const startedAt = Date.now();
+  const isStored = (entry: FileEntry): boolean =>
+    storedChunksOf(entry).every((hash) => chunks.names.has(hash));
+
+  async function copy(path: string, found: FoundFile, known?: FileEntry): Promise<FileEntry> {
+    const { mode, size, mtimeMs, ctimeMs } = found;
+    // Some file systems keep times to 2 s, and the others to a tick of the clock.
+    const isFresh = ctimeMs > startedAt - (ctimeMs % 1000 === 0 ? 2000 : 20);
+    const entry: FileEntry = {
+      ...{ kind: "file", mode, mtimeMs: Math.round(mtimeMs), chunks: [], size },
+      ...{ stamp: stampOf(found), ...(isFresh && { fresh: true }) },
+    };
+    if (size > PACKED_BYTES)
+      entry.chunks = await pinned(join(root, path), (file) => chunks.addFile(file, signal));
+    else if (size > 0) await pack.add(join(root, path), entry, known);
+    return entry;
+  }
+
+  const tree: Tree = new Map();
+  let bytes = 0;
+  for (const [path, found] of sorted) {
+    if (tree.size % 1000 === 0) await yieldToOthers();
+    throwIfAborted(signal);
+    if (found.kind === "link") {
+      tree.set(path, { ...found, behind: await behindLink(root, path, isReachable) });
+      continue;
+    }
+    if (found.kind !== "file") {
+      tree.set(path, found);
+      continue;
+    }
+    const last = earlier.get(path);
+    const known = last?.kind === "file" && isStored(last) ? last : undefined;
+    const stamp = stampOf(found);
+    const unsaved = (reason: string): Entry => ({
+      kind: "unsaved",
+      size: found.size,
+      stamp,
+      reason,
+    });
+    let entry: Entry | undefined;
+    if (tooLarge.has(found)) entry = unsaved(TOO_LARGE);
+    else if (known?.stamp === stamp && !known.fresh) entry = known;
+    else if (isHidden(path)) entry = unsaved(HIDDEN);
+    else {
+      entry = await copy(path, found, known).catch((error) => {
+        if (systemCodeOf(error) === "EACCES") return unsaved("it may not be read");
+        if (systemCodeOf(error) !== "ENOENT") throw error;
+        return undefined;
+      });
+    }
+    if (entry) tree.set(path, entry);
+    if (entry?.kind === "file") bytes += found.size;
+  }
+  await pack.flush();
+  return { tree, bytes };
+}
+
+/** The fewest files without which the rest fit. */
+function largest(files: FoundFile[], maxBytes: number): Set<FoundFile> {
+  const left = new Set<FoundFile>();
+  let excess = files.reduce((sum, { size }) => sum + size, -maxBytes);
+  for (const file of excess > 0 ? files.sort((a, b) => b.size - a.size) : []) {
+    if (excess <= 0) break;
+    left.add(file);
+    excess -= file.size;
+  }
+  return left;
+}
+
+/** Gathers small files into one chunk. Their entries are whole only after `flush`. */
+class Pack {
+  readonly #chunks: Chunks;
+  readonly #buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  #waiting: [FileEntry, number][] = [];
+  #used = 0;
+
+  constructor(chunks: Chunks) {
+    this.#chunks = chunks;
+  }
+
+  async add(path: string, entry: FileEntry, known: FileEntry | undefined): Promise<void> {
+    if (this.#used + PACKED_BYTES > CHUNK_BYTES) await this.flush();
+    const file = openInPlace(path);
+    try {
+      entry.size = readSync(file, this.#buffer, this.#used, entry.size ?? 0, 0);
+    } finally {
+      closeSync(file);
+    }
+    entry.chunks = [hashOf(this.#buffer.subarray(this.#used, this.#used + entry.size))];
+    if (known?.chunks.join() === entry.chunks[0]) entry.packed = known?.packed;
+    else {
+      this.#waiting.push([entry, this.#used]);
+      this.#used += entry.size;
+    }
+  }
+
+  async flush(): Promise<void> {
+    if (this.#waiting.length === 0) return;
+    const hash = await this.#chunks.add(this.#buffer.subarray(0, this.#used));
+    for (const [entry, offset] of this.#waiting) entry.packed = [hash, offset];
+    this.#waiting = [];
+    this.#used = 0;
+  }
+}
+
+/** Nothing outside the workspace is copied or put back, but a restore must say if it has changed. */
+export async function behindLink(
+  root: string,
+  path: string,
+  isReachable: SaveOptions["isReachable"],
+): Promise<string | undefined> {
+  const real = await realpath(join(root, path)).catch(() => root);
+  if (join(real, "/").startsWith(join(root, "/")) || !isReachable(real)) return undefined;
+  const found = inspect(real);
+  if (found?.kind !== "folder") return hashOf(stampOf(found));
+  return new Listing(real, MAX_ENTRIES_BEHIND_LINK).refresh().then(
+    (all) =>
+      hashOf(
+        all
+          .map(({ path, after }) => `${path}\0${stampOf(after)}`)
+          .sort()
+          .join("\0"),
+      ),
+    () => UNCHECKED,
+  );
+}
