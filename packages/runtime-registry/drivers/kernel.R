@@ -5,7 +5,7 @@ local(envir = new.env(parent = baseenv()), {
   # R writes a space in its --file argument as ~+~.
   script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1])
   folder <- file.path(dirname(gsub("~+~", " ", script, fixed = TRUE)), "r")
-  for (part in c("channel.R", "plots.R", "display.R", "snapshot.R", "cells.R")) {
+  for (part in c("channel.R", "plots.R", "display.R", "snapshot.R", "inspection.R", "cells.R")) {
     sys.source(file.path(folder, part), environment(), keep.source = FALSE)
   }
   serve()

@@ -36,6 +36,7 @@ export type { FileChanges } from "./sessions/files/tracker.ts";
 export type { AgentHandle, RunOptions, RunResult, Session } from "./sessions/session.ts";
 export type { SavedFile } from "./sessions/snapshots/files.ts";
 export type { RestoreResult, Snapshot, SnapshotResult } from "./sessions/snapshots/snapshots.ts";
+export type { CellEffects, Variable } from "./shapes/inspection.ts";
 export type { JupyterOutput, MimeBundle } from "./shapes/jupyter.ts";
 export { isEnvEnabled, packageToolFor } from "./shapes/policy.ts";
 export type {

@@ -92,6 +92,9 @@ run_cell <- function(code) {
   !is.null(failure)
 }
 
+# Whatever goes wrong in the tracking leaves the cell's effects unknown, and no more.
+quietly <- function(work) tryCatch(suppressWarnings(work), error = function(problem) NULL)
+
 serve <- function() {
   # stop() with a condition that is no error, a caught warning say, passes every error handler and
   # would end R.
@@ -100,14 +103,22 @@ serve <- function() {
   watch_displays()
   note_origins()
   failed <- FALSE
+  effects <- NULL
   suspendInterrupts(repeat {
-    send("idle", failed = failed)
+    send("idle", failed = failed, effects = effects)
     request <- read_request()
     # An interrupt that came too late for the last request is not meant for this one.
     tryCatch(allowInterrupts(Sys.sleep(0)), interrupt = function(condition) NULL)
     send("started")
+    effects <- NULL
     if (request$verb %in% c("save", "load")) {
       answer(request$verb, request$text)
+    } else if (request$verb == "variables") {
+      send("report", report = quietly(list_variables()))
+    } else if (endsWith(request$verb, "+")) {
+      before <- quietly(begin_tracking())
+      failed <- run_cell(request$text)
+      effects <- quietly(end_tracking(request$text, before, failed))
     } else {
       failed <- run_cell(request$text)
     }

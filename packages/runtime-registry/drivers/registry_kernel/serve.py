@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import json
 import os
 import signal
 import sys
+from collections.abc import Iterator
 from types import ModuleType
-from typing import Callable
+from typing import TYPE_CHECKING, Callable
 
 from . import channel, event_loop, origins, streams
 from .bare import BareShell
 from .display import show_error
 from .imports import after_import
 from .interrupts import Interrupts
+
+if TYPE_CHECKING:
+    from .inspection.effects import Tracker
 
 # Takes the code and the cell's number, and tells whether the cell succeeded.
 RunCell = Callable[[str, int], bool]
@@ -43,15 +48,33 @@ def fork_by_default(multiprocessing: ModuleType) -> None:
     multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")
 
 
-def answer(verb: str, request: str) -> bool:
-    """Saves or loads a snapshot."""
-    # A file of the user's, such as queue.py, must not stand in for the standard library's.
+@contextlib.contextmanager
+def own_imports() -> Iterator[None]:
+    """A file of the user's, such as queue.py, must not stand in for the standard library's."""
     search_path, previous = sys.path[:], sys.dont_write_bytecode
     sys.path[:], sys.dont_write_bytecode = filter(None, search_path), True
     try:
-        from .snapshot import parts, state
+        yield
     finally:
         sys.path[:], sys.dont_write_bytecode = search_path, previous
+
+
+@functools.lru_cache(maxsize=None)
+def tracker() -> Tracker:
+    with own_imports():
+        from .inspection.effects import Tracker
+    return Tracker()
+
+
+def answer(verb: str, request: str) -> bool:
+    """Lists the variables, or saves or loads a snapshot."""
+    with own_imports():
+        if verb == "variables":
+            from .inspection.variables import list_variables
+
+            channel.send("report", report=list_variables())
+            return True
+        from .snapshot import parts, state
     try:
         report = getattr(state, verb)(**json.loads(request))
     except parts.RefusalError as refusal:
@@ -79,6 +102,17 @@ def run_interruptibly(run_cell: RunCell, text: str, verb: str) -> bool:
         return False
 
 
+def run_tracked(run_cell: RunCell, text: str, number: str) -> tuple[bool, object]:
+    """Whatever goes wrong in the tracking leaves the cell's effects unknown, and no more."""
+    effects = None
+    with contextlib.suppress(Exception):
+        tracker().begin()
+    succeeded = run_interruptibly(run_cell, text, number)
+    with contextlib.suppress(Exception):
+        effects = tracker().end(succeeded)
+    return succeeded, effects
+
+
 def repair_folder(workspace: str) -> None:
     try:
         os.getcwd()
@@ -102,16 +136,20 @@ def serve() -> None:
     run_cell = start_shell()
     origins.environment.update(os.environ)
     origins.namespace.update(vars(sys.modules["__main__"]))
-    succeeded = True
+    succeeded, effects = True, None
     while True:
         signal.signal(signal.SIGINT, Interrupts.handle)
-        channel.send("idle", failed=not succeeded)
+        channel.send("idle", failed=not succeeded, effects=effects)
         event_loop.run_until_readable(channel.REQUESTS)
         request = channel.read_request()
         if request is None:
             return
         repair_folder(workspace)
-        succeeded = run_interruptibly(run_cell, *request)
+        text, verb = request
+        if verb.endswith("+"):
+            succeeded, effects = run_tracked(run_cell, text, verb[:-1])
+        else:
+            succeeded, effects = run_interruptibly(run_cell, text, verb), None
         if os.getpid() != channel.KERNEL_PID:
             os._exit(0)  # A forked child must not take the next request.
         streams.repair()

@@ -1,5 +1,6 @@
 import type { Variables } from "../machine/machine.ts";
 import type { SandboxPlan } from "../machine/sandbox.ts";
+import type { CellEffects, Variable } from "../shapes/inspection.ts";
 import type { DisplayUpdate, JupyterOutput, MimeBundle } from "../shapes/jupyter.ts";
 import type { CellOutput, Confinement, NotebookLanguage } from "../shapes/schemas.ts";
 import type { KernelLimits } from "./limits.ts";
@@ -29,6 +30,8 @@ export interface CellOptions {
   executionCount?: number;
   /** The cell is interrupted after this long. Default: 120 000; `Infinity` for no limit. */
   timeoutMs?: number;
+  /** Adds `effects` to the result, where the kernel can tell them. */
+  trackEffects?: boolean;
   /** Interrupts the cell. */
   signal?: AbortSignal;
 }
@@ -52,6 +55,7 @@ export interface CellResult {
   displayUpdates?: DisplayUpdate[];
   /** Help that the cell asked for. A notebook keeps no output for it. */
   pages?: MimeBundle[];
+  effects?: CellEffects;
 }
 
 export interface JupyterCellResult extends CellResult {
@@ -65,6 +69,8 @@ export interface Kernel {
   readonly confinement?: Confinement;
   /** Runs one cell at a time. */
   execute(code: string, options?: CellOptions): Promise<CellResult>;
+  /** Describes the variables, without running any code of a cell's. */
+  variables?(signal: AbortSignal): Promise<Variable[]>;
   /** Ends the kernel, cancelling a running cell, and resolves once it has exited. */
   stop(): Promise<void>;
   /** Resolves when the kernel has ended, for whatever reason. */

@@ -16,6 +16,7 @@ import {
   spawnGroup,
   tieToHost,
 } from "../machine/process-group.ts";
+import { cellEffectsSchema } from "../shapes/inspection.ts";
 import type { KernelLaunch } from "./contract.ts";
 import { DelimitedReader } from "./delimited-reader.ts";
 import { driverProgram, INFO_DESCRIPTOR } from "./driver-program.ts";
@@ -23,7 +24,11 @@ import type { KernelLimits } from "./limits.ts";
 import { outputMessageSchema } from "./messages.ts";
 
 const messageSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("idle"), failed: z.boolean() }),
+  z.object({
+    type: z.literal("idle"),
+    failed: z.boolean(),
+    effects: cellEffectsSchema.optional().catch(undefined),
+  }),
   // `sync` only orders stdout against stderr. `oversize` stands for a reply too long to hold.
   z.object({ type: z.enum(["started", "sync", "oversize"]) }),
   z.object({ type: z.literal("report"), report: z.unknown() }),
@@ -86,8 +91,8 @@ export class DriverProcess {
       .finally(() => rm(scratch, { recursive: true, force: true }).catch(() => {}));
   }
 
-  /** Sends a cell with its number, or a request with its verb. */
-  send(text: string, label: number | "save" | "load"): void {
+  /** Sends a cell with its number, and a plus to track its effects; or a request with its verb. */
+  send(text: string, label: number | `${number}+` | "save" | "load" | "variables"): void {
     this.#requests.write(`${Buffer.byteLength(text)} ${label}\n${text}`);
   }
 

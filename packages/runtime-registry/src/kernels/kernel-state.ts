@@ -51,7 +51,7 @@ export interface Exchange extends Pick<KernelLaunch, "language" | "sandbox"> {
   scratch: string;
   signal: AbortSignal;
   /** Sends a request, and gives the driver's report. */
-  ask(verb: "save" | "load", request: string): Promise<unknown>;
+  ask(verb: "save" | "load" | "variables", request: string): Promise<unknown>;
 }
 
 export function isDirect({ language, sandbox }: { language: string; sandbox?: object }): boolean {

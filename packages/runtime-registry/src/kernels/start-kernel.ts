@@ -5,6 +5,7 @@ import type { Chunks } from "../machine/chunks.ts";
 import { describeExit, type Exit } from "../machine/process-group.ts";
 import { lastLines } from "../machine/run-program.ts";
 import { confinementOf } from "../shapes/confinement.ts";
+import { type CellEffects, type Variable, variableSchema } from "../shapes/inspection.ts";
 import type { Confinement } from "../shapes/schemas.ts";
 import { checkCell } from "./cell-request.ts";
 import type {
@@ -50,6 +51,7 @@ interface Turn {
   started: boolean;
   failed?: boolean;
   report?: unknown;
+  effects?: CellEffects;
   endedBy?: "interrupted" | "timeout" | "cancelled";
   finish(exit?: Exit): void;
 }
@@ -120,7 +122,7 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
     };
     const cancelTimeout = after(timeoutMs, () => interrupt("timeout"));
     const stopListening = onAbort(options.signal, () => interrupt("interrupted"));
-    this.#driver.send(code, executionCount);
+    this.#driver.send(code, options.trackEffects ? `${executionCount}+` : executionCount);
     const exit = await ended;
     cancelTimeout();
     cancelKill();
@@ -138,6 +140,7 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
       ok: status === "ok",
       status,
       ...outputs.collect(),
+      ...(turn.effects && { effects: turn.effects }),
       stateLost: exit !== undefined,
       durationMs: performance.now() - startedAt,
     };
@@ -151,6 +154,10 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
   loadState(state: KernelState, chunks: Chunks, signal: AbortSignal): Promise<Skipped> {
     this.#lastCount = state.executionCount;
     return loadState(this.#exchange(signal), state, chunks);
+  }
+
+  async variables(signal: AbortSignal): Promise<Variable[]> {
+    return variableSchema.array().parse(await this.#exchange(signal).ask("variables", ""));
   }
 
   discard(): Promise<void> {
@@ -180,7 +187,7 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
       const loss = exit && verb === "save" ? " Its variables are lost." : "";
       throw new RuntimeRegistryError(
         "SNAPSHOT_FAILED",
-        `The kernel could not ${verb} its variables: ${cause}.${loss}`,
+        `The kernel could not ${verb === "variables" ? "list" : verb} its variables: ${cause}.${loss}`,
       );
     };
     return { ...this.#launch, scratch: this.#driver.scratch, signal, ask };
@@ -233,6 +240,7 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
     switch (message.type) {
       case "idle":
         turn.failed = message.failed;
+        turn.effects = message.effects;
         // Once the kill is sent, a late answer must not report the state as kept.
         if (!this.#ending) turn.finish();
         break;

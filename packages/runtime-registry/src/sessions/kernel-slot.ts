@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { onAbort } from "../callbacks.ts";
 import { type Runtime, scopeOf } from "../discovery/runtime.ts";
-import { throwIfAborted } from "../errors.ts";
+import { RuntimeRegistryError, throwIfAborted } from "../errors.ts";
 import { executeWithJupyterOutputs } from "../kernels/cell-outputs.ts";
 import type { CellOptions, JupyterCellResult, Kernel } from "../kernels/contract.ts";
 import { type Skipped, withSnapshots } from "../kernels/kernel-state.ts";
+import type { Variable } from "../shapes/inspection.ts";
 import type { RuntimeUsage } from "../shapes/schemas.ts";
 import type { Emit } from "./events.ts";
 import type { KernelStarter } from "./kernel-starter.ts";
@@ -92,6 +93,18 @@ export class KernelSlot {
     );
     live.unchanged = { saved };
     return saved;
+  }
+
+  async variables(): Promise<Variable[]> {
+    const live = this.#live;
+    if (!live) return [];
+    const list = live.kernel.variables?.bind(live.kernel);
+    if (!list)
+      throw new RuntimeRegistryError(
+        "KERNEL_UNAVAILABLE",
+        "This kernel cannot list its variables.",
+      );
+    return this.#occupy(live.runtime, undefined, ({ interruption }) => list(interruption.signal));
   }
 
   /** The old kernel is killed, since its exit would flush open files over restored ones. */

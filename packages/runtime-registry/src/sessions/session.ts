@@ -10,6 +10,7 @@ import type { Grants } from "../grants/grants.ts";
 import { bindingOf, confirm, standingOf, type Target } from "../grants/target.ts";
 import type { CellOptions } from "../kernels/contract.ts";
 import { confinementOf } from "../shapes/confinement.ts";
+import type { Variable } from "../shapes/inspection.ts";
 import type {
   Confinement,
   EnvPackage,
@@ -71,6 +72,8 @@ export interface Session extends Omit<AgentHandle, "create" | "remove">, Snapsho
    * since the last call. The first call names them all. Every cell is tracked once a snapshot has files.
    */
   changedByOthers(): Promise<string[]>;
+  /** Each variable's name, type and shape, after the earlier cells. Starts no kernel. */
+  variables(language: NotebookLanguage): Promise<Variable[]>;
   /** Interrupts the running cell of one language, or of both. */
   interrupt(language?: NotebookLanguage): void;
   /** Stops the kernel of one language, or both. The next cell starts a new one. */
@@ -213,6 +216,10 @@ export function createSession(
     bindings: () => state.refresh(),
     run,
     changedByOthers: () => workspace.open().then(() => workspace.tracker.changedByOthers()),
+    async variables(language) {
+      const release = await queue.acquire(language, "exclusive");
+      return state.languages[language].slot.variables().finally(release);
+    },
     interrupt(only) {
       for (const { language, slot } of state.states)
         if (language === (only ?? language)) slot.interrupt();

@@ -1,0 +1,1 @@
+"""Looks at what cells did and left, without running any code of theirs."""
