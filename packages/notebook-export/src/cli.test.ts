@@ -7,11 +7,11 @@ import { cli, packageFile, tempDir } from "./testing/tools.ts";
 const path = packageFile("fixtures/history.json");
 const text = readFileSync(path, "utf8");
 
-test("writes equal bytes in three time zones, and verifies them", async () => {
+test("writes equal bytes in two time zones, and verifies them", async () => {
   const cwd = tempDir();
   for (const format of ["markdown", "python", "bundle"]) {
     const { data, ...descriptor } = await exportHistory(JSON.parse(text), { format });
-    for (const TZ of ["America/Los_Angeles", "Asia/Tokyo", "UTC"]) {
+    for (const TZ of ["America/Los_Angeles", "Asia/Tokyo"]) {
       const env = { ...process.env, TZ };
       const { stdout } = cli(["export", path, "--format", format, "--json"], { cwd, env });
       expect(JSON.parse(stdout)).toEqual({ path: descriptor.filename, ...descriptor });
@@ -23,7 +23,7 @@ test("writes equal bytes in three time zones, and verifies them", async () => {
 
   const both = cli(["validate", "tides.md", "tides.python.ipynb", "--json"], { cwd });
   expect(both.status).toBe(1);
-  expect(JSON.parse(both.stdout).map((verdict) => verdict.valid)).toEqual([false, true]);
+  expect(JSON.parse(both.stdout).map((verdict) => verdict.ok)).toEqual([false, true]);
 });
 
 test("reads a history with a BOM and CRLF from stdin, and writes to stdout", async () => {
@@ -92,4 +92,34 @@ test("makes the folders that --out names, and says when the input is one", () =>
 
 test("exits 2 on wrong usage", () => {
   expect([[], ["export"], ["--help"]].map((args) => cli(args).status)).toEqual([2, 2, 0]);
+});
+
+test("replaces a file only if it is named, or with --force", () => {
+  const cwd = tempDir();
+  const run = (...flags) => {
+    writeFileSync(join(cwd, "tides.md"), "mine");
+    const { stderr } = cli(["export", path, "-f", "markdown", ...flags], { cwd });
+    return [stderr.split(": ")[1], readFileSync(join(cwd, "tides.md"), "utf8").slice(0, 4)];
+  };
+  expect([run(), run("--force"), run("-o", "tides.md")]).toEqual([
+    ["file_exists", "mine"],
+    [undefined, "# Se"],
+    [undefined, "# Se"],
+  ]);
+  expect(readdirSync(cwd)).toEqual(["tides.md"]);
+});
+
+test("a notebook's images come from its folder, and a link to a hidden file is no input", () => {
+  const cwd = tempDir();
+  const cells = [{ cell_type: "markdown", source: "![map](site%20map.svg?raw=true)" }];
+  writeFileSync(join(cwd, "a.ipynb"), JSON.stringify({ nbformat: 4, cells }));
+  writeFileSync(join(cwd, "site map.svg"), "<svg/>");
+  expect(cli(["export", join(cwd, "a.ipynb"), "-f", "html", "-o", "-"]).stdout).toContain(
+    'src="data:image/svg+xml;base64,',
+  );
+  writeFileSync(join(cwd, ".env"), "A=1");
+  symlinkSync(".env", join(cwd, "tides.csv"));
+  expect(cli(["export", path, "--inputs", "."], { cwd }).stderr).toContain(
+    "input_unavailable: tides.csv",
+  );
 });

@@ -11,6 +11,8 @@ import {
 } from "./cli/commands.ts";
 import { FORMATS } from "./options.ts";
 
+const FORCE = "replace a file that is there, even if --out does not name it";
+
 const program = new Command("notebook-export")
   .description("Turn executed cells into notebooks, HTML and Markdown reports or a ZIP")
   .version(version)
@@ -23,14 +25,17 @@ program
   .option("-f, --format <format>", FORMATS.join(", "), "bundle")
   .option("-b, --branch <id>", "the branch to export (default: the root)")
   .option("-o, --out <path>", "a file, a folder, or - for stdout (default: the current folder)")
-  .option("--figures <dir>", "embed the cells' figures from this folder")
+  .option("--figures <dir>", "embed figures and images from here (default: a notebook's folder)")
   .option("--no-outputs", "leave out streams, errors, figures and prompt numbers")
+  .option("--no-mask", "leave credentials in")
+  .option("--fold-code", "fold the code away in an HTML report")
   .option("--producer <name>", "the product name that readers see (default: History)")
   .option("--namespace <key>", "the metadata key (default: history)")
   .option("--plotly <file>", "plotly.min.js, with which an HTML report draws Plotly figures")
   .option("--report", "add the HTML report to a bundle")
   .option("--inputs <dir>", "add the cited input files from this folder to a bundle")
   .option("--packages <file>", "add to a bundle this JSON: { language: [{ name, version }] }")
+  .option("--force", FORCE)
   .option("--json", "print the descriptor")
   .action(exportCommand);
 
@@ -40,6 +45,7 @@ program
   .argument("<notebook>", "an .ipynb file, or - for stdin")
   .option("-o, --out <path>", "a file, a folder, or - for stdout (default: the current folder)")
   .option("--session <id>", "the session id (default: the file's name)")
+  .option("--force", FORCE)
   .option("--json", "print JSON")
   .action(importCommand);
 

@@ -9,6 +9,7 @@ export type NotebookExportErrorCode =
   | "invalid_bundle"
   | "invalid_json"
   | "invalid_notebook"
+  | "file_exists"
   | "too_large";
 
 interface ErrorDetails extends ErrorOptions {

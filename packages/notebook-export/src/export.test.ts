@@ -24,7 +24,7 @@ test.each([
   const { data, ...descriptor } = await exportHistory(large, { format });
   expect(descriptor).toEqual({
     ...{ filename, contentType, sizeBytes: data.length, sha256: sha256(data) },
-    ...{ immutable: true, warnings: [] },
+    ...{ immutable: true, masked: 0, warnings: [] },
   });
 
   const stream = await streamHistory(large, { format });

@@ -7,7 +7,8 @@ import {
   misplacedFields,
   Warnings,
 } from "./formats/document.ts";
-import { writeMarkdown } from "./formats/markdown.ts";
+import { citedInputs } from "./formats/inputs.ts";
+import { Masks } from "./formats/masks.ts";
 import { belongsIn, hasNotebook, mainLanguage, writeNotebook } from "./formats/notebook.ts";
 import { projectBranch } from "./history/projection.ts";
 import type { Cell } from "./history/records.ts";
@@ -19,6 +20,7 @@ import {
   resolveFormat,
   resolvePackages,
   resolveProducer,
+  resolveSummary,
   unknownOptions,
 } from "./options.ts";
 
@@ -29,6 +31,8 @@ export interface ExportDescriptor {
   /** Lower-case hex. */
   sha256: string;
   immutable: true;
+  /** How many credentials were masked. */
+  masked: number;
   warnings: ExportWarning[];
 }
 
@@ -75,11 +79,17 @@ const WRITERS: Record<ExportFormat, Writer> = {
     suffix: ".html",
     contentType: "text/html; charset=utf-8",
     async *write(document) {
-      // Loaded on demand, so that the other formats never pay for the rendering libraries.
+      // Loaded on demand, so that notebooks never pay for the rendering libraries.
       yield* (await import("./formats/html.ts")).writeHtml(document);
     },
   },
-  markdown: { suffix: ".md", contentType: "text/markdown; charset=utf-8", write: writeMarkdown },
+  markdown: {
+    suffix: ".md",
+    contentType: "text/markdown; charset=utf-8",
+    async *write(document) {
+      yield* (await import("./formats/markdown.ts")).writeMarkdown(document);
+    },
+  },
   bundle: {
     suffix: ".notebooks.zip",
     contentType: "application/zip",
@@ -127,6 +137,7 @@ export async function streamHistory<C extends Cell>(
       sizeBytes: digest.size,
       sha256: digest.sha256(),
       immutable: true,
+      masked: document.masks.count,
       warnings: document.warnings.list,
     };
   }
@@ -155,6 +166,12 @@ async function loadDocument<C extends Cell>(
   const { cells, messages } = await projectBranch(source, options);
   const { filter, loadFigure, loadOutputs, plotlyScript, report, loadInput } = options;
   const warnings = new Warnings();
+  const masks = new Masks(options.mask !== false);
+  const masked = masks.within(source, (mask) => ({
+    jupyterMetadata: mask(source.jupyterMetadata ?? {}),
+    packages: mask(resolvePackages(options.packages)),
+    summary: mask(resolveSummary(options.summary)),
+  }));
   for (const name of unknownOptions(options)) warnings.add("unknown_option", undefined, name);
   for (const cell of strayCells(source)) warnings.add("unknown_branch", cell);
   return {
@@ -163,9 +180,9 @@ async function loadDocument<C extends Cell>(
     cells: cells
       .map((cell, at) => ({ cell, revision: Math.max(1, cell.revision ?? cell.index ?? at + 1) }))
       .filter(({ cell }) => !filter || filter(cell)),
-    messages,
-    jupyterMetadata: source.jupyterMetadata ?? {},
-    packages: resolvePackages(options.packages),
+    inputs: citedInputs(messages),
+    ...masked,
+    foldCode: options.foldCode,
     plotlyScript,
     report,
     loadInput,
@@ -175,5 +192,6 @@ async function loadDocument<C extends Cell>(
     loadFigure: (loadFigure ?? undefined) as Document["loadFigure"],
     loadOutputs: loadOutputs as Document["loadOutputs"],
     warnings,
+    masks,
   };
 }

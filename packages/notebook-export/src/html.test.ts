@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { outputStyles, renderMarkdown, renderOutput } from "./html.ts";
+import { outputStyles, renderMarkdown, renderOutput, texContexts } from "./html.ts";
 import { exportHistory } from "./index.ts";
-import { historyOf, textOf } from "./testing/histories.ts";
+import { historyOf, notebookOf, textOf } from "./testing/histories.ts";
 import { jupyter } from "./testing/tools.ts";
 
 const PIXEL =
@@ -48,6 +48,11 @@ test.each([
   ["| a |\n|-|\n| $|x|$ |", /<td><math>/],
   ["```python\nimport x\n```", /hljs-keyword/],
   ["![a](<attachment:a b.png>)", /src="data:image\/png;base64,iVBOR/],
+  ["![a](attachment:a b.png)", /src="data:image\/png;base64,iVBOR/],
+  ["$\\newcommand{\\R}{Q} \\R$", /<mi>Q<\/mi>/],
+  ["$\\DeclareMathOperator*{\\top}{best} \\top_x$", /<mi>best<\/mi>/],
+  ["> $$\n> a\n> > b\n> $$", /<blockquote>.*<mi>a<\/mi><mo>&gt;<\/mo><mi>b<\/mi><\/mrow>/s],
+  ['<mark title="No cell shows this">7</mark>', /<mark title="No cell shows this">7/],
   ["![a](far.png)", /Not shown: the file far.png/],
   ["# A b\n[up](#A-b)", /id="nb-id-A-b".*href="#nb-id-A-b"/s],
 ])("renders the prose %j", (source, expected) => {
@@ -93,6 +98,62 @@ test("both reports hold prose, tables and figures in order, and say what they la
     ]);
   }
   expect(await textOf(history, { format: "markdown" })).toContain("left open\n```\n\n## Cell 1");
+});
+
+const NOTES = [
+  "By \\eqref{b} and $\\ref{c}$. $\\newcommand{\\v}{P}$",
+  "$$\\v \\label{a}$$ $\\renewcommand{\\v}{Q}$",
+  "\\begin{align} \\v \\label{b} \\\\ z \\tag{*} \\label{c} \\end{align}",
+];
+
+test("macros and labels cross cells, in a report and in notes rendered in any order", async () => {
+  const contexts = texContexts(NOTES);
+  const apart = [2, 1, 0].map((at) => renderMarkdown(NOTES[at], null, { tex: contexts[at] }));
+  const history = historyOf(...NOTES.map((code) => ({ cellType: "markdown", code })));
+  const report = (await textOf(history, { format: "html" })).split("<main>")[1];
+  for (const html of [apart.reverse().join(""), report]) {
+    expect(html.replace(/<[^>]*>|\s/g, "")).toMatch(/^By\(2\)and\*\.P\(1\)Q\(2\)z\(\*\)/);
+  }
+});
+
+test("a note's images come from the host, in a page and in both reports", async () => {
+  const code = "![a](plots/a%20b.png) ![b](https://example.test/b.png)";
+  const page = renderMarkdown(code, null, { imageUrl: (path) => `/files?name=${path}` });
+  expect(page.match(/src="[^"]*"/g)).toEqual(['src="/files?name=plots/a b.png"']);
+  const loadFigure = (name) => name === "plots/a b.png" && { mimeType: "image/png", data: PIXEL };
+  for (const format of ["html", "markdown"]) {
+    const history = historyOf({ cellType: "markdown", code });
+    expect(await textOf(history, { format, loadFigure })).toContain(`base64,${PIXEL}`);
+  }
+});
+
+test("every format shows a cell's warning as text, and a notebook has its tags", async () => {
+  const warning = "May be <b>stale</b>.";
+  const history = historyOf({ code: "x", stdout: "1", warning, tags: ["raises-exception"] });
+  expect(await textOf(history, { format: "html" })).toContain("May be &lt;b&gt;stale");
+  expect(await textOf(history, { format: "markdown" })).toContain("May be \\<b\\>stale");
+  expect((await notebookOf(history)).cells[0]).toMatchObject({
+    metadata: { tags: ["raises-exception"] },
+    outputs: [{ data: { "text/plain": [`Warning: ${warning}`] } }, { text: ["1"] }],
+  });
+});
+
+test("a report leads with its summary, folds code, and links notes to cells", async (context) => {
+  const note = '<div class="alert alert-info">It is <a href="#cell-c2">42</a>.</div>';
+  const history = historyOf({ cellType: "markdown", code: note }, { code: "6 * 7", stdout: "42" });
+  const summary = { verdict: "<i>Reproduced</i>", tone: "good", details: ["Two cells."] };
+  const html = await textOf(history, { format: "html", summary, foldCode: true });
+  const { page } = await openPage(context, html);
+  expect(await page.locator("main > :first-child").innerText()).toBe(
+    "<i>Reproduced</i>\n\nTwo cells.",
+  );
+  const cell = page.locator(await page.locator("a").getAttribute("href"));
+  expect(await cell.innerText()).toMatch(/^\[2\]\s+Code\s+42$/);
+  await cell.locator("summary").click();
+  expect(await cell.innerText()).toContain("6 * 7");
+  expect(
+    await page.locator(".alert").evaluate((box) => getComputedStyle(box).borderLeftWidth),
+  ).toBe("4px");
 });
 
 test("a cell styles its own output and nothing else, runs nothing and loads nothing", async (context) => {

@@ -1,2 +1,3 @@
-export { renderMarkdown, renderOutput } from "./render/page.ts";
+export { type RenderOptions, renderMarkdown, renderOutput, texContexts } from "./render/page.ts";
 export { outputStyles } from "./render/styles.ts";
+export type { TexContext } from "./render/tex.ts";

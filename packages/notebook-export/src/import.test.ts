@@ -175,7 +175,7 @@ test("reads Python's NaN and Infinity, and says that it writes them as null", as
 
 test.each([
   ["invalid_json", "not JSON", '{"cells"'],
-  ["invalid_notebook", "nbconvert --to notebook", { nbformat: 3, worksheets: [] }],
+  ["invalid_notebook", "nbconvert --to notebook", { nbformat: 2, worksheets: [] }],
   ["invalid_notebook", "nbformat", null],
   [
     "invalid_notebook",

@@ -15,6 +15,7 @@ import {
 } from "./history/jupyter.ts";
 import { type Cell, checkId, type History } from "./history/records.ts";
 import { parseJson } from "./json.ts";
+import { upgradeVersion3, version3Schema } from "./nbformat3.ts";
 
 export interface ImportNotebookOptions {
   /** Default: `notebook`. */
@@ -49,7 +50,7 @@ const notebookSchema = z.object({
 
 type NotebookCell = z.infer<typeof notebookSchema>["cells"][number];
 
-/** Turns an nbformat 4 notebook, given parsed, as text or as bytes, into a one-branch history. */
+/** Turns a notebook of format 3 or 4, given parsed, as text or as bytes, into a one-branch history. */
 export function importNotebook(
   input: unknown,
   options: ImportNotebookOptions = {},
@@ -58,12 +59,12 @@ export function importNotebook(
   checkId("sessionId", sessionId);
   const isEncoded =
     typeof input === "string" || ArrayBuffer.isView(input) || input instanceof ArrayBuffer;
-  const json = isEncoded ? parseJson(input, "the notebook") : input;
+  let json = isEncoded ? parseJson(input, "the notebook") : input;
   const version = (json as { nbformat?: unknown } | null | undefined)?.nbformat;
-  if (version !== 4) {
-    const advice =
-      version === 2 || version === 3 ? "; `jupyter nbconvert --to notebook` upgrades it" : "";
-    throw invalid(["nbformat"], `expected 4, got ${quote(version)}${advice}`);
+  if (version === 3) json = upgradeVersion3(checked(version3Schema, json, []));
+  else if (version !== 4) {
+    const advice = version === 2 ? "; `jupyter nbconvert --to notebook` upgrades it" : "";
+    throw invalid(["nbformat"], `expected 3 or 4, got ${quote(version)}${advice}`);
   }
   const notebook = checked(notebookSchema, json, []);
   const jupyterMetadata = notebook.metadata ?? {};

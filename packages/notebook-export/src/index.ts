@@ -31,5 +31,11 @@ export { type ProjectBranchOptions, type Projection, projectBranch } from "./his
 export type { Branch, Cell, Checkpoint, History, Message } from "./history/records.ts";
 export type { HistoryStore } from "./history/store.ts";
 export { type ImportNotebookOptions, importNotebook } from "./import.ts";
-export type { ExportFormat, ExportHistoryOptions, Figure, Producer } from "./options.ts";
+export type {
+  ExportFormat,
+  ExportHistoryOptions,
+  Figure,
+  Producer,
+  ReportSummary,
+} from "./options.ts";
 export { type NotebookIssue, type NotebookVerdict, validateNotebook } from "./validate.ts";

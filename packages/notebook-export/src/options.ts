@@ -31,14 +31,27 @@ export type PackageLists = Readonly<
   Record<string, readonly { name: string; version: string }[] | undefined>
 >;
 
+const summarySchema = z.object({
+  /** One sentence. */
+  verdict: z.string(),
+  /** Default: `neutral`. */
+  tone: z.enum(["good", "bad", "neutral"]).optional(),
+  /** Each is a paragraph, with its line breaks kept. */
+  details: z.array(z.string()).readonly().optional(),
+});
+
+export type ReportSummary = z.infer<typeof summarySchema>;
+
 export interface ExportHistoryOptions<C extends Cell = Cell> extends ProjectBranchOptions {
   /** In any letter case. Default: `bundle`. */
   format?: ExportFormat | (string & {}) | null;
+  /** Default: `{ namespace: "history", name: "History" }`. */
   producer?: Partial<Producer> | null;
   /** Runs after projection; a cell is exported if it returns true. */
   filter?: ((cell: C) => boolean) | null;
   /** `false` leaves out streams, errors, figures and prompt numbers. */
   outputs?: boolean | null;
+  /** Gives a file that a cell's `figures` name, or that a note shows as an image, or nothing. */
   loadFigure?: ((name: string, cell: C) => Awaitable<Figure | null | undefined>) | null;
   /**
    * Gives a code cell's `jupyterOutputs` when its turn comes, so that only one cell's are in memory.
@@ -47,9 +60,15 @@ export interface ExportHistoryOptions<C extends Cell = Cell> extends ProjectBran
   loadOutputs?: ((cell: C) => Awaitable<readonly JupyterOutput[] | null | undefined>) | null;
   /** Gives the source of plotly.js. Called only for an HTML report that has a Plotly figure. */
   plotlyScript?: (() => Awaitable<string>) | null;
+  /** Plain text for the top of the HTML report. */
+  summary?: ReportSummary | null;
+  /** Folds each cell's code away in the HTML report, for a reader to open. */
+  foldCode?: boolean | null;
+  /** `false` leaves credentials in. */
+  mask?: boolean | null;
   /** Adds the HTML report to a bundle. */
   report?: boolean | null;
-  /** Adds to a bundle the files that the branch's messages cite. */
+  /** Adds to a bundle the files that the branch's messages cite, except credential files. */
   loadInput?: ((input: CitedInput) => Awaitable<Uint8Array | null | undefined>) | null;
   /** Adds to a bundle the installed packages, keyed by language. */
   packages?: PackageLists | null;
@@ -64,6 +83,9 @@ const KNOWN_OPTIONS: Record<keyof ExportHistoryOptions, true> = {
   loadFigure: true,
   loadOutputs: true,
   plotlyScript: true,
+  summary: true,
+  foldCode: true,
+  mask: true,
   report: true,
   loadInput: true,
   packages: true,
@@ -117,6 +139,13 @@ export function resolvePackages(packages: unknown): PackageLists | undefined {
   const { data } = packagesSchema.safeParse(packages);
   if (data) return data;
   throw badOption("packages", "a list of { name, version } for each language", packages);
+}
+
+export function resolveSummary(summary: unknown): ReportSummary | undefined {
+  if (summary == null) return undefined;
+  const { data } = summarySchema.safeParse(summary);
+  if (data) return data;
+  throw badOption("summary", "{ verdict, tone?: good, bad or neutral, details?: lines }", summary);
 }
 
 /** The part of a session id that is safe in a file name on every system. */

@@ -84,7 +84,7 @@ print(json.dumps([not any(check.iter_errors(n)) for n in json.load(open("all.jso
   );
   expect(new Set(verdicts)).toEqual(new Set([true, false]));
   const disagreements = JSON.parse(text).filter(
-    (mutant, at) => validateNotebook(mutant).valid !== verdicts[at],
+    (mutant, at) => validateNotebook(mutant).ok !== verdicts[at],
   );
   expect(disagreements).toEqual([]);
 });

@@ -11,8 +11,6 @@ export interface NotebookIssue {
 
 export interface NotebookVerdict {
   ok: boolean;
-  /** The same as `ok`. */
-  valid: boolean;
   issues: NotebookIssue[];
 }
 
@@ -125,8 +123,7 @@ export function validateNotebook(notebook: unknown): NotebookVerdict {
       message: message.replace(/^Invalid input: /, ""),
     }))
     .concat(Array.isArray(cells) ? repeatedIds(cells) : []);
-  const ok = issues.length === 0;
-  return { ok, valid: ok, issues };
+  return { ok: issues.length === 0, issues };
 }
 
 function repeatedIds(cells: readonly ({ id?: unknown } | null)[]): NotebookIssue[] {

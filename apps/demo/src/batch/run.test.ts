@@ -40,7 +40,7 @@ test("runs in the notebook's folder, past failures and crashes, and writes four 
     { text: ["high water\n"] },
   ]);
   expect(`${read("report.html")}`).toMatch(/<h1.*Tides.*<table.*<math.*high water/s);
-  expect(verifyBundle(read("bundle.zip")).valid).toBe(true);
+  expect(verifyBundle(read("bundle.zip")).ok).toBe(true);
   expect(
     validateTrajectory(JSON.parse(read("trajectory.json")), { strict: true }).findings,
   ).toEqual([]);

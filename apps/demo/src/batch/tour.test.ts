@@ -33,7 +33,7 @@ test("writes the root branch's documents, and a trajectory of everything", () =>
   for (const suffix of [".python.ipynb", ".md"])
     expect(`${read(suffix)}`).not.toMatch(/Peaks|Median/);
   expect(`${read(".md")}`).toMatch(/`sample-tides.csv` — version `sha256:[0-9a-f]{64}`/);
-  expect(verifyBundle(read(".zip")).valid).toBe(true);
+  expect(verifyBundle(read(".zip")).ok).toBe(true);
 
   const trajectory = JSON.parse(read("trajectory.json"));
   expect(validateTrajectory(trajectory, { strict: true }).findings).toEqual([]);

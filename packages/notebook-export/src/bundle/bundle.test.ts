@@ -27,7 +27,6 @@ test("holds both single exports and a manifest of them", async () => {
   for (const { filename, data } of singles) expect(files[filename]).toEqual(data);
   expect(verifyBundle(bundle)).toEqual({
     ok: true,
-    valid: true,
     issues: [],
     manifest: {
       ...{ version: 1, session_id: "s1", branch_id: "s1" },
@@ -59,8 +58,12 @@ print(json.dumps([[i.filename, i.date_time, i.external_attr >> 16, i.compress_ty
   );
 });
 
-test("a version 1 bundle still verifies", () => {
-  expect(verifyBundle(readFileSync(packageFile("fixtures/bundle-v1.zip"))).valid).toBe(true);
+test.each([
+  ["bundle-v1.zip", 2],
+  ["bundle-v1-inputs.zip", 5],
+])("the version 1 bundle %s still verifies", (name, files) => {
+  const { ok, manifest } = verifyBundle(readFileSync(packageFile(`fixtures/${name}`)));
+  expect([ok, manifest.version, manifest.files.length]).toEqual([true, 1, files]);
 });
 
 test("the archive does not depend on how its input is cut", async () => {
@@ -89,7 +92,7 @@ test("reports missing, unlisted, repeated and altered entries", async () => {
     ["manifest.json", files["manifest.json"]],
   ]);
   expect(verifyBundle(zip)).toMatchObject({
-    valid: false,
+    ok: false,
     issues: [
       { code: "altered", name: "s1.python.ipynb" },
       { code: "unlisted", name: "extra" },
@@ -101,7 +104,7 @@ test("reports missing, unlisted, repeated and altered entries", async () => {
 });
 
 test("accepts the same files zipped by another tool", () => {
-  expect(verifyBundle(zipSync(files, { level: 0 })).valid).toBe(true);
+  expect(verifyBundle(zipSync(files, { level: 0 })).ok).toBe(true);
 });
 
 test("refuses an entry that hides content behind its declared size", async () => {
@@ -134,13 +137,13 @@ test("a changed byte is reported, refused, or leaves the files as they were", ()
   const damage = fc.tuple(fc.nat(bundle.length - 1), fc.integer({ min: 1, max: 255 }));
   const property = fc.property(damage, ([at, bits]) => {
     const zip = bundle.with(at, bundle[at] ^ bits);
-    let verdict = { valid: false };
+    let verdict = { ok: false };
     try {
       verdict = verifyBundle(zip);
     } catch (error) {
       expect(error.code).toMatch(/^(invalid_bundle|too_large)$/);
     }
-    if (verdict.valid) expect(unzipSync(zip)).toEqual(files);
+    if (verdict.ok) expect(unzipSync(zip)).toEqual(files);
   });
   fc.assert(property, { ...SEED, numRuns: 1000 });
 });

@@ -8,7 +8,7 @@ export const manifestSchema = z.object({
   session_id: z.string(),
   branch_id: z.string(),
   files: z.array(z.object({ name: z.string(), size: z.int().min(0), sha256: z.hash("sha256") })),
-  /** Where each cited file is among `files`; `path` is null for one that could not be loaded. */
+  /** Where each cited file is among `files`; `path` is null for one that was left out. */
   inputs: z
     .array(
       z.object({

@@ -20,8 +20,6 @@ export interface BundleIssue {
 
 export interface BundleVerdict {
   ok: boolean;
-  /** The same as `ok`. */
-  valid: boolean;
   issues: BundleIssue[];
   /** Absent when the archive has none. */
   manifest?: BundleManifest;
@@ -38,8 +36,7 @@ export function verifyBundle(zip: Uint8Array, options: VerifyBundleOptions = {})
   checkSize("the bundle", total, maxBytes);
 
   const manifestEntry = entries.find((entry) => entry.name === MANIFEST_NAME);
-  if (!manifestEntry)
-    return { ok: false, valid: false, issues: [{ code: "missing", name: MANIFEST_NAME }] };
+  if (!manifestEntry) return { ok: false, issues: [{ code: "missing", name: MANIFEST_NAME }] };
   const manifest = readManifest(manifestEntry);
   const listed = new Map(manifest.files.map((file) => [file.name, file]));
   if (listed.size < manifest.files.length) throw damaged(`${MANIFEST_NAME} lists a file twice`);
@@ -57,8 +54,7 @@ export function verifyBundle(zip: Uint8Array, options: VerifyBundleOptions = {})
   for (const name of listed.keys()) {
     if (!seen.has(name)) issues.push({ code: "missing", name });
   }
-  const ok = issues.length === 0;
-  return { ok, valid: ok, issues, manifest };
+  return { ok: issues.length === 0, issues, manifest };
 }
 
 function matches(entry: ZipEntry, file: BundleManifest["files"][number]): boolean {

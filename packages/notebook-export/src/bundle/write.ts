@@ -1,7 +1,7 @@
+import { isHidden } from "@benchwork/defaults/paths";
 import { type Chunks, Digest, utf8 } from "../bytes.ts";
 import { NotebookExportError, quote } from "../errors.ts";
 import type { Document } from "../formats/document.ts";
-import { citedInputs } from "../formats/inputs.ts";
 import { jupyterJson, sortKeys } from "../formats/jupyter-json.ts";
 import { writeNotebook } from "../formats/notebook.ts";
 import { EntryNames } from "./entry-names.ts";
@@ -17,7 +17,7 @@ export function writeBundle(document: Document, stem: string): Chunks {
 
 /** The next entry is asked for when the last is written, so one input is in memory at a time. */
 async function* entries(document: Document, stem: string): AsyncGenerator<ZipInput> {
-  const { loadInput, warnings } = document;
+  const { loadInput, warnings, masks } = document;
   const names = new EntryNames();
   const manifest: BundleManifest = {
     version: MANIFEST_VERSION,
@@ -41,7 +41,7 @@ async function* entries(document: Document, stem: string): AsyncGenerator<ZipInp
     return { name, content: content() };
   };
 
-  const inputs = loadInput ? citedInputs(document.messages) : [];
+  const inputs = loadInput ? document.inputs : [];
   if (inputs.length > MAX_INPUTS) {
     const message = `the branch cites ${inputs.length} inputs; a bundle holds ${MAX_INPUTS}`;
     throw new NotebookExportError("too_large", message);
@@ -57,16 +57,24 @@ async function* entries(document: Document, stem: string): AsyncGenerator<ZipInp
   if (document.packages) yield listed(PACKAGES_NAME, json(document.packages));
 
   if (loadInput) manifest.inputs = [];
-  for (const input of inputs) {
-    const bytes = await loadInput?.(input);
+  const shown = masks.within(inputs, (mask) => mask(inputs));
+  for (const [at, input] of inputs.entries()) {
+    const { name, versionId = null } = shown[at] ?? input;
+    const isSecret = isHidden(input.name.replaceAll("\\", "/").replace(/\/(?:\.?\/)+/g, "/"));
+    const bytes = isSecret ? undefined : await loadInput?.(input);
     if (bytes != null && !ArrayBuffer.isView(bytes)) {
-      const message = `input ${quote(input.name)}: loadInput must give a Uint8Array or nothing`;
+      const message = `input ${quote(name)}: loadInput must give a Uint8Array or nothing`;
       throw new NotebookExportError("invalid_argument", message, { field: "loadInput" });
     }
-    const path = bytes ? names.forInput(input.name) : null;
-    manifest.inputs?.push({ name: input.name, version_id: input.versionId ?? null, path });
-    if (bytes && path) yield listed(path, [bytes]);
-    else warnings.add("input_unavailable", undefined, input.name);
+    const path = bytes ? names.forInput(name) : null;
+    manifest.inputs?.push({ name, version_id: versionId, path });
+    if (!bytes || !path) {
+      warnings.add(isSecret ? "input_hidden" : "input_unavailable", undefined, name);
+      continue;
+    }
+    const { slices, isMasked } = masks.file(bytes);
+    if (isMasked) warnings.add("input_masked", undefined, name);
+    yield listed(path, slices);
   }
   yield { name: MANIFEST_NAME, content: json(manifest) };
 }

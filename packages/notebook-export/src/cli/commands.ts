@@ -1,4 +1,4 @@
-import { parse } from "node:path";
+import { dirname, parse } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setImmediate } from "node:timers/promises";
 import yoctoSpinner from "yocto-spinner";
@@ -14,7 +14,7 @@ import { importNotebook } from "../import.ts";
 import { fileStem, type PackageLists, resolveFormat } from "../options.ts";
 import { validateNotebook } from "../validate.ts";
 import {
-  figureLoader,
+  figuresIn,
   folderReader,
   MAX_FILE_BYTES,
   readInput,
@@ -35,6 +35,9 @@ interface ExportFlags extends JsonFlag {
   out?: string;
   figures?: string;
   outputs: boolean;
+  mask: boolean;
+  foldCode?: boolean;
+  force?: boolean;
   namespace?: string;
   producer?: string;
   report?: boolean;
@@ -46,6 +49,7 @@ interface ExportFlags extends JsonFlag {
 interface ImportFlags extends JsonFlag {
   out?: string;
   session?: string;
+  force?: boolean;
 }
 
 type ShowProgress = (text: string) => Promise<void>;
@@ -53,8 +57,9 @@ type ShowProgress = (text: string) => Promise<void>;
 export async function exportCommand(path: string, flags: ExportFlags): Promise<void> {
   const { stream, out, imported } = await withProgress(`Reading ${path}`, async (show) => {
     const { inputs, packages, plotly } = flags;
-    const readCited = inputs === undefined ? undefined : await folderReader(inputs, "--inputs");
-    const { history, warnings: imported } = await readHistory(path);
+    const readCited = inputs === undefined ? undefined : await folderReader(inputs);
+    const { history, warnings: imported, folder } = await readHistory(path);
+    const figures = flags.figures ?? folder;
     const stream = await streamHistory(history, {
       report: flags.report,
       loadInput: readCited && (({ name }) => readCited(name)),
@@ -66,12 +71,14 @@ export async function exportCommand(path: string, flags: ExportFlags): Promise<v
       format: flags.format,
       branchId: flags.branch,
       outputs: flags.outputs,
+      mask: flags.mask,
+      foldCode: flags.foldCode,
       producer: { namespace: flags.namespace, name: flags.producer },
-      loadFigure: flags.figures === undefined ? undefined : await figureLoader(flags.figures),
+      loadFigure: figures === undefined ? undefined : await figuresIn(figures),
     });
     if (flags.out === "-") return { stream, out: "-", imported };
     const out = await resolveOutput(flags.out ?? ".", stream.filename, path);
-    await writeWhole(out, withSizeShown(stream, show));
+    await writeWhole(out, withSizeShown(stream, show), flags.force || out === flags.out);
     return { stream, out, imported };
   });
   if (out === "-") await pipeline(stream, process.stdout, { end: false });
@@ -79,6 +86,8 @@ export async function exportCommand(path: string, flags: ExportFlags): Promise<v
   const warnings = [...idleFlags(flags), ...imported, ...descriptor.warnings];
   if (out !== "-") print(flags, { path: out, ...descriptor, warnings }, [out]);
   printWarnings(warnings);
+  const { masked } = descriptor;
+  if (masked > 0) console.error(`masked ${masked} credential(s); --no-mask leaves them in`);
 }
 
 function idleFlags(flags: ExportFlags): ExportWarning[] {
@@ -110,19 +119,21 @@ export async function importCommand(path: string, flags: ImportFlags): Promise<v
     `${fileStem(history.sessionId)}.history.json`,
     path,
   );
-  await writeWhole(out, text);
+  await writeWhole(out, text, flags.force || out === flags.out);
   const { sessionId, cells } = history;
   print(flags, { path: out, sessionId, cells: cells.length, warnings }, [out]);
 }
 
-/** A notebook stands for the history that it imports as. */
-async function readHistory(path: string): Promise<{ history: History; warnings: ExportWarning[] }> {
+/** A notebook stands for the history that it imports as. Its images are in its `folder`. */
+async function readHistory(
+  path: string,
+): Promise<{ history: History; warnings: ExportWarning[]; folder?: string }> {
   const json = await readJson(path);
   const isNotebook =
     typeof json === "object" && json && "nbformat" in json && !("sessionId" in json);
   if (!isNotebook) return { history: json as History, warnings: [] };
   const { warnings, ...history } = importNotebook(json, { sessionId: sessionIdOf(path) });
-  return { history, warnings };
+  return { history, warnings, folder: path === "-" ? undefined : dirname(path) };
 }
 
 function sessionIdOf(path: string): string | undefined {
@@ -160,15 +171,15 @@ export async function validateCommand(paths: string[], flags: JsonFlag): Promise
       validateNotebook(await readJson(file)),
     ).catch((error: unknown) => {
       const { message } = asFailure(error).error;
-      return { ok: false, valid: false, issues: [{ path: "$", message }] };
+      return { ok: false, issues: [{ path: "$", message }] };
     });
     verdicts.push({ file, ...verdict });
   }
-  const lines = verdicts.flatMap(({ file, valid, issues }) =>
-    valid ? `${file}: valid` : issues.map(({ path, message }) => `${file}: ${path}: ${message}`),
+  const lines = verdicts.flatMap(({ file, ok, issues }) =>
+    ok ? `${file}: valid` : issues.map(({ path, message }) => `${file}: ${path}: ${message}`),
   );
   print(flags, verdicts, lines);
-  const invalid = verdicts.filter((verdict) => !verdict.valid).length;
+  const invalid = verdicts.filter((verdict) => !verdict.ok).length;
   if (invalid) fail({ code: "invalid_notebook", message: `${invalid} of ${paths.length} failed` });
 }
 
@@ -177,8 +188,8 @@ export async function verifyCommand(path: string, flags: JsonFlag): Promise<void
     verifyBundle(await readInput(path, MAX_FILE_BYTES)),
   );
   const lines = verdict.issues.map(({ code, name }) => `${path}: ${quote(name)} is ${code}`);
-  print(flags, verdict, verdict.valid ? [`${path}: valid`] : lines);
-  if (!verdict.valid) fail({ code: "invalid_bundle", message: "it does not match its manifest" });
+  print(flags, verdict, verdict.ok ? [`${path}: valid`] : lines);
+  if (!verdict.ok) fail({ code: "invalid_bundle", message: "it does not match its manifest" });
 }
 
 interface Failure {

@@ -1,7 +1,8 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { createReadStream, rmSync } from "node:fs";
 import { mkdir, open, realpath, rename, stat, writeFile } from "node:fs/promises";
 import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isHidden } from "@benchwork/defaults/paths";
 import { NotebookExportError } from "../errors.ts";
 import { parseJson } from "../json.ts";
 import type { Figure } from "../options.ts";
@@ -15,6 +16,7 @@ const FIGURE_TYPES = new Map([
   [".jpg", "image/jpeg"],
   [".jpeg", "image/jpeg"],
   [".gif", "image/gif"],
+  [".webp", "image/webp"],
   [".svg", "image/svg+xml"],
 ]);
 
@@ -56,10 +58,20 @@ export async function resolveOutput(out: string, filename: string, input: string
   return path;
 }
 
-/** Writes beside the file and then renames, so that a failure leaves the old file as it was. */
+async function hashOf(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+/**
+ * Writes beside the file and then renames, so that a failure leaves the old file as it was. The
+ * libraries for this take no stream, and report success when a full disk cuts their one write short.
+ */
 export async function writeWhole(
   path: string,
   content: string | AsyncIterable<Uint8Array>,
+  mayReplace: boolean,
 ): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   // Renaming over a pipe or a device such as /dev/null would replace it.
@@ -82,6 +94,10 @@ export async function writeWhole(
     } finally {
       await file.close();
     }
+    if (existing && !mayReplace && (await hashOf(draft)) !== (await hashOf(target))) {
+      const message = `${path} is there already, with other content; --force replaces it`;
+      throw new NotebookExportError("file_exists", message);
+    }
     await rename(draft, target);
   } finally {
     discard();
@@ -89,28 +105,29 @@ export async function writeWhole(
   }
 }
 
-/** Names come from the history, so they reach only files inside `folder`. */
+/** Names come from the history, so they reach only files inside `folder`, and no hidden one. */
 export async function folderReader(
   folder: string,
-  flag: string,
 ): Promise<(name: string) => Promise<Buffer | undefined>> {
   const root = await realpath(folder);
   if (!(await stat(root)).isDirectory()) {
-    throw new NotebookExportError("invalid_argument", `${flag}: ${folder} is not a folder`);
+    throw new NotebookExportError("invalid_argument", `${folder} is not a folder`);
   }
   return async (name) => {
     const path = await realpath(resolve(root, name)).catch(() => undefined);
     if (!path) return undefined;
     const inside = relative(root, path);
     if (inside.split(sep)[0] === ".." || isAbsolute(inside)) return undefined;
+    if (isHidden(inside.replaceAll(sep, "/"))) return undefined;
     return (await stat(path)).isFile() ? readInput(path, MAX_FILE_BYTES) : undefined;
   };
 }
 
-export async function figureLoader(
+/** A `loadFigure` that reads image files from a folder, and follows no path or link out of it. */
+export async function figuresIn(
   folder: string,
 ): Promise<(name: string) => Promise<Figure | undefined>> {
-  const read = await folderReader(folder, "--figures");
+  const read = await folderReader(folder);
   return async (name) => {
     const mimeType = FIGURE_TYPES.get(extname(name).toLowerCase());
     const data = mimeType && (await read(name));

@@ -1,7 +1,14 @@
-import type { JupyterOutput } from "../history/jupyter.ts";
-import { type Cell, checkRecord, type Message } from "../history/records.ts";
+import type { Cell } from "../history/records.ts";
 import type { Awaitable } from "../history/store.ts";
-import type { ExportHistoryOptions, Figure, PackageLists, Producer } from "../options.ts";
+import type {
+  CitedInput,
+  ExportHistoryOptions,
+  Figure,
+  PackageLists,
+  Producer,
+  ReportSummary,
+} from "../options.ts";
+import type { Masks } from "./masks.ts";
 
 export interface ExportWarning {
   code:
@@ -14,7 +21,9 @@ export interface ExportWarning {
     | "field_ignored"
     | "output_rewritten"
     | "content_not_shown"
-    | "input_unavailable";
+    | "input_unavailable"
+    | "input_hidden"
+    | "input_masked";
   cellId?: string;
   /** The option, field or file in question, or what a report could not show. */
   detail?: string;
@@ -25,24 +34,24 @@ export interface NumberedCell {
   revision: number;
 }
 
-/** A cell that is about to be written, with its own outputs or those that `loadOutputs` gave. */
-export interface LoadedCell extends NumberedCell {
-  jupyterOutputs: readonly JupyterOutput[] | null | undefined;
-}
-
 /** A projected branch and the settled options: all that a format needs. */
 export interface Document
-  extends Pick<ExportHistoryOptions, "plotlyScript" | "report" | "loadInput" | "loadOutputs"> {
+  extends Pick<
+    ExportHistoryOptions,
+    "plotlyScript" | "foldCode" | "report" | "loadInput" | "loadOutputs"
+  > {
   sessionId: string;
   branchId: string;
   cells: readonly NumberedCell[];
-  messages: readonly Message[];
+  inputs: readonly CitedInput[];
+  summary: ReportSummary | undefined;
   jupyterMetadata: Record<string, unknown>;
   packages: PackageLists | undefined;
   producer: Producer;
   outputs: boolean;
   loadFigure: ((name: string, cell: Cell) => Awaitable<Figure | null | undefined>) | undefined;
   warnings: Warnings;
+  masks: Masks;
 }
 
 export class Warnings {
@@ -71,33 +80,13 @@ export class Warnings {
   }
 }
 
-export function loadCell(
-  { cell, revision }: NumberedCell,
-  document: Document,
-): Awaitable<LoadedCell> {
-  const { jupyterOutputs, id, branchId } = cell;
-  if (jupyterOutputs || !document.loadOutputs || !document.outputs || !isCode(cell)) {
-    return { cell, revision, jupyterOutputs };
-  }
-  return Promise.resolve(document.loadOutputs(cell)).then((jupyterOutputs) => {
-    checkRecord("cell", { id, branchId, jupyterOutputs }, () => `at revision ${revision}`);
-    return { cell, revision, jupyterOutputs };
-  });
-}
-
 export function isCode(cell: Cell): boolean {
   return (cell.cellType ?? "code") === "code";
 }
 
 export function wasStopped(cell: Cell): boolean {
   const status = statusOf(cell);
-  return status === "interrupted" || status === "crashed";
-}
-
-/** The number in `In [3]`. A cell in Jupyter's form with no number and no status has not run. */
-export function promptNumber({ cell, revision, jupyterOutputs }: LoadedCell): number | null {
-  if (!jupyterOutputs) return Math.max(1, cell.index ?? revision);
-  return cell.index == null && cell.status == null ? null : Math.max(0, cell.index ?? revision);
+  return status === "interrupted" || status === "timeout" || status === "crashed";
 }
 
 /** The fields that a cell of its type cannot have. */

@@ -13,6 +13,11 @@ export function codeSpan(text: string): string {
   return ticks + pad + inline + pad + ticks;
 }
 
+/** One line that Markdown shows as it is written. */
+export function plainText(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, " ").replace(/[\\`*_~$&<>[\]]/g, "\\$&");
+}
+
 function longestBacktickRun(text: string): number {
   if (!text.includes("`")) return 0;
   let longest = 0;

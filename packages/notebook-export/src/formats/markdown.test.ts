@@ -32,12 +32,13 @@ test("writes the report", async () => {
     "```text\n100%\ndone\n```",
     "## Cell 2 — text (state revision 2)",
     "```text\n```",
-    "Artifacts: `` `a` ``, ` b  `",
     "Error:",
     "```text\nstopped\n```",
+    "Output:",
+    "```text\n[History artifacts] `a`, b\n```",
     "Status: interrupted\n",
   ]);
-  expect(await markdownOf(history, { outputs: false })).not.toMatch(/Output|Artifacts|Error/);
+  expect(await markdownOf(history, { outputs: false })).not.toMatch(/Output|Error/);
 });
 
 test("lists 200 inputs and counts the rest", async () => {
@@ -64,11 +65,16 @@ test("no recorded text changes the structure that CommonMark sees", async () => 
       if (type === "heading") expect(parent.type).toBe("document");
     }
     const ownWords =
-      /Session |branch: |cells: \d+|exported by: History|read-only: [a-z ]+history|Inputs| — version | — unpinned|Cell \d+ — [a-z0-9+#-]+ \(state revision \d+\)|Output:|Stderr:|Error:|Artifacts: |, |Status: interrupted/g;
+      /Session |branch: |cells: \d+|exported by: History|read-only: [a-z ]+history|Inputs| — version | — unpinned|Cell \d+ — [a-z0-9+#-]+ \(state revision \d+\)|Output:|Stderr:|Error:|Status: interrupted/g;
     expect(outline.join("").replace(ownWords, "")).toBe("");
     const asParsed = (source) =>
       source.toWellFormed().replace(/\r\n?/g, "\n").replaceAll("\0", "\ufffd").replace(/\n*$/, "");
     expect(code.map(asParsed)).toEqual(history.cells.map((cell) => asParsed(cell.code ?? "")));
   });
   await fc.assert(property, { ...SEED, numRuns: 300 });
+});
+
+test("says that a cell never ran, or ran out of time", async () => {
+  const history = historyOf({ jupyterOutputs: [] }, { jupyterOutputs: [], status: "timeout" });
+  expect(await markdownOf(history)).toMatch(/1 — python \(not run\).*revision 2.*Status: timeout/s);
 });

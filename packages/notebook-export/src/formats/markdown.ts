@@ -1,25 +1,20 @@
 import { type Chunks, ChunkWriter } from "../bytes.ts";
-import { screenText } from "../terminal.ts";
-import {
-  type Document,
-  isCode,
-  type LoadedCell,
-  languageOf,
-  loadCell,
-  statusOf,
-  wasStopped,
-} from "./document.ts";
-import { codeSpan, fence } from "./fences.ts";
-import { citedInputs } from "./inputs.ts";
-import { shownOutputs } from "./outputs.ts";
-import { cleanCode, trimFinalNewlines } from "./text.ts";
+import { joinStreams } from "../history/jupyter.ts";
+import type { RenderContext } from "../render/markup.ts";
+import { type LoadedCell, loadCell } from "./cells.ts";
+import { type Document, isCode, languageOf, statusOf, wasStopped } from "./document.ts";
+import { codeSpan, fence, plainText } from "./fences.ts";
+import { outputBlocks, proseBlock } from "./markdown-blocks.ts";
+import { noteImages } from "./note-images.ts";
+import { cleanCode } from "./text.ts";
 
 const MAX_LISTED_INPUTS = 200;
 
 /** One report of every cell. Code and printed text appear only inside code spans and fences. */
 export async function* writeMarkdown(document: Document): Chunks {
+  const { warnings } = document;
   const out = new ChunkWriter();
-  const span = (text: string): string => codeSpan(document.warnings.wellFormed(text));
+  const span = (text: string): string => codeSpan(warnings.wellFormed(text));
 
   out.write(`# Session ${span(document.sessionId)}
 
@@ -34,21 +29,25 @@ export async function* writeMarkdown(document: Document): Chunks {
   let number = 0;
   for (const numbered of document.cells) {
     const loaded = await loadCell(numbered, document);
-    const { cell } = loaded;
-    const blocks = isCode(cell) ? codeBlocks(loaded, ++number, document) : [];
-    if (!isCode(cell) || loaded.jupyterOutputs) await addRichBlocks(blocks, loaded, document);
+    const { cell, code, warning } = loaded;
+    const context = { onOmit: (what: string) => warnings.add("content_not_shown", cell, what) };
+    const blocks: string[] = [];
+    if (isCode(cell)) blocks.push(...codeBlocks(loaded, ++number, context));
+    else if (cell.cellType === "raw" && code.trim()) blocks.push(fence("text", cleanCode(code)));
+    else if (code.trim()) {
+      blocks.push(proseBlock(code, { ...context, findImage: await noteImages(loaded, document) }));
+    }
     if (wasStopped(cell)) blocks.push(`Status: ${statusOf(cell)}`);
-    if (blocks.length > 0)
-      out.write(document.warnings.wellFormed(`\n${blocks.join("\n\n")}\n`, cell));
+    if (warning) blocks.push(`> **Warning:** ${plainText(warning)}`);
+    if (blocks.length > 0) out.write(warnings.wellFormed(`\n${blocks.join("\n\n")}\n`, cell));
     if (out.hasChunks) yield* out.take();
   }
   yield* out.end();
 }
 
-function inputLines({ messages }: Document, span: (text: string) => string): string[] {
-  const inputs = citedInputs(messages);
-  const lines = inputs
-    .slice(0, MAX_LISTED_INPUTS)
+function inputLines({ inputs, masks }: Document, span: (text: string) => string): string[] {
+  const lines = masks
+    .within(inputs, (mask) => mask(inputs.slice(0, MAX_LISTED_INPUTS)))
     .map(
       ({ name, versionId }) =>
         `- ${span(name)} — ${versionId ? `version ${span(versionId)}` : "unpinned"}`,
@@ -57,49 +56,13 @@ function inputLines({ messages }: Document, span: (text: string) => string): str
   return omitted > 0 ? [...lines, `- (${omitted} further inputs omitted)`] : lines;
 }
 
-function codeBlocks(loaded: LoadedCell, number: number, document: Document): string[] {
-  const { cell, revision } = loaded;
-  const wellFormed = (text: string): string => document.warnings.wellFormed(text, cell);
+function codeBlocks(loaded: LoadedCell, number: number, context: RenderContext): string[] {
+  const { cell, code, revision, prompt, outputs } = loaded;
   const language = /^[a-z0-9+#-]+$/.test(languageOf(cell)) ? languageOf(cell) : "text";
-  const blocks = [
-    `## Cell ${number} — ${language} (state revision ${revision})`,
-    fence(language, cleanCode(wellFormed(cell.code ?? ""))),
+  const hasRun = prompt !== null || outputs.length > 0 || cell.jupyterOutputs?.length;
+  return [
+    `## Cell ${number} — ${language} (${hasRun ? `state revision ${revision}` : "not run"})`,
+    fence(language, cleanCode(code)),
+    ...joinStreams(outputs).flatMap((output) => outputBlocks(output, context)),
   ];
-  const addOutput = (label: string, text: string | null | undefined): void => {
-    const shown = text && trimFinalNewlines(screenText(wellFormed(text)));
-    if (shown) blocks.push(label, fence("text", shown));
-  };
-
-  if (document.outputs && !loaded.jupyterOutputs) {
-    addOutput("Output:", cell.stdout);
-    addOutput("Stderr:", cell.stderr);
-    if (cell.figures?.length) {
-      blocks.push(`Artifacts: ${cell.figures.map(wellFormed).map(codeSpan).join(", ")}`);
-    }
-    addOutput("Error:", cell.error);
-  }
-  return blocks;
-}
-
-async function addRichBlocks(
-  blocks: string[],
-  loaded: LoadedCell,
-  document: Document,
-): Promise<void> {
-  const { cell } = loaded;
-  const { outputBlocks, proseBlock } = await import("./markdown-rich.ts");
-  const context = {
-    onOmit: (what: string) => document.warnings.add("content_not_shown", cell, what),
-  };
-  if (isCode(cell)) {
-    for (const output of await shownOutputs(loaded, document))
-      blocks.push(...outputBlocks(output, context));
-  } else if (cell.code?.trim()) {
-    const isRaw = cell.cellType === "raw";
-    blocks.push(
-      isRaw
-        ? fence("text", cleanCode(cell.code))
-        : proseBlock(cell.code, cell.jupyterAttachments, context),
-    );
-  }
 }

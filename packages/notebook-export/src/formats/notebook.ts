@@ -8,19 +8,12 @@ import {
   textOf,
 } from "../history/jupyter.ts";
 import type { Cell } from "../history/records.ts";
+import { escapeHtml } from "../render/markup.ts";
 import { CellIds } from "./cell-ids.ts";
-import {
-  type Document,
-  isCode,
-  type LoadedCell,
-  languageOf,
-  loadCell,
-  promptNumber,
-  statusOf,
-  wasStopped,
-} from "./document.ts";
+import { type LoadedCell, loadCell } from "./cells.ts";
+import { type Document, isCode, languageOf, statusOf, wasStopped } from "./document.ts";
+import { plainText } from "./fences.ts";
 import { jupyterJson, numberChange, sortKeys } from "./jupyter-json.ts";
-import { figureOutputs, textOutputs } from "./outputs.ts";
 import { splitLines } from "./text.ts";
 
 const KERNELS = new Map([
@@ -74,15 +67,8 @@ export async function* writeNotebook(document: Document, language: string): Chun
     if (id !== wantedId) warnings.add("id_rewritten", cell);
 
     const loaded = await loadCell(numbered, document);
-    let outputs: readonly JupyterOutput[] = [];
-    if (document.outputs && isCode(cell)) {
-      outputs = loaded.jupyterOutputs ?? textOutputs(cell, document);
-      if (!loaded.jupyterOutputs && cell.figures?.length) {
-        outputs = outputs.concat(await figureOutputs(cell, document));
-      }
-    }
-    const value = notebookCell(loaded, id, outputs, document);
-    if (loaded.jupyterOutputs || cell.jupyterMetadata || cell.jupyterAttachments)
+    const value = notebookCell(loaded, id, document);
+    if (loaded.isJupyter || loaded.metadata || loaded.attachments)
       warnOfNumbers(value, document, cell);
     out.write(isEmpty ? "\n  " : ",\n  ");
     out.write(jupyterJson(value, 2, () => warnings.repaired(cell)));
@@ -98,30 +84,36 @@ function warnOfNumbers(value: unknown, { warnings }: Document, cell?: Cell): voi
   if (change) warnings.add("output_rewritten", cell, change);
 }
 
-function notebookCell(
-  loaded: LoadedCell,
-  id: string,
-  outputs: readonly JupyterOutput[],
-  document: Document,
-): object {
-  const { cell } = loaded;
-  const metadata = cellMetadata(loaded, document.producer.namespace);
-  const source = splitLines(cell.code ?? "");
+function notebookCell(loaded: LoadedCell, id: string, document: Document): object {
+  const { cell, code, warning } = loaded;
+  const { namespace } = document.producer;
+  const metadata = cellMetadata(loaded, namespace);
   const saveBundle = (bundle: MimeBundle): unknown =>
     savedBundle(bundle, () => document.warnings.add("output_rewritten", cell));
   if (!isCode(cell)) {
-    const attachments = cell.jupyterAttachments && mapValues(cell.jupyterAttachments, saveBundle);
+    const attachments = loaded.attachments && mapValues(loaded.attachments, saveBundle);
     const saved = sortKeys(attachments ?? undefined);
+    const isWarned = warning && cell.cellType === "markdown";
+    const source = splitLines(isWarned ? `> **Warning:** ${plainText(warning)}\n\n${code}` : code);
     return { attachments: saved, cell_type: cell.cellType, id, metadata, source };
   }
+  const shown = warning && document.outputs ? [warningOutput(warning, namespace)] : [];
   return {
     cell_type: "code",
-    execution_count: document.outputs ? promptNumber(loaded) : null,
+    execution_count: document.outputs ? loaded.prompt : null,
     id,
     metadata,
-    outputs: outputs.map((output) => savedOutput(output, saveBundle)),
-    source,
+    outputs: [...shown, ...loaded.outputs].map((output) => savedOutput(output, saveBundle)),
+    source: splitLines(code),
   };
+}
+
+/** As an output, the warning goes when the cell is run again. */
+function warningOutput(warning: string, namespace: string): JupyterOutput {
+  const text = `Warning: ${warning}`;
+  const html = `<div class="alert alert-warning">${escapeHtml(text)}</div>`;
+  const data = { "text/html": html, "text/plain": text };
+  return { output_type: "display_data", data, metadata: { [namespace]: { warning: true } } };
 }
 
 /** Leaves out what a kernel sends but a file may not hold, such as `transient`. */
@@ -156,13 +148,13 @@ function savedBundle(bundle: MimeBundle, onRewrite: () => void): MimeBundle {
 }
 
 function cellMetadata(loaded: LoadedCell, namespace: string): unknown {
-  const { cell, revision } = loaded;
+  const { cell, revision, files, metadata, warning } = loaded;
   const provenance = {
     cell_index: cell.index ?? null,
     created_at: cell.createdAt ?? null,
-    figures: cell.figures ?? [],
-    files_read: cell.filesRead ?? [],
-    files_written: cell.filesWritten ?? [],
+    figures: files.figures,
+    files_read: files.read,
+    files_written: files.written,
     generation_id: cell.generationId ?? null,
     history_is_read_only: true,
     kernel_id: cell.kernelId ?? null,
@@ -170,12 +162,13 @@ function cellMetadata(loaded: LoadedCell, namespace: string): unknown {
     producing_cell_id: cell.id ?? null,
     state_revision: revision,
     status: statusOf(cell) ?? null,
+    warning,
   };
-  const added = isCode(cell) ? rerunTags(loaded) : [];
-  if (!cell.jupyterMetadata && added.length === 0) return { [namespace]: provenance };
+  const added = [...(cell.tags ?? []), ...(isCode(cell) ? rerunTags(loaded) : [])];
+  if (!metadata && added.length === 0) return { [namespace]: provenance };
 
   // Jupyter never saves `trusted`: a file may not vouch for itself.
-  const { trusted: _, tags, ...own } = cell.jupyterMetadata ?? {};
+  const { trusted: _, tags, ...own } = metadata ?? {};
   const ownTags = Array.isArray(tags) ? tags : undefined;
   return sortKeys({
     ...own,
@@ -187,13 +180,14 @@ function cellMetadata(loaded: LoadedCell, namespace: string): unknown {
 }
 
 /** With these, nbclient carries on past a recorded failure, and leaves out what never finished. */
-function rerunTags({ cell, jupyterOutputs: outputs }: LoadedCell): string[] {
+function rerunTags({ cell, outputs, isJupyter }: LoadedCell): string[] {
   const { status, jupyterMetadata } = cell;
   const hasFailed =
     cell.error ||
-    (outputs && statusOf(cell) === "error") ||
+    (isJupyter && statusOf(cell) === "error") ||
     // An imported cell has metadata and no status. Its tags stay as its author left them.
-    ((status || !jupyterMetadata) && outputs?.some((output) => output.output_type === "error"));
+    ((status || !jupyterMetadata) &&
+      (cell.jupyterOutputs ?? outputs).some((output) => output.output_type === "error"));
   const tags = hasFailed ? ["raises-exception"] : [];
   return wasStopped(cell) ? [...tags, "skip-execution"] : tags;
 }

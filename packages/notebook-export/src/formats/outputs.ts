@@ -1,34 +1,13 @@
 import { strFromU8 } from "fflate";
 import { NotebookExportError, quote } from "../errors.ts";
-import { type JupyterOutput, type MimeBundle, textOf } from "../history/jupyter.ts";
+import type { JupyterOutput, MimeBundle } from "../history/jupyter.ts";
 import type { Cell } from "../history/records.ts";
-import type { Document, LoadedCell } from "./document.ts";
+import type { Document } from "./document.ts";
 import { summarizeError } from "./error-summary.ts";
 import { linesWithoutTerminators } from "./text.ts";
 
-const RASTER_TYPES = new Set(["image/png", "image/jpeg", "image/gif"]);
+const RASTER_TYPES = new Set(["image/png", "image/jpeg", "image/gif", "image/webp"]);
 const MAX_FIGURE_BYTES = 256 * 2 ** 20;
-
-/** What a report shows under a cell. Adjacent streams are joined, since a redraw may span them. */
-export async function shownOutputs(
-  { cell, jupyterOutputs }: LoadedCell,
-  document: Document,
-): Promise<JupyterOutput[]> {
-  if (!document.outputs) return [];
-  const outputs = jupyterOutputs ?? [
-    ...textOutputs(cell, document),
-    ...(await figureOutputs(cell, document)),
-  ];
-  const joined: JupyterOutput[] = [];
-  for (const output of outputs) {
-    const last = joined.at(-1);
-    if (output.output_type !== "stream") joined.push(output);
-    else if (last?.output_type === "stream" && last.name === output.name) {
-      last.text += textOf(output.text) ?? "";
-    } else joined.push({ ...output, text: textOf(output.text) ?? "" });
-  }
-  return joined;
-}
 
 /** Jupyter's form of a cell's `stdout`, `stderr` and `error`. */
 export function textOutputs(cell: Cell, { producer }: Document): JupyterOutput[] {

@@ -5,7 +5,8 @@ import { omission, type RenderContext } from "../render/markup.ts";
 import { isBlank, PLOTLY_TYPE } from "../render/output.ts";
 import { sanitise } from "../render/sanitise.ts";
 import { createSha256 } from "../sha256.ts";
-import { type Document, isCode, loadCell } from "./document.ts";
+import { jupyterOutputsOf } from "./cells.ts";
+import { type Document, isCode } from "./document.ts";
 import { sortKeys } from "./jupyter-json.ts";
 
 interface PlotlyFigure {
@@ -91,8 +92,8 @@ export function plotlyHtml(figure: PlotlyFigure, context: RenderContext): string
 /** Scans the cells first, because the content security policy is written before any of them. */
 async function hasFigure(document: Document): Promise<boolean> {
   for (const numbered of document.cells) {
-    const { cell, jupyterOutputs } = await loadCell(numbered, document);
-    if (isCode(cell) && jupyterOutputs?.some(plotlyFigure)) return true;
+    const outputs = await jupyterOutputsOf(numbered, document);
+    if (isCode(numbered.cell) && outputs?.some(plotlyFigure)) return true;
   }
   return false;
 }

@@ -43,6 +43,19 @@ export function textOf(value: unknown): string | undefined {
   return isLines ? value.join("") : undefined;
 }
 
+/** Adjacent pieces of one stream as one output, since a redraw or a credential may span them. */
+export function joinStreams(outputs: readonly JupyterOutput[]): JupyterOutput[] {
+  const joined: JupyterOutput[] = [];
+  for (const output of outputs) {
+    const last = joined.at(-1);
+    if (output.output_type !== "stream") joined.push(output);
+    else if (last?.output_type === "stream" && last.name === output.name) {
+      last.text += textOf(output.text) ?? "";
+    } else joined.push({ ...output, text: textOf(output.text) ?? "" });
+  }
+  return joined;
+}
+
 export function mapValues<In, Out>(
   record: Record<string, In>,
   map: (value: In, key: string) => Out,

@@ -33,10 +33,14 @@ const schemas = {
   cell: z.object({
     id: optionalString,
     branchId: z.string(),
+    /** Orders the cells, and rises from 1 across the session. */
     revision: optionalInt,
+    /** The prompt number. */
     index: optionalInt,
     cellType: z.enum(["code", "markdown", "raw"]).nullish(),
+    /** Default: `python`. */
     language: optionalString,
+    /** The source of every type of cell. */
     code: optionalText,
     stdout: optionalText,
     stderr: optionalText,
@@ -44,16 +48,24 @@ const schemas = {
     status: z
       .string()
       .toLowerCase()
-      .pipe(z.enum(["ok", "error", "interrupted", "crashed"]))
+      .pipe(z.enum(["ok", "error", "interrupted", "timeout", "crashed"]))
       .nullish(),
     origin: optionalString,
     kernelId: optionalString,
     generationId: optionalString,
+    /** In milliseconds since 1970. */
     createdAt: optionalInt,
+    /** Names for `loadFigure`. */
     figures: optionalNames,
     filesRead: optionalNames,
     filesWritten: optionalNames,
+    /** Added to the tags in the notebook, such as `raises-exception`. */
+    tags: z.array(z.string().regex(/^[^,]+$/, "expected a non-empty tag without commas")).nullish(),
+    /** A sentence of plain text that every format shows with the cell. */
+    warning: optionalText,
+    /** If present, these replace `stdout`, `stderr`, `error` and `figures`. */
     jupyterOutputs: z.array(outputSchema).readonly().nullish(),
+    /** The files of a Markdown or raw cell: `{ name: { mimeType: base64 } }`. */
     jupyterAttachments: z.record(z.string(), jsonObject).nullish(),
     jupyterMetadata: jsonObject.nullish(),
   }),

@@ -1,12 +1,12 @@
 import { strFromU8, strToU8 } from "fflate";
 import { type MimeBundle, textOf } from "../history/jupyter.ts";
+import type { TexContext } from "./tex.ts";
 
 /** What rendering one cell needs to know, and where it reports what it had to leave out. */
 export interface RenderContext {
-  /** The image that an `<img>` with this address means, if it can be embedded. */
-  findImage?(address: string): MimeBundle | undefined;
-  /** TeX macros, which later formulas can use once one has defined them. */
-  macros?: Record<string, unknown>;
+  /** The `src` to use for an image with this address, if there is one. */
+  findImage?(address: string): string | undefined;
+  tex?: TexContext;
   onOmit?(what: string): void;
 }
 

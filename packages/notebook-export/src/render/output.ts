@@ -1,8 +1,8 @@
 import { type JupyterOutput, type MimeBundle, textOf } from "../history/jupyter.ts";
 import { stripAnsi } from "../terminal.ts";
 import { IMAGE_TYPES, imageAddress, type RenderContext } from "./markup.ts";
-import { formulaHtml } from "./prose.ts";
 import { type Sanitised, sanitise } from "./sanitise.ts";
+import { formulaHtml } from "./tex.ts";
 
 export const PLOTLY_TYPE = "application/vnd.plotly.v1+json";
 

@@ -2,28 +2,76 @@ import { Digest, utf8 } from "../bytes.ts";
 import type { JupyterOutput, MimeBundle } from "../history/jupyter.ts";
 import { highlight, terminalHtml } from "./code.ts";
 import { scopeStyleSheet } from "./css.ts";
-import { escapeHtml, omission, type RenderContext } from "./markup.ts";
+import { escapeHtml, imageAddress, omission, type RenderContext } from "./markup.ts";
 import { chooseForm, type Shown } from "./output.ts";
-import { proseHtml } from "./prose.ts";
+import { formulasIn, proseHtml } from "./prose.ts";
 import { type Sanitised, sanitise } from "./sanitise.ts";
+import { learnMacros, newTexContext, type TexContext } from "./tex.ts";
 
 export type Attachments = Record<string, MimeBundle> | null;
 
+export interface RenderOptions {
+  /** One of `texContexts`. Without it, a note knows only its own macros and labels. */
+  tex?: TexContext;
+  /** The URL at which your page serves a file that a note shows as an image, if it may be shown. */
+  imageUrl?(path: string): string | undefined;
+}
+
 /** A Markdown cell as sanitised HTML, for a page that includes `outputStyles`. */
-export function renderMarkdown(source: string, attachments?: Attachments): string {
-  return markdownHtml(source, { findImage: (address) => findAttachment(address, attachments) });
+export function renderMarkdown(
+  source: string,
+  attachments?: Attachments,
+  { tex = newTexContext(formulasIn(source)), imageUrl }: RenderOptions = {},
+): string {
+  const findImage = (address: string): string | undefined => {
+    const path = pathIn(address);
+    return path ? imageUrl?.(path) : findAttachment(address, attachments);
+  };
+  return markdownHtml(source, { tex: { ...tex }, findImage });
 }
 
 /** One output as sanitised HTML, for a page that includes `outputStyles`. */
-export function renderOutput(output: JupyterOutput): string {
-  return outputHtml(output, {});
+export function renderOutput(
+  output: JupyterOutput,
+  { tex }: Pick<RenderOptions, "tex"> = {},
+): string {
+  return outputHtml(output, { tex: tex && { ...tex } });
 }
 
-export function findAttachment(address: string, attachments?: Attachments): MimeBundle | undefined {
+/**
+ * For each note of a notebook, the macros that the notes before it define and the labels of all.
+ * With these, notes can be rendered in any order and as often as a page likes.
+ */
+export function texContexts(notes: readonly string[]): TexContext[] {
+  const formulas = notes.map(formulasIn);
+  const running = newTexContext(formulas.flat());
+  return formulas.map((own) => {
+    const before = { ...running };
+    for (const formula of own) learnMacros(formula, running);
+    return before;
+  });
+}
+
+function decoded(address: string): string {
+  try {
+    return decodeURIComponent(address);
+  } catch {
+    return address;
+  }
+}
+
+/** The file that an image's address names, unless it is an attachment or on the web. */
+export function pathIn(address: string): string | undefined {
+  return /^([a-z][\w+.-]*:|\/\/)/i.test(address)
+    ? undefined
+    : decoded(address.replace(/[?#].*/s, ""));
+}
+
+export function findAttachment(address: string, attachments?: Attachments): string | undefined {
   if (!address.startsWith("attachment:")) return undefined;
   const name = address.slice("attachment:".length);
-  const isNamed = (key: string): boolean => key === name || encodeURI(key.toWellFormed()) === name;
-  return Object.entries(attachments ?? {}).find(([key]) => isNamed(key))?.[1];
+  const entry = Object.entries(attachments ?? {}).find(([key]) => decoded(key) === decoded(name));
+  return entry && imageAddress(entry[1]);
 }
 
 export function markdownHtml(source: string, context: RenderContext): string {

@@ -1,7 +1,7 @@
 import { Marked } from "marked";
-import temml from "temml";
 import { highlight } from "./code.ts";
 import { escapeHtml, type RenderContext } from "./markup.ts";
+import { formulaHtml, newTexContext } from "./tex.ts";
 
 /** Any text up to the end of its paragraph, with an escaped character taken as one. */
 const SPAN = String.raw`(?:\\[^]|(?!\n[ \t]*\n)[^\\$])`;
@@ -14,6 +14,9 @@ const CODE_OR_FORMULA = new RegExp(
     String.raw`\\\\\[(?<bracketed>[^]{1,20000}?)\\\\\]`,
     String.raw`(?<environment>\\begin\{(?<name>[a-zA-Z]+\*?)\}[^]{0,20000}?\\end\{\k<name>\})`,
     String.raw`\\\\\((?<parenthesised>[^]{1,5000}?)\\\\\)`,
+    String.raw`(?<reference>\\(?:eq)?ref\{[^{}\n]{1,200}\})`,
+    // Jupyter writes a pasted file's name as it is, though Markdown allows no space there.
+    String.raw`\]\((?<attachment>attachment:(?:[^()<>"\n]|\([^()\n]{0,200}\)){1,500})\)`,
     // The second of two prices is no closing mark: "$5 or $10".
     String.raw`\$(?<inline>${SPAN}{1,5000})\$(?!\d)`,
   ].join("|"),
@@ -28,20 +31,43 @@ interface Formula {
   isDisplay: boolean;
 }
 
-/** Jupyter's Markdown as HTML that is not yet sanitised. */
-export function proseHtml(markdown: string, context: RenderContext): string {
-  // As in Jupyter, formulas are lifted out first, or their `_` and `*` would become emphasis.
+/** Inside a `>` quote, each further line of a formula starts with the quote's marks. */
+function unquoted(tex: string, markdown: string, start: number): string {
+  if (!/\n[ \t]*>/.test(tex)) return tex;
+  const line = markdown.slice(markdown.lastIndexOf("\n", start) + 1, start);
+  const depth = (/^[ \t>*+\d.-]*/.exec(line)?.[0] ?? "").split(">").length - 1;
+  return tex.replace(new RegExp(`\\n(?:[ \\t]*>){0,${depth}}`, "g"), "\n");
+}
+
+/** As in Jupyter, formulas are lifted out first, or their `_` and `*` would become emphasis. */
+function liftFormulas(markdown: string): { lifted: string; formulas: Formula[] } {
   const formulas: Formula[] = [];
   const lift = (formula: Formula): string => `@@formula${formulas.push(formula) - 1}@@`;
-  const lifted = markdown
+  const text = markdown
     .replace(/\r\n?/g, "\n")
-    .replace(PLACEHOLDER, (source) => lift({ source, tex: undefined, isDisplay: false }))
-    .replace(CODE_OR_FORMULA, (source, ...rest) => {
-      const groups: Record<string, string | undefined> = rest.at(-1);
-      const display = groups.display ?? groups.bracketed ?? groups.environment;
-      const tex = display ?? groups.inline ?? groups.parenthesised;
-      return tex === undefined ? source : lift({ source, tex, isDisplay: display !== undefined });
+    .replace(PLACEHOLDER, (source) => lift({ source, tex: undefined, isDisplay: false }));
+  const lifted = text.replace(CODE_OR_FORMULA, (source, ...rest) => {
+    const groups: Record<string, string | undefined> = rest.at(-1);
+    if (groups.attachment) return `](<${groups.attachment.trimEnd()}>)`;
+    const display = groups.display ?? groups.bracketed ?? groups.environment;
+    const tex = display ?? groups.inline ?? groups.parenthesised ?? groups.reference;
+    if (tex === undefined) return source;
+    return lift({
+      source,
+      tex: unquoted(tex, text, rest.at(-3)),
+      isDisplay: display !== undefined,
     });
+  });
+  return { lifted, formulas };
+}
+
+export function formulasIn(markdown: string): string[] {
+  return liftFormulas(markdown).formulas.flatMap(({ tex }) => tex ?? []);
+}
+
+/** Jupyter's Markdown as HTML that is not yet sanitised. */
+export function proseHtml(markdown: string, context: RenderContext): string {
+  const { lifted, formulas } = liftFormulas(markdown);
   const restore = (text: string, encode = (source: string) => source): string =>
     text.replace(PLACEHOLDER, (match, at) => encode(formulas[Number(at)]?.source ?? match));
 
@@ -60,7 +86,7 @@ export function proseHtml(markdown: string, context: RenderContext): string {
       },
     },
   });
-  context.macros ??= {};
+  context.tex ??= newTexContext();
   return marked.parse(lifted, { async: false }).replace(CODE_TAG_OR_PLACEHOLDER, (match, at) => {
     const formula = at === undefined ? undefined : formulas[Number(at)];
     if (formula?.tex === undefined) return restore(match, escapeHtml);
@@ -69,31 +95,4 @@ export function proseHtml(markdown: string, context: RenderContext): string {
     context.onOmit?.("a formula, which appears as its source");
     return `<code class="nb-missing" title="This formula could not be typeset">${escapeHtml(formula.source)}</code>`;
   });
-}
-
-/** MathML, or nothing for TeX that cannot be typeset. */
-export function formulaHtml(
-  source: string,
-  displayMode: boolean,
-  context: RenderContext,
-): string | undefined {
-  // MathJax, which notebooks are written for, knows a few commands that Temml does not.
-  const tex = source
-    .replace(/\\begin\{eqnarray\*?\}/g, "\\begin{darray}{rcl}")
-    .replace(/\\end\{eqnarray\*?\}/g, "\\end{darray}")
-    .replace(/\\(begin|end)\{(align|equation|gather)\}/g, "\\$1{$2*}")
-    .replace(/\\require\{\w+\}/g, "")
-    .replace(/\\mbox\b/g, "\\text");
-  const needsDisplay = /\\begin\{(align|equation|gather|multline|split)\*?\}|\\tag\b/.test(tex);
-  try {
-    const macros = { ...context.macros };
-    const options = { displayMode: displayMode || needsDisplay, throwOnError: true, macros };
-    const html = temml.renderToString(tex, options);
-    if (context.macros && /\\(newcommand|renewcommand|def)\b/.test(tex)) {
-      Object.assign(context.macros, temml.definePreamble(tex, { macros: { ...context.macros } }));
-    }
-    return html;
-  } catch {
-    return undefined;
-  }
 }

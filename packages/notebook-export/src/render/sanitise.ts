@@ -1,6 +1,6 @@
 import sanitizeHtml, { type Attributes, type Tag } from "sanitize-html";
 import { cleanStyleAttribute, ID_PREFIX, loadsNothing, prefixIdReferences } from "./css.ts";
-import { imageAddress, type RenderContext } from "./markup.ts";
+import type { RenderContext } from "./markup.ts";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -59,7 +59,7 @@ export function sanitise(dirty: string, context: RenderContext): Sanitised {
     }
     if (src && /^(img|audio|video|source)$/.test(tagName)) {
       const isEmbedded = /^data:(image|audio|video)\//i.test(src);
-      const address = isEmbedded ? src : imageAddress(context.findImage?.(src) ?? {});
+      const address = isEmbedded ? src : context.findImage?.(src);
       if (address) clean.src = address;
       else omitted.add(`the file ${shorten(src)}, which is not part of the notebook`);
       if (!address && tagName === "img") {
@@ -77,7 +77,13 @@ export function sanitise(dirty: string, context: RenderContext): Sanitised {
     allowedTags: TAGS,
     allowedAttributes: { "*": ATTRIBUTES },
     allowedSchemes: ["http", "https", "mailto"],
-    allowedSchemesByTag: { img: ["data"], audio: ["data"], video: ["data"], source: ["data"] },
+    // An image keeps a `src` only if it is embedded, or the host gave it.
+    allowedSchemesByTag: {
+      img: ["data", "blob", "http", "https"],
+      audio: ["data"],
+      video: ["data"],
+      source: ["data"],
+    },
     nonTextTags: words(
       "script style textarea xmp option title annotation iframe template desc metadata",
     ),

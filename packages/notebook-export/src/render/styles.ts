@@ -47,6 +47,14 @@ export const outputStyles: string = `
 .nb-output .nb-stderr { background: light-dark(#fff8e6, #2a2415); }
 .nb-output .nb-error { background: light-dark(#fff1f0, #2d1719); }
 .nb-output .nb-notice { padding: 0.3em 0.8em; border: 1px dashed var(--nb-line); border-radius: 6px; color: var(--nb-muted); font-size: 0.8em; }
+.nb-output :where(mark) { padding: 0 0.15em; border-radius: 3px; background: light-dark(#fff2b3, #5c4a12); color: inherit; }
+.nb-output :where(mark[title]) { text-decoration: underline dotted; cursor: help; }
+/* Bootstrap's boxes, which Jupyter keeps. */
+.nb-output :where(.alert) { --nb-tone: var(--nb-muted); margin: 0.6em 0; padding: 0.6em 1em; border-left: 4px solid var(--nb-tone); border-radius: 6px; background: color-mix(in srgb, var(--nb-tone) 12%, transparent); }
+.nb-output :where(.alert-info, .alert-primary) { --nb-tone: var(--nb-ansi-4); }
+.nb-output :where(.alert-success) { --nb-tone: var(--nb-ansi-2); }
+.nb-output :where(.alert-warning) { --nb-tone: var(--nb-ansi-3); }
+.nb-output :where(.alert-danger, .alert-error) { --nb-tone: var(--nb-ansi-1); }
 .nb-output .nb-missing { color: var(--nb-muted); text-decoration: underline dotted; }
 .nb-output :is(.hljs-keyword, .hljs-literal) { color: var(--nb-ansi-5); }
 .nb-output :is(.hljs-string, .hljs-regexp) { color: var(--nb-ansi-2); }

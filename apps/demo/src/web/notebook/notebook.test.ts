@@ -18,7 +18,7 @@ test("one click runs the sample, which can be branched and downloaded", async (c
   const python = await downloaded(page, () => press("Python notebook"));
   expect(JSON.parse(python.bytes).cells).toHaveLength(5);
   expect((await downloaded(page, () => press("R notebook"))).name).toMatch(/^[a-z]+\.r\.ipynb$/);
-  expect(verifyBundle((await downloaded(page, () => press("ZIP bundle"))).bytes).valid).toBe(true);
+  expect(verifyBundle((await downloaded(page, () => press("ZIP bundle"))).bytes).ok).toBe(true);
 
   await press("Undo revert");
   await see("Peaks instead of means: 9.2");

@@ -1,31 +1,28 @@
 import { Lexer } from "marked";
 import type { JupyterOutput } from "../history/jupyter.ts";
-import { imageAddress, type RenderContext } from "../render/markup.ts";
+import type { RenderContext } from "../render/markup.ts";
 import { chooseForm, type Shown } from "../render/output.ts";
-import { type Attachments, findAttachment } from "../render/page.ts";
 import { screenText } from "../terminal.ts";
 import { codeSpan, fence } from "./fences.ts";
 import { cleanCode, trimFinalNewlines } from "./text.ts";
 
-// The blocks of the Markdown report that need the rendering libraries.
-
+/** What may be an image's address: in a link, in a `src` attribute or in a link's definition. */
+const ADDRESS = /(?<=\]\(<?|src=["']|\]: )(?:[^()"'<>\n]|\([^()\n]*\))+/g;
 const LABELS = { stdout: "Output:", value: "Output:", stderr: "Stderr:", error: "Error:" };
 
-/** Prose as written, with its attachments embedded. A block that it leaves open is closed. */
-export function proseBlock(
-  source: string,
-  attachments: Attachments | undefined,
-  context: RenderContext,
-): string {
+/** Prose as written, with its images embedded. A block that it leaves open is closed. */
+export function proseBlock(source: string, context: RenderContext): string {
   const text = cleanCode(source);
   const last = lastBlock(text);
   const opening = /^ {0,3}(`{3,}|~{3,})/.exec(last?.raw ?? "")?.[1];
   if (last?.type !== "heading" && !opening) return fence("markdown", text);
   const closed = opening ? `${text}\n${opening}` : text;
-  return closed.replace(/(?<=[("'<]|\]: )attachment:(?:[^()"'<>\n]|\([^()\n]*\))+/g, (match) => {
+  return closed.replace(ADDRESS, (match) => {
     const address = match.trimEnd();
-    const embedded = imageAddress(findAttachment(address, attachments) ?? {});
-    if (!embedded) context.onOmit?.(`the file ${address}, which is not part of the notebook`);
+    const embedded = context.findImage?.(address);
+    if (!embedded && address.startsWith("attachment:")) {
+      context.onOmit?.(`the file ${address}, which is not part of the notebook`);
+    }
     return embedded ? embedded + match.slice(address.length) : match;
   });
 }
@@ -59,7 +56,7 @@ function formBlocks(shown: Shown, context: RenderContext): string[] {
           .replace(/\n(?=[ \t]*\n)/g, "&#10;")}\n</div>`,
       ];
     case "markdown":
-      return [proseBlock(shown.text, undefined, context)];
+      return [proseBlock(shown.text, context)];
     case "formula":
       return [
         `$$\n${shown.tex
