@@ -12,7 +12,8 @@ function writingCommand(name: string, summary: string): Command {
     .command(name)
     .description(summary)
     .option("--out <path>", "where to write the trajectory; - is stdout", "-")
-    .option("--redact", "replace keys, tokens, passwords and home folders; it cannot find them all")
+    .option("--no-mask", "keep API keys, private keys and passwords in URLs")
+    .option("--redact", "also replace likely secrets and home folders; it cannot find them all")
     .option("--pretty", "indent the JSON")
     .option("--json", "write every warning to stderr as a line of JSON");
 }

@@ -1,3 +1,4 @@
+import { Masker } from "@benchwork/defaults/mask";
 import type { Finding } from "./finding.ts";
 
 export type AtifExportErrorCode =
@@ -34,7 +35,9 @@ export class AtifExportError extends Error {
 /** A value as an error message shows it: short, and safe for any input. */
 export function describeValue(value: unknown): string {
   if (typeof value === "string") {
-    return JSON.stringify(value.length > 60 ? `${value.slice(0, 60).toWellFormed()}…` : value);
+    // A key that the cut had shortened would no longer be recognised.
+    const text = new Masker().text(value);
+    return JSON.stringify(text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text);
   }
   if (value === undefined) return "nothing";
   if (Array.isArray(value)) return "an array";

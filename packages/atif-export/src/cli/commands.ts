@@ -31,7 +31,10 @@ export async function exportCommand(path: string, flags: OutputFlags): Promise<v
     const text = await readText(openInput(path));
     // The records put a few levels of their own around each free-form value.
     const file = parseOrThrow(text, (json) => parseExact(json, MAX_DEPTH + 8)) as RecordsFile;
-    return exportTrajectory(file, file?.options ?? {});
+    return exportTrajectory(
+      file,
+      flags.mask ? (file?.options ?? {}) : { ...file?.options, mask: false },
+    );
   });
   await writeResult(
     flags.redact ? { ...result, ...redactTrajectory(result.trajectory) } : result,
@@ -101,7 +104,7 @@ export async function validateCommand(
       const { valid, findings } = await check(file, flags);
       const count = `${findings.length} finding${findings.length === 1 ? "" : "s"}`;
       if (!valid) reportError(new AtifExportError("invalid_document", count), file);
-      return { ok: valid, valid, findings };
+      return { valid, findings };
     },
     (file, { valid, findings }) =>
       (valid

@@ -1,4 +1,3 @@
-import { mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
@@ -8,7 +7,7 @@ import { type ImportOutcome, importLogs, outcomesOf } from "../import/import-man
 import type { LogFormat } from "../import/importers.ts";
 import { holdsNothing } from "../import/log-reader.ts";
 import { parseOrThrow } from "../json/value.ts";
-import { ioError, readChunks, writeTrajectoryFile } from "../node/files.ts";
+import { makeFolder, readChunks, writeTrajectoryFile } from "../node/files.ts";
 import { importLogFile, logFilesIn, neighboursOf } from "../node/log-files.ts";
 import type { Redactions } from "../redact/redact.ts";
 import { readText } from "../text-source.ts";
@@ -17,12 +16,13 @@ import {
   type OutputFlags,
   printable,
   reportError,
+  reportMasks,
   reportRedactions,
   reportWarnings,
-  saveMediaIn,
   withProgress,
   writeResult,
 } from "./io.ts";
+import { MediaFolder } from "./media-folder.ts";
 
 interface ImportFlags extends OutputFlags {
   outDir?: string;
@@ -78,11 +78,13 @@ async function importToFolder(
   folder: string,
   options: ImportLogOptions,
   { pretty, json }: ImportFlags,
+  media: MediaFolder | undefined,
 ): Promise<void> {
   const outcomes = await importAll(path, options);
   const taken = new Set<string>();
   const redactions: Redactions = {};
   let failed = 0;
+  let masked = 0;
   for (;;) {
     const progress = `Importing ${path}: ${taken.size} written, ${failed} failed`;
     const { value: outcome } = await withProgress(progress, () => outcomes.next());
@@ -101,9 +103,8 @@ async function importToFolder(
       continue;
     }
     const target = join(folder, outputName(outcome, taken));
-    await mkdir(folder, { recursive: true }).catch((cause) =>
-      Promise.reject(ioError("write", folder, cause)),
-    );
+    await makeFolder(folder);
+    await media?.write();
     await writeTrajectoryFile(target, outcome.trajectory, { indent: pretty ? 2 : 0 });
     console.log(
       json
@@ -114,9 +115,11 @@ async function importToFolder(
       outcome.warnings.map((warning) => ({ ...warning, file: warning.file ?? label })),
       json,
     );
+    masked += outcome.masked;
     for (const [rule, count] of Object.entries(outcome.redactions ?? {}))
       redactions[rule] = (redactions[rule] ?? 0) + count;
   }
+  reportMasks(masked, json);
   if (options.redact) reportRedactions(redactions, json);
   if (!json) console.error(`${taken.size} imported, ${failed} failed`);
 }
@@ -126,22 +129,25 @@ export async function importCommand(
   flags: ImportFlags,
   command: Command,
 ): Promise<void> {
-  const { out, outDir, media, prices } = flags;
+  const { out, outDir, prices } = flags;
   if (outDir !== undefined && out !== "-")
     command.error("error: give --out or --out-dir, not both");
   const folder = outDir ?? (isFolder(path) ? out : undefined);
   if (folder === "-") command.error("error: a folder of logs needs --out-dir <dir>");
+  const media = flags.media
+    ? new MediaFolder(flags.media, folder === undefined ? out : join(folder, OUTPUT_ENDING))
+    : undefined;
   const options = {
     from: flags.from,
+    mask: flags.mask,
     redact: flags.redact,
     prices: prices === undefined ? undefined : await readPrices(prices),
-    saveMedia: media
-      ? saveMediaIn(media, folder === undefined ? out : join(folder, OUTPUT_ENDING))
-      : undefined,
+    saveMedia: media?.add,
   };
-  if (folder !== undefined) return importToFolder(path, folder, options, flags);
+  if (folder !== undefined) return importToFolder(path, folder, options, flags, media);
   const result = await withProgress(`Importing ${path}`, () =>
     path === "-" ? importLog(process.stdin, options) : importLogFile(path, options),
   );
+  await media?.write();
   await writeResult(result, flags);
 }

@@ -1,12 +1,9 @@
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync, statSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import yoctoSpinner from "yocto-spinner";
 import { AtifExportError } from "../errors.ts";
-import type { SaveMedia } from "../import/context.ts";
 import type { BuildResult } from "../import/finish.ts";
-import { fileChunks, ioError, readChunks, writeTrajectoryFile } from "../node/files.ts";
+import { fileChunks, readChunks, writeWhole } from "../node/files.ts";
 import type { Redactions } from "../redact/redact.ts";
 import type { TextSource } from "../text-source.ts";
 import type { Warning } from "../warnings.ts";
@@ -14,6 +11,7 @@ import type { Warning } from "../warnings.ts";
 export interface OutputFlags {
   out: string;
   pretty?: boolean;
+  mask: boolean;
   redact?: boolean;
   json?: boolean;
 }
@@ -66,6 +64,13 @@ export function reportWarnings(warnings: Warning[], json?: boolean): void {
   if (hidden > 0) console.error(`warning: and ${hidden} more; --json lists them all`);
 }
 
+export function reportMasks(masked: number, json?: boolean): void {
+  if (masked === 0) return;
+  console.error(
+    json ? JSON.stringify({ masked }) : `masked: ${masked}; --no-mask keeps credentials`,
+  );
+}
+
 export function reportRedactions(redactions: Redactions, json?: boolean): void {
   const counts = Object.entries(redactions).map(([name, count]) => `${count} ${name}`);
   console.error(
@@ -73,30 +78,21 @@ export function reportRedactions(redactions: Redactions, json?: boolean): void {
   );
 }
 
-export async function writeResult(
-  { trajectory, warnings, redactions }: BuildResult,
-  { out, pretty, json }: OutputFlags,
+export function writeTo(
+  out: string,
+  chunks: Iterable<string> | AsyncIterable<string>,
 ): Promise<void> {
-  const options = { indent: pretty ? 2 : 0 };
-  if (out === "-") await pipeline(fileChunks(trajectory, options), process.stdout, { end: false });
-  else await withProgress(`Writing ${out}`, () => writeTrajectoryFile(out, trajectory, options));
-  reportWarnings(warnings, json);
-  if (redactions) reportRedactions(redactions, json);
+  return out === "-" ? pipeline(chunks, process.stdout, { end: false }) : writeWhole(out, chunks);
 }
 
-/** Names each file after its content, and gives its path relative to the document. */
-export function saveMediaIn(folder: string, documentPath: string): SaveMedia {
-  return ({ bytes, mediaType }) => {
-    const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 32);
-    const path = join(folder, `${hash}.${mediaType.split("/")[1]}`);
-    try {
-      mkdirSync(folder, { recursive: true });
-      writeFileSync(`${path}.${process.pid}`, bytes);
-      renameSync(`${path}.${process.pid}`, path);
-    } catch (cause) {
-      if (existsSync(`${path}.${process.pid}`)) rmSync(`${path}.${process.pid}`);
-      throw ioError("write", path, cause);
-    }
-    return relative(dirname(documentPath), path).replaceAll(sep, "/");
-  };
+export async function writeResult(
+  { trajectory, warnings, masked, redactions }: BuildResult,
+  { out, pretty, json }: OutputFlags,
+): Promise<void> {
+  const write = (): Promise<void> =>
+    writeTo(out, fileChunks(trajectory, { indent: pretty ? 2 : 0 }));
+  await (out === "-" ? write() : withProgress(`Writing ${out}`, write));
+  reportWarnings(warnings, json);
+  reportMasks(masked, json);
+  if (redactions) reportRedactions(redactions, json);
 }

@@ -2,6 +2,7 @@ import { buildSteps } from "../draft.ts";
 import { AtifExportError, describeValue } from "../errors.ts";
 import { compact, nonEmpty, requireShallow } from "../json/value.ts";
 import { parseInput } from "../parse-input.ts";
+import { maskData } from "../redact/mask.ts";
 import type { Agent, Trajectory } from "../schema.ts";
 import type { Warning } from "../warnings.ts";
 import { checkOwnership, checkRecordIds } from "./integrity.ts";
@@ -12,9 +13,10 @@ import { buildTimeline, usageOf, type WarnAbout } from "./timeline.ts";
 import { createUsageReader, finalMetrics, recordedUsage } from "./usage.ts";
 
 export interface ExportResult {
-  ok: true;
   trajectory: Trajectory;
   warnings: Warning[];
+  /** How many credentials were replaced. */
+  masked: number;
 }
 
 function toAgent({ name, version, modelName, tools }: Options["agent"]): Agent {
@@ -52,9 +54,14 @@ export function exportTrajectory(
   exportOptions: ExportTrajectoryOptions = {},
 ): ExportResult {
   checkOwnership(conversationRecords ?? {});
-  const options = parseInput(exportOptionsSchema, exportOptions, "invalid_options");
-  const records = parseInput(recordsSchema, conversationRecords, "invalid_records");
-  checkRecordIds(records);
+  const given = {
+    options: parseInput(exportOptionsSchema, exportOptions, "invalid_options"),
+    records: parseInput(recordsSchema, conversationRecords, "invalid_records"),
+  };
+  checkRecordIds(given.records);
+  // Masked first, because a cut could leave most of a key, and a digest could give away a password.
+  const { data, masked } = maskData(given, given.options.mask);
+  const { options, records } = data;
 
   const warnings: Warning[] = [];
   const warnAbout: WarnAbout = (recordId) => (code, message) => {
@@ -101,5 +108,5 @@ export function exportTrajectory(
       voice_sessions_truncated: timeline.voiceSessionsTruncated,
     }),
   };
-  return { ok: true, trajectory, warnings };
+  return { trajectory, warnings, masked };
 }

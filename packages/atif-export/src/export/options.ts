@@ -43,6 +43,8 @@ export const exportOptionsSchema = z.strictObject({
   allowEmpty: z.boolean().default(false),
   /** Fill in the argument and outcome digests that tool steps lack. */
   computeDigests: z.boolean().default(false),
+  /** Replace unmistakable credentials with `[masked]`. */
+  mask: z.boolean().default(true),
   limits: z
     .strictObject({
       messages: limit(1, 10_000),

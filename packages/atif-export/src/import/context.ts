@@ -19,7 +19,9 @@ export const importOptionsSchema = z.strictObject({
   saveMedia: z
     .custom<SaveMedia>((value) => typeof value === "function", "expected a function")
     .optional(),
-  /** Replaces secrets and home folders. An object adds your own rules. */
+  /** Replace unmistakable credentials with `[masked]`. */
+  mask: z.boolean().default(true),
+  /** Goes further than `mask`: replaces likely secrets and home folders. An object adds your own rules. */
   redact: z.union([z.boolean(), redactOptionsSchema]).optional(),
   /** A price list in LiteLLM's format, for steps whose cost the log does not state. */
   prices: pricesSchema.optional(),

@@ -1,6 +1,7 @@
 /** The last stage of every import: prices, totals, redaction and the list of warnings. */
 import { AtifExportError, describeValue } from "../errors.ts";
 import { compact, type JsonObject } from "../json/value.ts";
+import { maskData } from "../redact/mask.ts";
 import { type Redactions, redactTrajectory, redactWarnings } from "../redact/redact.ts";
 import type { Repeats } from "../repeats.ts";
 import type { Trajectory } from "../schema.ts";
@@ -11,9 +12,10 @@ import type { Context } from "./context.ts";
 import { costOf, findPrice } from "./prices.ts";
 
 export interface BuildResult {
-  ok: true;
   trajectory: Trajectory;
   warnings: Warning[];
+  /** How many credentials were replaced with `[masked]`. */
+  masked: number;
   /** With the `redact` option: how often each rule replaced something. */
   redactions?: Redactions;
 }
@@ -112,8 +114,12 @@ export function finish(
   const trajectory = withTotals(draft);
   const warnings = context.warnings.map(withCount).sort(inFileOrder);
   context.warnings.length = warningsBefore;
-  const { redact } = context.options;
-  if (!redact) return { ok: true, trajectory, warnings };
+  const { mask, redact } = context.options;
+  if (!redact) {
+    const { data, masked } = maskData(trajectory, mask);
+    return { trajectory: data, warnings, masked };
+  }
   const options = redact === true ? {} : redact;
-  return { ...redactTrajectory(trajectory, options), warnings: redactWarnings(warnings, options) };
+  const redacted = redactTrajectory(trajectory, options);
+  return { ...redacted, warnings: redactWarnings(warnings, options), masked: 0 };
 }

@@ -23,7 +23,8 @@ export interface LogFile {
   open(): TextSource;
 }
 
-type Outcome<Name extends string> = ImportResult<Name> | { ok: false; error: AtifExportError };
+type Outcome<Name extends string> =
+  (ImportResult<Name> & { ok: true }) | { ok: false; error: AtifExportError };
 
 export type ImportOutcome<Name extends string = never> = Outcome<Name> & {
   name: string;
@@ -47,13 +48,10 @@ async function firstSessionIn(file: LogFile): Promise<string | undefined> {
   return undefined;
 }
 
-async function importPart(
-  { value, line, broken }: LogRecord,
-  settings: Settings,
-): Promise<Outcome<string>> {
-  if (broken !== undefined) parseOrThrow(broken, JSON.parse, line);
-  const { builder, format } = await readLog([[{ value, line }]], settings, NO_NEIGHBOURS);
-  return { ...finish(builder, format), format };
+async function importPart(record: LogRecord, settings: Settings): Promise<Outcome<string>> {
+  if (record.broken !== undefined) parseOrThrow(record.broken, JSON.parse, record.line);
+  const { builder, format } = await readLog([[record]], settings, NO_NEIGHBOURS);
+  return { ok: true, ...finish(builder, format), format };
 }
 
 async function* importDataset(
@@ -65,7 +63,7 @@ async function* importDataset(
       const { value } = record;
       const isList = Array.isArray(value) && value.some(isWholeConversation);
       const parts = isList
-        ? value.map((item, index) => ({ value: item, line: index + 1 }))
+        ? value.map((item, index) => ({ ...record, value: item, line: index + 1 }))
         : [record];
       for (const part of parts)
         yield { ...(await importPart(part, settings).catch(failure)), part: part.line };
@@ -85,10 +83,14 @@ async function* importFile(
   if (!log) return yield* importDataset(file, settings);
   const { builder, format } = log;
   if (builder.others.length === 0)
-    return yield { ...finish(builder, format, (draft) => repeats?.find(draft, file.name)), format };
+    return yield {
+      ok: true,
+      ...finish(builder, format, (draft) => repeats?.find(draft, file.name)),
+      format,
+    };
   const builders = [builder, ...builder.others].filter(({ steps }) => steps.size > 0);
   for (const [index, each] of builders.entries())
-    yield { ...finish(each, format), format, part: index + 1 };
+    yield { ok: true, ...finish(each, format), format, part: index + 1 };
 }
 
 export async function* outcomesOf(

@@ -112,6 +112,15 @@ export function mapExact(
   return copy;
 }
 
+/** Gives the spellings of `original` to a copy that has the same members, perhaps under other keys. */
+export function copySpelling(original: object, copy: object): void {
+  if (!spellings.has(original)) return;
+  const names = Object.keys(copy);
+  const renamed = new Map(Object.keys(original).map((key, index) => [key, names[index] as string]));
+  const respelled = mapExact(original, (key) => [renamed.get(key) ?? key, null]);
+  spellings.set(copy, spellings.get(respelled) as Spelling);
+}
+
 const HOLDS_PAIRS = new Set<unknown>(["Map", "Headers", "URLSearchParams"]);
 
 /** Gives a form that JSON can hold to the built-in objects that it would write as `{}`. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
-import { realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { AtifExportError } from "../errors.ts";
 import type { Trajectory } from "../schema.ts";
@@ -46,16 +46,29 @@ export function* fileChunks(trajectory: Trajectory, options?: WriteOptions): Gen
   yield "\n";
 }
 
+export async function makeFolder(path: string): Promise<void> {
+  await mkdir(path, { recursive: true }).catch((cause) => {
+    throw ioError("write", path, cause);
+  });
+}
+
 /** Writes a document of any size, whole or not at all. */
-export async function writeTrajectoryFile(
+export function writeTrajectoryFile(
   path: string,
   trajectory: Trajectory,
   options?: WriteOptions,
 ): Promise<void> {
+  return writeWhole(path, fileChunks(trajectory, options));
+}
+
+/** The libraries for atomic writes need the whole content in memory, and this may be gigabytes. */
+export async function writeWhole(
+  path: string,
+  chunks: Uint8Array | Iterable<string> | AsyncIterable<string>,
+): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => undefined);
   const temporary = join(dirname(target), `.${randomUUID()}.tmp`);
-  const chunks = fileChunks(trajectory, options);
   try {
     // A rename would replace a device or pipe such as /dev/null.
     if (existing && !existing.isFile()) return await writeFile(target, chunks);

@@ -1,3 +1,4 @@
+import { replaceCredentials } from "@benchwork/defaults/mask";
 import * as z from "zod";
 import { mapExact } from "../json/exact.ts";
 import { MAX_DEPTH, tooDeep } from "../json/value.ts";
@@ -22,21 +23,24 @@ export type Redactions = Record<string, number>;
 const FREE_FORM = new Set(["extra", "arguments", "tool_definitions"]);
 /** ATIF fixes the values of these fields, so a change would make the document invalid. */
 const FIXED = new Set(["schema_version", "source", "type", "media_type", "timestamp"]);
-const PLACEHOLDER = /(\[redacted:[\w -]+:\d+\])/;
+const PLACEHOLDER = /(\[redacted:[\w -]+:\d+\]|\[masked\])/;
 /** Room for the levels of subagents and steps around a free-form value. */
 const MAX_DOCUMENT_DEPTH = 2 * MAX_DEPTH;
 
+const withIndices = ({ name, pattern }: RedactionRule): RedactionRule => ({
+  name,
+  pattern: new RegExp(pattern, `${pattern.flags.replace(/[dgy]/g, "")}dg`),
+});
+
 class Redactor {
   readonly counts = new Map<string, number>();
-  readonly #rules: RedactionRule[];
+  readonly #ownRules: RedactionRule[];
+  readonly #builtInRules = RULES.map(withIndices);
   /** Each secret has a number of its own, so ids and keys that differed still differ. */
   readonly #placeholders = new Map<string, string>();
 
   constructor({ rules = [] }: RedactOptions) {
-    this.#rules = [...rules, ...RULES].map(({ name, pattern }) => ({
-      name,
-      pattern: new RegExp(pattern, `${pattern.flags.replace(/[dgy]/g, "")}dg`),
-    }));
+    this.#ownRules = rules.map(withIndices);
   }
 
   #replace(name: string, secret: string): string {
@@ -59,14 +63,22 @@ class Redactor {
     return redacted + text.slice(from);
   }
 
-  text(original: string): string {
+  #applyAll(rules: RedactionRule[], original: string): string {
     let text = original;
-    for (const rule of this.#rules) {
+    for (const rule of rules) {
       if (text.search(rule.pattern) < 0) continue;
       // The odd pieces are placeholders, which a later rule must not match again.
       const pieces = text.split(PLACEHOLDER);
       text = pieces.map((piece, index) => (index % 2 ? piece : this.#apply(rule, piece))).join("");
     }
+    return text;
+  }
+
+  text(original: string): string {
+    const masked = replaceCredentials(this.#applyAll(this.#ownRules, original), (kind, secret) =>
+      this.#replace(kind, secret),
+    );
+    const text = this.#applyAll(this.#builtInRules, masked);
     // A rule may have matched half of a surrogate pair.
     return text === original ? text : text.toWellFormed();
   }
@@ -98,10 +110,10 @@ class Redactor {
 export function redactTrajectory(
   trajectory: Trajectory,
   options: RedactOptions = {},
-): { ok: true; trajectory: Trajectory; redactions: Redactions } {
+): { trajectory: Trajectory; redactions: Redactions } {
   const redactor = new Redactor(parseInput(redactOptionsSchema, options, "invalid_options"));
   const redacted = redactor.value(trajectory, "", false, 0) as Trajectory;
-  return { ok: true, trajectory: redacted, redactions: Object.fromEntries(redactor.counts) };
+  return { trajectory: redacted, redactions: Object.fromEntries(redactor.counts) };
 }
 
 /** Warnings quote the log. */

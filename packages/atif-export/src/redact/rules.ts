@@ -1,4 +1,5 @@
-/** The built-in rules. They are model-written, from the vendors' published key formats. */
+/** What redaction replaces beyond the credentials that are always masked. Model-written. */
+import { PREFIXED } from "@benchwork/defaults/mask";
 
 export interface RedactionRule {
   /** Names the placeholder and the count. */
@@ -27,13 +28,8 @@ const VALUE_END = String.raw`(?:$|\\?["']|\\[nr])`;
 /** Every repetition is bounded or ends the pattern, so that time stays linear in the text. */
 export const RULES: readonly RedactionRule[] = [
   {
-    name: "private_key",
-    // Output is often cut short, so a key without its last line goes too.
-    pattern:
-      /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?:(?!-----BEGIN)[\s\S]){0,20000}?-----END [A-Z ]{0,50}-----|(?:(?:\s|\\+[nr]){1,20}[\w+/=]{16,200}){0,400})/,
-  },
-  {
     name: "url_password",
+    // Also one that looks like a sample, such as `password`.
     pattern: /:\/\/[^\s/:@"'\\]{0,200}:(?<secret>[^\s/"\\]{1,200})@/,
   },
   {
@@ -47,25 +43,15 @@ export const RULES: readonly RedactionRule[] = [
     pattern:
       /(?:\bsshpass -p ?|\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&]{0,200}? )?-p|\blogin (?:[^\n|;&]{0,200}? )?-p )\\?["']?(?<secret>[^\s"'\\`$-][^\s"'\\`]{0,200})/,
   },
-  {
-    name: "api_key",
-    pattern: anyOf(
-      /sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}/,
-      /sk-(?=[\w-]{0,40}[\dA-Z])[\w-]{20,}/,
-      /[sr]k_(?:live|test)_\w{16,}/,
-      /(?:AKIA|ASIA)[A-Z\d]{16}/,
-      /AIza[\w-]{30,}/,
-      /(?:gsk_|xai-|pplx-|r8_|whsec_)[A-Za-z\d]{24,}/,
-      /SG\.[\w-]{16,40}\.[\w-]{16,}/,
-    ),
-  },
+  // A provider's prefix at any length, as when output has cut a key short.
+  ...["api_key", "token"].map((name) => {
+    const prefixes = PREFIXED.flatMap(([kind, prefix]) => (kind === name ? prefix.source : []));
+    const rest = String.raw`(?<=[-_.]|A[KS]I(?=A[A-Z\d]{16})|AI(?=za))(?=[\w-]{0,40}(?:\d|[a-z][A-Z])|[A-Z]{17})[\w-]{16,}`;
+    return { name, pattern: anyOf(new RegExp(`(?:${prefixes.join("|")})${rest}`)) };
+  }),
   {
     name: "token",
     pattern: anyOf(
-      /(?:gh[pousr]_|github_pat_)\w{20,}/,
-      /(?:glpat-|pypi-AgE|ya29\.)[\w-]{20,}/,
-      /(?:xox[abeprs]|xapp)-[\w-]{10,}/,
-      /(?:hf|npm)_[A-Za-z\d]{30,}/,
       /(?<!-)eyJ[\w-]{8,2000}\.eyJ[\w-]{4,20000}\.[\w-]*/,
       /hooks\.slack\.com\/services\/[\w/]{20,}/,
     ),

@@ -9,8 +9,6 @@ import { checkTrajectory } from "./structure.ts";
 
 export interface Validation {
   /** Whether there are no findings. */
-  ok: boolean;
-  /** The same as `ok`. */
   valid: boolean;
   findings: Finding[];
   /** The document with coercions applied (`"1"` read as 1). Present unless it breaks an R rule. */
@@ -20,10 +18,8 @@ export interface Validation {
 function validate(document: unknown, walk: Walk): Validation {
   const trajectory = checkTrajectory(document, walk) as Trajectory;
   const { findings } = walk;
-  if (findings.some(({ rule }) => rule.startsWith("R")))
-    return { ok: false, valid: false, findings };
-  const ok = findings.length === 0;
-  return { ok, valid: ok, findings, trajectory };
+  if (findings.some(({ rule }) => rule.startsWith("R"))) return { valid: false, findings };
+  return { valid: findings.length === 0, findings, trajectory };
 }
 
 /** Checks a parsed document, without changing it, and reports every finding. */
