@@ -53,6 +53,9 @@ test.each([
   ["$\\DeclareMathOperator*{\\top}{best} \\top_x$", /<mi>best<\/mi>/],
   ["> $$\n> a\n> > b\n> $$", /<blockquote>.*<mi>a<\/mi><mo>&gt;<\/mo><mi>b<\/mi><\/mrow>/s],
   ['<mark title="No cell shows this">7</mark>', /<mark title="No cell shows this">7/],
+  ["$\\text{a_b 5%} \\sigma_\\hat{p}$", /<mtext>a_b.5%<\/mtext>.*<mover>/],
+  ["$$\\bbox[red]{\\pmatrix{1 \\cr 2}} $x$$", /<mtable.*\$/],
+  ["$n=$0, 1", /<\/math>0, 1/],
   ["![a](far.png)", /Not shown: the file far.png/],
   ["# A b\n[up](#A-b)", /id="nb-id-A-b".*href="#nb-id-A-b"/s],
 ])("renders the prose %j", (source, expected) => {

@@ -1,6 +1,11 @@
 import { NotebookExportError } from "../errors.ts";
 
 const MAX_DEPTH = 200;
+const MIN_HELD_LENGTH = 2000;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes them
+const NO_ESCAPES = /^[^"\\\0-\x1f]*$/;
+/** Random, so that no cell holds it. It never reaches a file. */
+const MARK = `held-${Math.random()}-${Math.random()}-held`;
 
 // An escaped backslash is matched too, so that the text after it is not taken for an escape.
 const LONE_SURROGATE = /\\(?:\\|(ud[89a-f][0-9a-f]{2}))/g;
@@ -21,6 +26,26 @@ export function jupyterJson(value: unknown, depth: number, onRepair: () => void)
     if (surrogate) onRepair();
     return surrogate ? "\ufffd" : match;
   });
+}
+
+/**
+ * Keeps images out of `JSON.stringify`, which takes several times as long as checking that their
+ * text needs no escapes. A mark stands for each in the JSON, and is replaced as that is written.
+ */
+export class LongTexts {
+  readonly #texts: string[] = [];
+
+  hold(text: string): string {
+    const isHeld = text.length > MIN_HELD_LENGTH && NO_ESCAPES.test(text) && text.isWellFormed();
+    return isHeld ? `${MARK}${this.#texts.push(text) - 1}${MARK}` : text;
+  }
+
+  /** The JSON in pieces, with the texts that are held put back. */
+  release(json: string): string[] {
+    const texts = this.#texts.splice(0);
+    if (texts.length === 0) return [json];
+    return json.split(MARK).map((piece, at) => (at % 2 ? (texts[Number(piece)] ?? "") : piece));
+  }
 }
 
 function stringify(value: unknown): string {

@@ -132,3 +132,14 @@ test("any cells give a valid notebook that keeps their code, and appending chang
   });
   await fc.assert(property, { ...SEED, numRuns: 300 });
 });
+
+test("long images are written whole and in their places, with or without escapes", async () => {
+  const data = {
+    "image/png": "A".repeat(3000),
+    "image/jpeg": "B".repeat(3000),
+    "image/gif": `${"C".repeat(3000)}\n`,
+  };
+  const cell = { jupyterOutputs: [{ output_type: "display_data", data }] };
+  const { cells } = await notebookOf(historyOf(cell, cell));
+  expect(cells.map(({ outputs }) => outputs[0].data)).toEqual([data, data]);
+});

@@ -13,7 +13,7 @@ import { CellIds } from "./cell-ids.ts";
 import { type LoadedCell, loadCell } from "./cells.ts";
 import { type Document, isCode, languageOf, statusOf, wasStopped } from "./document.ts";
 import { plainText } from "./fences.ts";
-import { jupyterJson, numberChange, sortKeys } from "./jupyter-json.ts";
+import { jupyterJson, LongTexts, numberChange, sortKeys } from "./jupyter-json.ts";
 import { splitLines } from "./text.ts";
 
 const KERNELS = new Map([
@@ -49,6 +49,7 @@ export async function* writeNotebook(document: Document, language: string): Chun
   const { warnings } = document;
   const out = new ChunkWriter();
   const ids = new CellIds();
+  const images = new LongTexts();
   const metadata = notebookMetadata(document, language);
   warnOfNumbers(metadata, document);
   const notebook = { cells: [], metadata, nbformat: 4, nbformat_minor: 5 };
@@ -67,11 +68,12 @@ export async function* writeNotebook(document: Document, language: string): Chun
     if (id !== wantedId) warnings.add("id_rewritten", cell);
 
     const loaded = await loadCell(numbered, document);
-    const value = notebookCell(loaded, id, document);
+    const value = notebookCell(loaded, id, images, document);
     if (loaded.isJupyter || loaded.metadata || loaded.attachments)
       warnOfNumbers(value, document, cell);
     out.write(isEmpty ? "\n  " : ",\n  ");
-    out.write(jupyterJson(value, 2, () => warnings.repaired(cell)));
+    const json = jupyterJson(value, 2, () => warnings.repaired(cell));
+    for (const piece of images.release(json)) out.write(piece);
     isEmpty = false;
     if (out.hasChunks) yield* out.take();
   }
@@ -84,12 +86,17 @@ function warnOfNumbers(value: unknown, { warnings }: Document, cell?: Cell): voi
   if (change) warnings.add("output_rewritten", cell, change);
 }
 
-function notebookCell(loaded: LoadedCell, id: string, document: Document): object {
+function notebookCell(
+  loaded: LoadedCell,
+  id: string,
+  images: LongTexts,
+  document: Document,
+): object {
   const { cell, code, warning } = loaded;
   const { namespace } = document.producer;
   const metadata = cellMetadata(loaded, namespace);
   const saveBundle = (bundle: MimeBundle): unknown =>
-    savedBundle(bundle, () => document.warnings.add("output_rewritten", cell));
+    savedBundle(bundle, images, () => document.warnings.add("output_rewritten", cell));
   if (!isCode(cell)) {
     const attachments = loaded.attachments && mapValues(loaded.attachments, saveBundle);
     const saved = sortKeys(attachments ?? undefined);
@@ -134,7 +141,7 @@ function savedOutput(output: JupyterOutput, saveBundle: (bundle: MimeBundle) => 
   });
 }
 
-function savedBundle(bundle: MimeBundle, onRewrite: () => void): MimeBundle {
+function savedBundle(bundle: MimeBundle, images: LongTexts, onRewrite: () => void): MimeBundle {
   return mapValues(bundle, (value, type) => {
     if (isJsonType(type) || value === undefined) return value;
     let text = textOf(value);
@@ -143,7 +150,7 @@ function savedBundle(bundle: MimeBundle, onRewrite: () => void): MimeBundle {
       text = JSON.stringify(sortKeys(value));
       onRewrite();
     }
-    return SAVED_AS_LINES.test(type) ? splitLines(text) : text;
+    return SAVED_AS_LINES.test(type) ? splitLines(text) : images.hold(text);
   });
 }
 

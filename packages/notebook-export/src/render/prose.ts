@@ -18,7 +18,7 @@ const CODE_OR_FORMULA = new RegExp(
     // Jupyter writes a pasted file's name as it is, though Markdown allows no space there.
     String.raw`\]\((?<attachment>attachment:(?:[^()<>"\n]|\([^()\n]{0,200}\)){1,500})\)`,
     // The second of two prices is no closing mark: "$5 or $10".
-    String.raw`\$(?<inline>${SPAN}{1,5000})\$(?!\d)`,
+    String.raw`\$(?!\d${SPAN}{0,5000}\$\d)(?<inline>${SPAN}{1,5000})\$`,
   ].join("|"),
   "gm",
 );

@@ -1,4 +1,5 @@
 import temml from "temml";
+import { forgiven, forTemml, GROUP } from "./mathjax.ts";
 
 /** What a formula needs to know of the rest of its notebook. */
 export interface TexContext {
@@ -8,31 +9,12 @@ export interface TexContext {
   labels: ReadonlyMap<string, string>;
 }
 
-const GROUP = String.raw`\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}`;
-const NAME = String.raw`\s*(?:\{\s*(\\[a-zA-Z]+|\\.)\s*\}|(\\[a-zA-Z]+))`;
-const COMMAND = new RegExp(String.raw`\\(?:re)?newcommand\*?${NAME}`, "g");
-const OPERATOR = new RegExp(String.raw`\\DeclareMathOperator(\*?)${NAME}\s*(${GROUP})`, "g");
 const DEFINES = /\\(?:(?:new|renew|provide)command|DeclareMathOperator|def|let)(?![a-zA-Z])/;
 const LABEL = /\\label\s*\{([^{}]*)\}/g;
 const LABEL_AND_ROW = /\\label\s*\{([^{}]*)\}([\s\S]*?)(?=\\\\|\\end\{|$)/g;
 const REFERENCE = /\\(eq)?ref\s*\{([^{}]*)\}/g;
 const TAG = new RegExp(String.raw`\\tag\*?\s*(${GROUP})`);
 const DISPLAY_ONLY = /\\begin\{(align|alignat|equation|gather|multline|split|CD)\*?\}|\\tag\b/;
-
-/** Notebooks are written for MathJax, which knows or forgives some things that Temml does not. */
-function forTemml(tex: string): string {
-  return (
-    tex
-      // MathJax does not mind whether a name is taken.
-      .replace(COMMAND, "\\def$1$2{}\\renewcommand{$1$2}")
-      .replace(OPERATOR, "\\def$2$3{\\operatorname$1$4}")
-      .replace(/\\begin\{eqnarray\*?\}/g, "\\begin{darray}{rcl}")
-      .replace(/\\end\{eqnarray\*?\}/g, "\\end{darray}")
-      .replace(/\\(begin|end)\{(align|alignat|equation|gather|multline)\}/g, "\\$1{$2*}")
-      .replace(/\\require\{\w+\}/g, "")
-      .replace(/\\mbox\b/g, "\\text")
-  );
-}
 
 /** Each label of a formula, with the `\tag` of its row if there is one. */
 function labelsIn(tex: string): [name: string, tag: string | undefined][] {
@@ -46,7 +28,7 @@ function labelsIn(tex: string): [name: string, tag: string | undefined][] {
 }
 
 /** Numbers the labelled formulas in order. As in Jupyter, the others have no number. */
-export function numberLabels(formulas: readonly string[]): Map<string, string> {
+function numberLabels(formulas: readonly string[]): Map<string, string> {
   const labels = new Map<string, string>();
   let count = 0;
   for (const [name, tag] of formulas.flatMap(labelsIn)) {
@@ -91,15 +73,18 @@ export function formulaHtml(
   { tex: context = newTexContext(), onOmit }: { tex?: TexContext; onOmit?(what: string): void },
 ): string | undefined {
   const tex = forTemml(withNumbers(source, context, onOmit));
-  try {
-    const displayMode = isDisplay || DISPLAY_ONLY.test(tex);
-    const options = { displayMode, throwOnError: true, macros: { ...context.macros } };
-    return temml.renderToString(tex, options);
-  } catch {
-    return undefined;
-  } finally {
-    learnMacros(source, context);
-  }
+  const displayMode = isDisplay || DISPLAY_ONLY.test(tex);
+  const render = (text: string): string | undefined => {
+    try {
+      const macros = { ...context.macros };
+      return temml.renderToString(text, { displayMode, throwOnError: true, macros });
+    } catch {
+      return undefined;
+    }
+  };
+  const html = render(tex) ?? render(forgiven(tex));
+  learnMacros(source, context);
+  return html;
 }
 
 export function newTexContext(formulas: readonly string[] = []): TexContext {
