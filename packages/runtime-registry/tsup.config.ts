@@ -8,11 +8,13 @@ export default packageBuild(
     shapes: "src/shapes/index.ts",
     tools: "src/surfaces/tools/index.ts",
     ai: "src/surfaces/ai.ts",
+    mcp: "src/surfaces/mcp.ts",
+    flags: "src/surfaces/cli/flags.ts",
     cli: "src/cli.ts",
   },
   {
     shims: true,
-    // The MCP SDK is a development dependency, so the part that is used is bundled.
+    // Installed, the MCP SDK would double the package's size, so the part that is used is bundled.
     esbuildOptions(options) {
       options.alias = { "@modelcontextprotocol/server/_shims": "./src/surfaces/mcp-shims.ts" };
     },

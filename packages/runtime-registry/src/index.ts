@@ -18,8 +18,10 @@ export type {
   KernelLaunch,
   StartKernel,
 } from "./kernels/contract.ts";
+export { defaultRoot } from "./machine/default-root.ts";
 export { createFileStore } from "./machine/file-store.ts";
 export type { FileSystem } from "./machine/file-system.ts";
+export { takeLock } from "./machine/lock.ts";
 export type { MachineOptions } from "./machine/machine.ts";
 export { createMemoryStore, type StateStore } from "./machine/store.ts";
 export {
@@ -30,7 +32,7 @@ export {
   type Registry,
   type SessionOptions,
 } from "./registry.ts";
-export type { ConfinementOptions } from "./sessions/confinement.ts";
+export type { ConfinementOptions, SandboxOptions } from "./sessions/confinement.ts";
 export type { RegistryEvent } from "./sessions/events.ts";
 export type { FileChanges } from "./sessions/files/tracker.ts";
 export type { AgentHandle, RunOptions, RunResult, Session } from "./sessions/session.ts";

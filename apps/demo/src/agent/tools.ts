@@ -103,7 +103,11 @@ export function notebookTools(sessions: SessionService, id: string): NotebookToo
     );
 
   // Checkpoints stand in for snapshots, since they take the history back too.
-  const { snapshot: _, restore: __, ...runtimeTools } = createTools(session.kernels.runtimes);
+  const {
+    snapshot: _,
+    restore: __,
+    ...runtimeTools
+  } = createTools(session.kernels.runtimes, { sandbox: false });
 
   return [
     ...Object.values(runtimeTools).map(({ name, description, inputSchema, execute }) =>

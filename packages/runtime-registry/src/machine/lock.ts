@@ -4,31 +4,29 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { identify, mayBeAlive } from "./liveness.ts";
 
-const PATIENCE_MS = 30_000;
-
 /**
- * Runs `work` while no other process does. The lock is a directory with one entry that names its
+ * Keeps other processes out until the returned function is called. The lock is a directory with one entry that names its
  * holder, so a dead holder's lock is broken at once, and never a successor's by mistake.
  *
  * proper-lockfile is not used because loading it hooks the process's signals for good, which kills
  * a host in the middle of its own `process.once("SIGTERM")` shutdown.
  */
-export async function withLock<T>(lock: string, work: () => Promise<T>): Promise<T> {
+export async function takeLock(lock: string, patienceMs = 30_000): Promise<() => Promise<void>> {
   const { pid, startToken = "", bootId = "" } = await identify(process.pid);
   const holder = [pid, startToken, bootId, randomUUID()].join("_");
   const claim = `${lock}-${holder}`;
   await mkdir(join(claim, holder), { recursive: true });
-  try {
-    await acquire(claim, lock);
-    return await work();
-  } finally {
-    await rm(claim, { recursive: true, force: true });
-    await release(lock, holder);
-  }
+  await acquire(claim, lock, patienceMs).finally(() => rm(claim, { recursive: true, force: true }));
+  return () => release(lock, holder);
 }
 
-async function acquire(claim: string, lock: string): Promise<void> {
-  const deadline = performance.now() + PATIENCE_MS;
+export async function withLock<T>(lock: string, work: () => Promise<T>): Promise<T> {
+  const unlock = await takeLock(lock);
+  return work().finally(unlock);
+}
+
+async function acquire(claim: string, lock: string, patienceMs: number): Promise<void> {
+  const deadline = performance.now() + patienceMs;
   for (;;) {
     try {
       // Fails while the lock has an entry.

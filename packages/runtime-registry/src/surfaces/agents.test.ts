@@ -7,7 +7,7 @@ import { generateText, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { expect, onTestFinished, test } from "vitest";
 import { NO_SANDBOX, workspaceSession } from "../testing/sessions.ts";
-import { PACKAGE, scratch, setup, until, venv, write } from "../testing/setup.ts";
+import { heldCell, PACKAGE, scratch, setup, textOf, until, venv, write } from "../testing/setup.ts";
 import { createAiSdkTools } from "./ai.ts";
 import { createTools } from "./tools/index.ts";
 
@@ -27,7 +27,8 @@ async function unbound() {
   return { ...made, cwd, python, session: made.registry.session("s", { cwd }) };
 }
 
-test("an AI SDK loop analyses a CSV", async () => {
+test("an AI SDK loop analyses a CSV, in the sandbox by default", async ({ skip }) => {
+  skip(NO_SANDBOX !== false, NO_SANDBOX);
   const { session, python } = await unbound();
   const script = [[READ, "rows[0]['price']"], [TOTAL], [FIGURE], []];
   const model = new MockLanguageModelV3({
@@ -59,13 +60,16 @@ test("an AI SDK loop analyses a CSV", async () => {
     { type: "text", value: "17.5\nFiles created: total.txt" },
     { type: "content", value: [{ text: "[Figure 1]" }, { data: "cG5n", mediaType: "image/png" }] },
   ]);
-  expect(steps[1].toolResults[0].output.details.target).toMatchObject({ runtimeId: python });
+  expect(steps[1].toolResults[0].output.details.target).toMatchObject({
+    runtimeId: python,
+    confinement: { sandbox: true },
+  });
 });
 
-test.for([[[]], [["--sandbox", "--memory", "512"]]])(
+test.for([[["--no-sandbox"]], [[]], [["--sandbox", "--memory", "512"]]])(
   "the official MCP client analyses a CSV, with %j",
   async ([flags], context) => {
-    const sandbox = flags.length > 0;
+    const sandbox = flags[0] !== "--no-sandbox";
     context.skip(sandbox && NO_SANDBOX !== false, NO_SANDBOX);
     const { root, cwd } = await unbound();
     const client = new Client({ name: "test", version: "1" });
@@ -77,7 +81,7 @@ test.for([[[]], [["--sandbox", "--memory", "512"]]])(
     expect(tools.find(({ name }) => name === "run_cell").inputSchema.required).toEqual(["code"]);
 
     await call("run_cell", { code: READ });
-    const [id] = textIn(await call("snapshot", { files: true })).match(/[0-9a-f]{16}/);
+    const [id] = textIn(await call("snapshot", {})).match(/[0-9a-f]{16}/);
     expect(await call("run_cell", { code: `${FIGURE}\n${TOTAL}` })).toMatchObject({
       isError: false,
       content: [{ text: "[Figure 1]\n17.5\nFiles created: total.txt" }, { type: "image" }],
@@ -99,17 +103,21 @@ test.for([[[]], [["--sandbox", "--memory", "512"]]])(
     await expect(slow).rejects.toThrow();
     expect(textIn(await call("run_cell", { code: "len(rows)" }))).toBe("3");
     await client.close();
-    await until(() => expect(readdirSync(join(root, "snapshots"))).toEqual([]));
+    expect(readdirSync(join(root, "snapshots"))).toHaveLength(1);
   },
 );
 
-test("the server does not start without the sandbox that was asked for", () => {
-  const args = [join(PACKAGE, "bin.js"), "mcp", "--root", scratch(), "--sandbox"];
+test("the server does not start without a sandbox, and names the flag", () => {
+  const args = [join(PACKAGE, "bin.js"), "mcp", "--root", scratch()];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     env: { PATH: "" },
     encoding: "utf8",
   });
-  expect([status, stdout, stderr]).toEqual([1, "", expect.stringContaining("SANDBOX_UNAVAILABLE")]);
+  expect([status, stdout, stderr]).toEqual([
+    1,
+    "",
+    expect.stringMatching(/SANDBOX_UNAVAILABLE.*--no-sandbox/),
+  ]);
 });
 
 test("no tool chooses among several runtimes, enables one or grants an install", async () => {
@@ -117,7 +125,7 @@ test("no tool chooses among several runtimes, enables one or grants an install",
   const [second, off] = [venv(join(dir, "b")), venv(join(dir, "c"))];
   await registry.enable(second);
   const seen = [];
-  const tools = createTools(session, { onResult: ({ name }) => seen.push(name) });
+  const tools = createTools(session, { sandbox: false, onResult: ({ name }) => seen.push(name) });
   const refused = async (name, input, text) => {
     const result = await tools[name].execute(input);
     expect([result.ok, textIn(result)]).toEqual([false, expect.stringContaining(text)]);
@@ -127,7 +135,11 @@ test("no tool chooses among several runtimes, enables one or grants an install",
   await refused("run_cell", { source: "1" }, "INVALID_ARGUMENT");
   await refused("use_runtime", { runtime: off }, "The user must enable");
   await tools.use_runtime.execute({ runtime: python });
-  await refused("install_packages", { packages: ["six"] }, "Ask the user");
+  await refused(
+    "install_packages",
+    { packages: ["six"] },
+    `runtime-registry authorize '${python}'`,
+  );
   await refused("restore", { id: "../x" }, "SNAPSHOT_NOT_FOUND");
   await tools.run_cell.execute({ code: "x = 1" });
   await tools.use_runtime.execute({ runtime: python });
@@ -166,9 +178,12 @@ test.for([
       [failure, "the cause"],
     ]) {
       const text = textIn(
-        await createTools(session).run_cell.execute({ code: flood + ending, language }),
+        await createTools(session, { sandbox: false }).run_cell.execute({
+          code: flood + ending,
+          language,
+        }),
       );
-      expect(Buffer.byteLength(text)).toBeLessThan(50_000);
+      expect(text.length).toBeLessThan(8_500);
       for (const part of ["first é", "left out", "é last", kept]) expect(text).toContain(part);
       for (const part of ["\x1b", "\ufffd"]) expect(text).not.toContain(part);
     }
@@ -177,7 +192,7 @@ test.for([
 
 test("the AI SDK sends a failed cell's figures, or says that it sends none", async () => {
   const { session } = await workspaceSession("bare Python");
-  const { execute, toModelOutput } = createAiSdkTools(session).run_cell;
+  const { execute, toModelOutput } = createAiSdkTools(session, { sandbox: false }).run_cell;
   const output = await execute(
     { code: "class F: _repr_png_ = lambda _: b'x'\ndisplay(F()); 1 / 0" },
     {},
@@ -227,4 +242,62 @@ test("a host wraps any call, replaces the session's methods, and refuses in its 
     ["install_packages", "python"],
     ["use_runtime", "python"],
   ]);
+});
+
+test("a call that outlasts the wait goes on, and its end is never lost", async () => {
+  const { session, cwd } = await workspaceSession("bare Python");
+  await session.run("python", "kept = 1");
+  const tools = createTools(session, { sandbox: false, waitMs: 300 });
+  const call = async (name, input = {}) => textIn(await tools[name].execute(input));
+  const { code, release } = heldCell(cwd);
+  await call("run_cell", { code });
+  await until(async () => expect(await call("wait_for_cell")).toMatch(/^begun\nStill running/));
+  expect(await call("run_cell", { code: "kept = 2" })).toMatch(/^Not done yet/);
+  release();
+  await session.run("python", "pass");
+  expect(await call("list_runtimes")).toMatch(/ended:\nbegun\nfinished.*This call:\npython/s);
+
+  await call("run_cell", { code: "while True: pass" });
+  await until(async () => expect(await call("interrupt")).toContain("was interrupted"));
+  expect(await call("wait_for_cell")).toBe("Nothing is running.");
+  expect(textOf(await session.run("python", "kept"))).toBe("1");
+});
+
+test("a key in a result is masked, even where the text is cut", async () => {
+  const { session } = await workspaceSession("bare Python");
+  const code = "print(('ghp_' + 'a1B2c3D4e5F6' * 3 + ' ') * 1000)";
+  const run = (options) =>
+    createTools(session, { sandbox: false, ...options }).run_cell.execute({ code });
+  const masked = await run();
+  expect([masked.masked, textIn(masked).includes("a1B2")]).toEqual([1000, false]);
+  expect(textIn(await run({ mask: false }))).toContain("ghp_a1B2");
+});
+
+test.for([
+  ["IPython", "import pandas as pd\npd.DataFrame({'a': [1]})['b']", "KeyError: 'b'"],
+  ["bare Python", "import json\njson.loads('{')", "JSONDecodeError: Expecting"],
+])(
+  "%s: a traceback keeps the cell's frames and the error",
+  async ([driver, code, error], context) => {
+    const { session } = await workspaceSession(driver, {}, {}, context);
+    const text = textIn(await createTools(session, { sandbox: false }).run_cell.execute({ code }));
+    for (const part of [code.split("\n")[1], error]) expect(text).toContain(part);
+    expect(text.length).toBeLessThan(400);
+  },
+);
+
+test("the first cell of an agent costs the session no variable", async ({ skip }) => {
+  skip(NO_SANDBOX !== false, NO_SANDBOX);
+  const { session, run, dir } = await workspaceSession("bare Python");
+  const ask = async (code) => textIn(await createTools(session).run_cell.execute({ code }));
+  write(join(dir, "outside/mine.py"), "class Thing: pass");
+  await run("n = 41; lazy = (each for each in [1])");
+  expect(await ask("n")).toMatch(/^SANDBOX_LOSES_STATE.*lazy/);
+  await run(
+    `next(lazy); del lazy; import sys; sys.path.append('${dir}/outside'); from mine import Thing`,
+  );
+  expect(await ask("n")).toMatch(/^SANDBOX_LOSES_STATE.*Thing/);
+  expect((await run("del Thing; sys.path.pop()")).status).toBe("ok");
+  expect([await ask("n"), session.confinement.sandbox]).toEqual(["41", true]);
+  expect(await session.snapshots()).toEqual([]);
 });

@@ -1,25 +1,31 @@
 import { type Tool, tool } from "ai";
 import type { Session } from "../sessions/session.ts";
-import { type AgentTools, createTools, type ToolOptions, type ToolResult } from "./tools/tools.ts";
+import type { ToolResult } from "./tools/tool-set.ts";
+import { type AgentTool, type AgentTools, createTools, type ToolOptions } from "./tools/tools.ts";
 
-type AiSdkTools = Record<keyof AgentTools, Tool<Record<string, unknown>, ToolResult>>;
+export type AiSdkTools<Name extends string> = Record<
+  Name,
+  Tool<Record<string, unknown>, ToolResult>
+>;
 
-export interface AiSdkToolOptions extends ToolOptions {
+export interface AiSdkOptions {
   /** Set false for a model or provider that takes no images in a tool's result. Default: true. */
   images?: boolean;
 }
 
-/** The tools for the AI SDK. Your code gets each whole result; the model gets its `content`. */
-export function createAiSdkTools(
-  session: Session,
-  { images = true, ...options }: AiSdkToolOptions = {},
-): AiSdkTools {
-  const entries = Object.values(createTools(session, options)).map(
+/** Any tools of this shape, for the AI SDK. Your code gets each whole result; the model its `content`. */
+export function toAiSdkTools<Name extends string>(
+  tools: Record<Name, AgentTool>,
+  { images = true }: AiSdkOptions = {},
+): AiSdkTools<Name> {
+  const entries = Object.values<AgentTool>(tools).map(
     ({ name, description, inputSchema, execute }) => [
       name,
       tool({
         description,
         inputSchema,
+        // OpenAI's Responses would otherwise make every optional field a required one.
+        strict: false,
         execute: (input, { abortSignal }) => execute(input, { signal: abortSignal }),
         toModelOutput({ output: { ok, content } }) {
           const text = content[0]?.type === "text" ? content[0].text : "";
@@ -39,4 +45,11 @@ export function createAiSdkTools(
     ],
   );
   return Object.fromEntries(entries);
+}
+
+export function createAiSdkTools(
+  session: Session,
+  options: ToolOptions & AiSdkOptions = {},
+): AiSdkTools<keyof AgentTools> {
+  return toAiSdkTools(createTools(session, options), options);
 }

@@ -86,7 +86,9 @@ test("a session runs there, refuses what needs this machine, and keeps no token"
   expect(await isRunning()).toBe(false);
   expect(await run("x")).toMatchObject({ code: "SANDBOX_UNAVAILABLE" });
   await session.confine({ memoryMiB: Infinity });
-  const { content } = await createTools(session).run_cell.execute({ code: "6 * 7" });
+  const { content } = await createTools(session, { sandbox: false }).run_cell.execute({
+    code: "6 * 7",
+  });
   expect(content[0].text).toMatch(/^42\n.*local files are not there/s);
   await session.close();
   expect(await jupyter.kernelIds()).toEqual([]);

@@ -6,13 +6,10 @@ import { startKernel } from "../../kernels/start-kernel.ts";
 import { openRegistry, type Registry } from "../../registry.ts";
 import type { NotebookLanguage } from "../../shapes/schemas.ts";
 import { printable } from "../text.ts";
+import type { SandboxFlags } from "./flags.ts";
 
-interface Flags {
-  sandbox?: boolean;
-  allowNetwork?: boolean;
-  allowRead?: string[];
-  allowWrite?: string[];
-  memory?: number;
+interface Flags extends SandboxFlags {
+  mask?: boolean;
   session?: string;
   root: string;
   json?: boolean;

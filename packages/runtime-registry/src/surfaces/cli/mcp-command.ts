@@ -1,38 +1,44 @@
 import { randomUUID } from "node:crypto";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Command } from "commander";
+import { version } from "../../../package.json";
+import { CLIENT_WAIT_MS } from "../tools/tool-set.ts";
+import { createTools } from "../tools/tools.ts";
 import type { Report, Request } from "./execute.ts";
-
-function mebibytes(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) >= 32) return Number(text);
-  throw new InvalidArgumentError("Expected a whole number of MiB, 32 or more.");
-}
+import { addSandboxFlags, confinementFrom } from "./flags.ts";
 
 export function addMcpOptions(command: Command): void {
-  const inSandbox = (flags: string, description: string): Option =>
-    new Option(flags, `${description} (implies --sandbox)`).implies({ sandbox: true });
   for (const option of command.options)
     if (option.long === "--workspace")
       option.description = "where cells run (default: this folder)";
-  command
-    .option("--sandbox", "run cells in bubblewrap, without the network or the home folder")
-    .addOption(inSandbox("--allow-network", "let cells reach the network"))
-    .addOption(inSandbox("--allow-read <dirs...>", "more folders that cells may read"))
-    .addOption(inSandbox("--allow-write <dirs...>", "more folders that cells may change"))
-    .option("--memory <mib>", "cap each kernel's memory", mebibytes)
+  addSandboxFlags(command)
+    .option("--no-mask", "let credentials in results reach the model")
     .option("--session <id>", "keep the chosen runtimes and the snapshots under this name");
 }
 
 export async function mcp({ registry, flags, work }: Request): Promise<Report> {
-  const { workspace: cwd = ".", sandbox, allowNetwork, allowRead, allowWrite, memory } = flags;
-  const session = registry.session(flags.session ?? `mcp-${randomUUID()}`, { cwd });
-  const confined = await session.confine({
-    sandbox: sandbox && { network: allowNetwork, readable: allowRead, writable: allowWrite },
-    memoryMiB: memory,
+  const { workspace: cwd = ".", session: id = `mcp-${randomUUID()}`, sandbox, mask, root } = flags;
+  const session = registry.session(id, { cwd });
+  const confined = await session.confine(confinementFrom(flags));
+  if (!confined.ok) {
+    const flag =
+      confined.code === "SANDBOX_UNAVAILABLE" ? " --no-sandbox runs cells without it." : "";
+    return { value: undefined, text: "", refusal: { ...confined, error: confined.error + flag } };
+  }
+  let hasReplaced = false;
+  const tools = createTools(session, {
+    sandbox,
+    mask,
+    root,
+    waitMs: CLIENT_WAIT_MS,
+    onResult({ name }) {
+      hasReplaced ||= name === "restore";
+    },
   });
-  if (!confined.ok) return { value: undefined, text: "", refusal: confined };
   const { serveMcp } = await import("../mcp.ts");
-  await serveMcp(session, work.signal);
-  await session.close({ forget: flags.session === undefined });
+  await serveMcp({ name: "runtime-registry", version, tools }, work.signal);
+  // What a restore replaced may have no other copy.
+  await session.close({ forget: flags.session === undefined && !hasReplaced });
   await registry.close();
-  return { value: undefined, text: "" };
+  const remarks = hasReplaced ? `The snapshots are kept. --session ${id} opens them.` : undefined;
+  return { value: undefined, text: "", remarks };
 }

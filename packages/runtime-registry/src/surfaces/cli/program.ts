@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { defaultName } from "../../discovery/managed-names.ts";
@@ -9,7 +9,6 @@ import type { EnvironmentResult } from "../../environments/managed.ts";
 import { RuntimeRegistryError } from "../../errors.ts";
 import { LANGUAGES } from "../../grants/catalog.ts";
 import type { ListedInterpreter } from "../../grants/grants.ts";
-import { dataDirectory, describeMachine, xdgData } from "../../machine/machine.ts";
 import {
   changesText,
   packagesText,
@@ -20,6 +19,7 @@ import {
   stateOf,
 } from "../text.ts";
 import { execute, type Report, type Request } from "./execute.ts";
+import { rootOption } from "./flags.ts";
 import { addMcpOptions, mcp } from "./mcp-command.ts";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -42,12 +42,6 @@ const outcome = (result: EnvironmentResult | InstallResult, text: string): Repor
 const finished = (result: EnvironmentResult): Report =>
   outcome(result, result.ok ? result.runtimeId : "");
 
-/** On macOS too: "Application Support" has a space, which conda's R cannot live with. */
-function defaultRoot(): string {
-  const machine = describeMachine();
-  return join((machine.windows ? dataDirectory : xdgData)(machine), "runtime-registry");
-}
-
 export function createProgram(): Command {
   const program = new Command("runtime-registry")
     .description(
@@ -61,13 +55,10 @@ export function createProgram(): Command {
     summary: string,
     action: (request: Request) => Promise<Report>,
   ): Command {
-    const root = new Option("--root <dir>", "where state and managed environments live")
-      .env("RUNTIME_REGISTRY_ROOT")
-      .default(defaultRoot());
     const subcommand = program
       .command(usage)
       .description(summary)
-      .addOption(root)
+      .addOption(rootOption())
       .option("--json", "print JSON");
     return subcommand.action(() => execute(subcommand, action));
   }

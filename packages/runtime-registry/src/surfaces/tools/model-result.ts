@@ -1,28 +1,33 @@
-import { stripVTControlCharacters } from "node:util";
 import { isRemote } from "../../discovery/remote/address.ts";
 import { isCutNotice } from "../../kernels/output-budget.ts";
 import type { RunResult } from "../../sessions/session.ts";
-import type { JupyterOutput, MimeBundle } from "../../shapes/jupyter.ts";
+import type { JupyterOutput } from "../../shapes/jupyter.ts";
 import type { RuntimeRegistryErrorCode } from "../../shapes/schemas.ts";
+import { bundleText, outputText, plain } from "./output-text.ts";
+
+type Image = { type: "image"; data: string; mimeType: string };
 
 /** What a model is shown. The content has MCP's shape, and starts with its one text. */
 export interface ModelResult {
   ok: boolean;
-  content: ({ type: "text"; text: string } | { type: "image"; data: string; mimeType: string })[];
+  content: ({ type: "text"; text: string } | Image)[];
 }
 
-const MAX_TEXT_BYTES = 48_000;
+/** Each result is paid for again with every later call. */
+const OUTPUT_LENGTH = 8000;
 /** The final value or the error gets this much, however much was printed before it. */
-const ENDING_BYTES = 16_000;
-const FILE_LIST_BYTES = 600;
+const ENDING_LENGTH = 3000;
+const TEXT_LENGTH = 48_000;
+const FILE_LIST_LENGTH = 600;
 const MAX_IMAGES = 6;
 /** In base64. Providers refuse an image of more than 5 MB. */
 const MAX_IMAGE_LENGTH = 4_000_000;
 
 const ADVICE: Partial<Record<RuntimeRegistryErrorCode, string>> = {
-  RUNTIME_NOT_ENABLED: "Only the user can enable a runtime.",
-  INSTALL_NOT_AUTHORIZED: "Ask the user to allow installs into this runtime, or to install it.",
-  SANDBOX_UNAVAILABLE: "Only the user can put that right.",
+  RUNTIME_NOT_CHOSEN: "Call use_runtime.",
+  SANDBOX_UNAVAILABLE:
+    "Only the user can let cells run without it: with --no-sandbox, or the option `sandbox: false`.",
+  SANDBOX_LOSES_STATE: "Ask the user to delete those variables, or to restart the kernel.",
 };
 
 const ENDINGS: Partial<Record<RunResult["status"], string>> = {
@@ -34,91 +39,85 @@ const ENDINGS: Partial<Record<RunResult["status"], string>> = {
 };
 
 /** Keeps the start and the end. */
-function shorten(text: string, maxBytes: number): string {
-  const bytes = Buffer.from(text);
-  if (bytes.length <= maxBytes) return text;
-  const half = Math.floor(maxBytes / 2);
-  const start = bytes.toString("utf8", 0, half).replace(/\ufffd$/, "");
-  const end = bytes.toString("utf8", bytes.length - half).replace(/^\ufffd+/, "");
-  return `${start}\n[... ${bytes.length - 2 * half} bytes left out ...]\n${end}`;
+export function shorten(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  const half = Math.floor(maxLength / 2);
+  const gap = `\n[... ${text.length - 2 * half} characters left out ...]\n`;
+  return (text.slice(0, half) + gap + text.slice(text.length - half)).toWellFormed();
 }
 
-/** As a terminal would leave it: without colours, and with a progress bar's last state alone. */
-function plain(text: string): string {
-  const lines = stripVTControlCharacters(text).split("\n");
-  return lines
-    .map((line) => line.split("\r").findLast(Boolean) ?? "")
-    .join("\n")
-    .trimEnd();
+export function withText<Result extends ModelResult>(
+  result: Result,
+  change: (text: string) => string,
+): Result {
+  const content = result.content.map((part) =>
+    part.type === "text" ? { ...part, text: change(part.text) } : part,
+  );
+  return { ...result, content };
 }
 
 export function textResult(text: string, ok = true): ModelResult {
-  return { ok, content: [{ type: "text", text: shorten(plain(text), MAX_TEXT_BYTES) }] };
+  return { ok, content: [{ type: "text", text: shorten(plain(text), TEXT_LENGTH) }] };
 }
 
 export function refusalResult(
   { code, error }: { code: string; error: string },
-  log = "",
+  advice = ADVICE[code as RuntimeRegistryErrorCode],
 ): ModelResult {
-  const advice = ADVICE[code as RuntimeRegistryErrorCode];
-  return textResult([`${code}: ${error}`, advice, log].filter(Boolean).join("\n"), false);
+  return textResult([`${code}: ${error}`, advice].filter(Boolean).join("\n"), false);
 }
 
-export function toModelResult(result: RunResult, files = result.files): ModelResult {
-  if (result.status === "refused") return refusalResult(result);
-  const images: ModelResult["content"] = [];
+/** Outputs as one short text, and the figures that it names. */
+export function outputsResult(outputs: readonly JupyterOutput[]): {
+  text: string;
+  images: Image[];
+} {
+  const images: Image[] = [];
+  const imageTypeOf = (output: JupyterOutput): string | undefined =>
+    ["image/png", "image/jpeg"].find((type) => "data" in output && output.data[type]);
+  const texts = outputs.map((output) => {
+    const mimeType = imageTypeOf(output);
+    if (!mimeType || !("data" in output)) return outputText(output, { brief: true });
+    const data = String(output.data[mimeType]).replace(/\s/g, "");
+    if (data.length > MAX_IMAGE_LENGTH) return "[A figure is too large to show.]";
+    if (images.length === MAX_IMAGES)
+      return `[A figure is left out: ${MAX_IMAGES} are shown for a cell.]`;
+    return `[Figure ${images.push({ type: "image", data, mimeType })}]`;
+  });
 
-  function textOfBundle(data: MimeBundle): string {
-    const mimeType = ["image/png", "image/jpeg"].find((type) => typeof data[type] === "string");
-    if (mimeType) {
-      const image = String(data[mimeType]).replace(/\s/g, "");
-      if (image.length > MAX_IMAGE_LENGTH) return "[A figure is too large to show.]";
-      if (images.length === MAX_IMAGES)
-        return `[A figure is left out: ${MAX_IMAGES} are shown for a cell.]`;
-      return `[Figure ${images.push({ type: "image", data: image, mimeType })}]`;
-    }
-    const text = data["text/plain"];
-    if (typeof text === "string" && !/^<IPython\.\S+ object>$/.test(text)) return text;
-    const rich = data["text/markdown"] ?? data["text/latex"] ?? data["text/html"];
-    return String(rich ?? `[An output that cannot be shown: ${Object.keys(data).join(", ")}]`);
-  }
-
-  function textOf(output: JupyterOutput): string {
-    if (output.output_type === "stream") return output.text;
-    if (output.output_type !== "error") return textOfBundle(output.data);
-    const traceback = plain(output.traceback.join("\n"));
-    return traceback.includes(plain(output.evalue)) && traceback
-      ? traceback
-      : `${traceback}\n${output.ename}: ${output.evalue}`;
-  }
-
-  const outputs = result.jupyterOutputs;
-  const texts = [...outputs.map(textOf), ...(result.pages ?? []).map(textOfBundle)].map(plain);
-  const isText = (output: JupyterOutput): boolean =>
-    !("data" in output && (output.data["image/png"] || isCutNotice(output)));
   const last = (kind: JupyterOutput["output_type"]): number =>
-    outputs.findLastIndex((output) => output.output_type === kind && isText(output));
+    outputs.findLastIndex(
+      (each) => each.output_type === kind && !imageTypeOf(each) && !isCutNotice(each),
+    );
   // R's final value is a display.
   const ending =
-    [result.ok ? -1 : last("error"), last("execute_result"), last("display_data")].find(
-      (at) => at !== -1,
-    ) ?? texts.length;
+    [last("error"), last("execute_result"), last("display_data")].find((at) => at !== -1) ??
+    texts.length;
   const [before = "", final = "", after = ""] = [
     texts.slice(0, ending),
     texts.slice(ending, ending + 1),
     texts.slice(ending + 1),
   ].map((some) => some.filter(Boolean).join("\n"));
-  const size = Buffer.byteLength;
   const forFinal = Math.min(
-    size(final),
-    Math.max(ENDING_BYTES, MAX_TEXT_BYTES - size(before + after)),
+    final.length,
+    Math.max(ENDING_LENGTH, OUTPUT_LENGTH - (before + after).length),
   );
-  const room = MAX_TEXT_BYTES - forFinal;
-  const forAfter = Math.min(size(after), Math.max(room / 2, room - size(before)));
-  const lines = [
+  const room = OUTPUT_LENGTH - forFinal;
+  const forAfter = Math.min(after.length, Math.max(room / 2, room - before.length));
+  const parts = [
     shorten(before, room - forAfter),
     shorten(final, forFinal),
     shorten(after, forAfter),
+  ];
+  return { text: parts.filter(Boolean).join("\n"), images };
+}
+
+export function toModelResult(result: RunResult, files = result.files): ModelResult {
+  if (result.status === "refused") return refusalResult(result);
+  const { text, images } = outputsResult(result.jupyterOutputs);
+  const lines = [
+    text,
+    ...(result.pages ?? []).map((page) => shorten(plain(bundleText(page)), OUTPUT_LENGTH)),
     result.outcomeUnknown
       ? "Check what the cell did before you run it again."
       : ENDINGS[result.status],
@@ -133,9 +132,9 @@ export function toModelResult(result: RunResult, files = result.files): ModelRes
       "[It runs on a server. The user's local files are not there, and changed files are not reported.]",
     ...Object.entries(files ?? {}).map(
       ([change, names]: [string, string[]]) =>
-        names.length > 0 && `Files ${change}: ${shorten(names.join(", "), FILE_LIST_BYTES)}`,
+        names.length > 0 && `Files ${change}: ${shorten(names.join(", "), FILE_LIST_LENGTH)}`,
     ),
   ];
-  const text = lines.filter(Boolean).join("\n") || "[No output]";
-  return { ok: result.ok, content: [{ type: "text", text }, ...images] };
+  const whole = lines.filter(Boolean).join("\n") || "[No output]";
+  return { ok: result.ok, content: [{ type: "text", text: whole }, ...images] };
 }
