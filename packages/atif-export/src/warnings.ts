@@ -6,6 +6,8 @@ export type WarningCode =
   | "arguments_unreadable"
   | "call_id_renamed"
   | "usage_adjusted"
+  | "usage_missing"
+  | "number_replaced"
   | "message_claimed_twice"
   | "record_skipped"
   | "placeholder_step"

@@ -129,7 +129,10 @@ function readBlock(block: JsonObject, context: Context): ContentPart | undefined
     case "file":
     case "input_file":
     case "document": {
-      const data = block.data ?? block.url ?? block.uri;
+      // The AI SDK 7 wraps a file's bytes, address or text in an object.
+      const wrapped = asObject(block.data);
+      if (wrapped.type === "text") return textIn(wrapped.text);
+      const data = wrapped.data ?? wrapped.url ?? block.data ?? block.url ?? block.uri;
       if (data && (mediaType || block.type === "image-url")) {
         return attachment(mediaType, data, block.filename, context);
       }

@@ -75,7 +75,7 @@ function withTotals(trajectory: Trajectory): Trajectory {
         ? Math.max(stated.total_cost_usd, sums.costUsd ?? 0)
         : sums.costUsd,
       total_steps: trajectory.steps.length,
-      extra: isCostIncomplete ? { cost_incomplete: true } : undefined,
+      extra: isCostIncomplete ? { ...stated.extra, cost_incomplete: true } : stated.extra,
     }),
     subagent_trajectories: trajectory.subagent_trajectories?.map(withTotals),
   });

@@ -178,3 +178,16 @@ test("arguments keep their spelling in a line that has no role", async () => {
   const line = '{"type":"mcp_call","id":"c","name":"f","arguments":{"b":1.0,"1":2},"output":"ok"}';
   expect((await imported([line])).text).toContain('"arguments":{"b":1.0,"1":2}');
 });
+
+test.each(["§", "[§]", "[\n§\n]"])(
+  "Python's NaN and Infinity are null, with a warning: %j",
+  async (form) => {
+    const call =
+      '{"type":"tool_use","id":"c","name":"f","input":{"a":[NaN,-Infinity],"b":"\\"NaN"}}';
+    const { steps, warnings } = await imported([
+      form.replace("§", `{"role":"assistant","content":[${call}]}`),
+    ]);
+    expect(steps[0]?.tool_calls?.[0]?.arguments).toEqual({ a: [null, null], b: '"NaN' });
+    expect(warnings).toMatchObject([{ code: "number_replaced" }]);
+  },
+);

@@ -30,8 +30,14 @@ export const isWholeConversation = (value: unknown): boolean =>
   Array.isArray(value) ||
   (isObject(value) && (Array.isArray(value.messages) || Array.isArray(value.history)));
 
+function warnOfNonFinite({ hadNonFinite }: LogRecord, context: Context): void {
+  if (hadNonFinite) context.warn("number_replaced", "JSON has no NaN or Infinity; wrote null.");
+}
+
 /** The record as an object, or `undefined` after a warning. */
-export function objectIn({ value, broken }: LogRecord, context: Context): JsonObject | undefined {
+export function objectIn(record: LogRecord, context: Context): JsonObject | undefined {
+  const { value, broken } = record;
+  warnOfNonFinite(record, context);
   if (isObject(value)) return value;
   if (broken === undefined) context.warnUnknown("record", value);
   else {
@@ -67,6 +73,7 @@ export class LogReader {
     this.#isBlank = false;
     if (!Array.isArray(value)) this.#addItem(record);
     else {
+      warnOfNonFinite(record, this.#builder.context);
       if (!value.some(isWholeConversation)) this.#conversations++;
       for (const [index, item] of value.entries()) this.#addItem({ value: item, line: index + 1 });
     }

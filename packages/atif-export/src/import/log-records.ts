@@ -10,6 +10,8 @@ export interface LogRecord {
   line: number;
   /** The text of a line that is not JSON. */
   broken?: string;
+  /** Whether it had `NaN` or `Infinity`, which Python writes and JSON lacks. They are `null` now. */
+  hadNonFinite?: boolean;
 }
 
 /** Whether a value has no rounded integer, no lone surrogate and no deep nesting. Runs on every line. */
@@ -26,6 +28,17 @@ function isOrdinary(value: unknown, levelsLeft: number): boolean {
   return true;
 }
 
+const ESCAPE_QUOTE_OR_NON_FINITE = /\\.|"|NaN|-?Infinity/g;
+
+function withoutNonFinite(text: string): string {
+  if (!/NaN|Infinity/.test(text)) return text;
+  let inString = false;
+  return text.replace(ESCAPE_QUOTE_OR_NON_FINITE, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token === '"' || token[0] === "\\" ? token : "null";
+  });
+}
+
 function parseLine(text: string, line: number): LogRecord {
   try {
     const value: unknown = JSON.parse(text);
@@ -35,8 +48,12 @@ function parseLine(text: string, line: number): LogRecord {
     const needsCare = !isSpeltPlainly || !isOrdinary(value, MAX_DEPTH);
     return { value: needsCare ? toJsonData(keepSpelling(value, text)) : value, line };
   } catch (cause) {
-    if (!(cause instanceof AtifExportError)) return { value: undefined, line, broken: text };
-    throw new AtifExportError(cause.code, `Line ${line}: ${cause.message}`, { cause });
+    if (cause instanceof AtifExportError)
+      throw new AtifExportError(cause.code, `Line ${line}: ${cause.message}`, { cause });
+    const mended = withoutNonFinite(text);
+    if (mended === text) return { value: undefined, line, broken: text };
+    const record = parseLine(mended, line);
+    return { ...record, hadNonFinite: record.broken === undefined };
   }
 }
 
@@ -74,5 +91,7 @@ export async function* readRecords(source: TextSource): AsyncGenerator<LogRecord
     yield batch;
   }
   if (!document) return;
-  yield [{ value: toJsonData(parseOrThrow(document.text, parseExact)), line: document.first.line }];
+  const text = withoutNonFinite(document.text);
+  const value = toJsonData(parseOrThrow(text, parseExact));
+  yield [{ value, line: document.first.line, hadNonFinite: text !== document.text }];
 }

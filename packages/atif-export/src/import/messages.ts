@@ -2,12 +2,14 @@
 import * as z from "zod";
 import { AtifExportError } from "../errors.ts";
 import { toJsonData } from "../json/exact.ts";
+import type { JsonObject } from "../json/value.ts";
 import { parseInput } from "../parse-input.ts";
 import { Builder } from "./builder.ts";
 import { Context, importOptionsSchema } from "./context.ts";
-import { asObject } from "./fields.ts";
+import { asObject, asObjects } from "./fields.ts";
 import { finish } from "./finish.ts";
 import { toPlainMessage, toPlainStep } from "./formats/ai-sdk-objects.ts";
+import { withEarlierUsage } from "./formats/ai-sdk-turns.ts";
 import { roleOf } from "./formats/chat.ts";
 import type { ImportResult } from "./import.ts";
 import { IMPORTERS } from "./importers.ts";
@@ -91,33 +93,65 @@ export function importAiSdkMessages(
   return importMessages("ai-sdk", messages, options);
 }
 
-/** Imports what the AI SDK's `generateText` or `streamText` returned, with each step's usage. */
-export async function importAiSdkResult(
-  result: { steps: readonly object[] | PromiseLike<readonly object[]>; consumeStream?(): unknown },
-  options: ImportAiSdkOptions = {},
-): Promise<ImportResult> {
-  const { system, prompt, messages, ...shared } = parseInput(
-    resultOptionsSchema,
-    options,
-    "invalid_options",
-  );
+/** What `generateText` or `streamText` returned. */
+export interface AiSdkResult {
+  steps: readonly object[] | PromiseLike<readonly object[]>;
+  consumeStream?(): unknown;
+}
+
+async function stepsOf(result: AiSdkResult): Promise<JsonObject[]> {
   // Before version 5, a stream that nobody reads never ends.
   await result?.consumeStream?.();
-  const { steps } = parseInput(
-    z.object({ steps: z.array(object) }),
-    { steps: await result?.steps },
-    "invalid_records",
+  const schema = z.object({ steps: z.array(object) });
+  return parseInput(schema, { steps: await result?.steps }, "invalid_records").steps.map(
+    toPlainStep,
   );
-  const asMessages = (role: string, given: unknown): unknown[] =>
-    typeof given === "string" ? [{ role, content: given }] : [given ?? []].flat();
-  const request = [
-    ...asMessages("system", system),
-    ...asMessages("user", prompt),
-    ...(messages ?? []),
-  ];
+}
+
+/** From version 7, the results of calls that were approved since the last request are in no step. */
+async function approvedResults(result: AiSdkResult): Promise<JsonObject[]> {
+  const [first] = asObjects(await asObject(result).responseMessages);
+  return first?.role === "tool" ? [toPlainMessage(first)] : [];
+}
+
+/**
+ * Imports what the AI SDK returned, with each step's usage and each result as the model saw it.
+ * For a conversation, pass every turn's result in order, and the options of the last call.
+ */
+export async function importAiSdkResult(
+  results: AiSdkResult | readonly AiSdkResult[],
+  options: ImportAiSdkOptions = {},
+): Promise<ImportResult> {
+  const {
+    system,
+    prompt,
+    messages = [],
+    ...shared
+  } = parseInput(resultOptionsSchema, options, "invalid_options");
+  const turns = [results].flat();
+  const last = turns.pop() as AiSdkResult;
+  const steps = await stepsOf(last);
+  const asMessages = (role: string, given: unknown): JsonObject[] =>
+    (typeof given === "string" ? [{ role, content: given }] : [given ?? []].flat()).map(
+      toPlainMessage,
+    );
+  const history = withEarlierUsage(
+    [
+      ...asMessages("user", prompt),
+      ...asMessages("user", messages),
+      ...(await approvedResults(last)),
+    ],
+    (await Promise.all(turns.map(stepsOf))).flat(),
+  );
   const builder = new Builder(new Context(shared));
-  IMPORTERS["ai-sdk"]
-    .read(builder)
-    .add(toJsonData({ messages: request.map(toPlainMessage), steps: steps.map(toPlainStep) }));
+  const reader = IMPORTERS["ai-sdk"].read(builder);
+  reader.add(toJsonData({ messages: asMessages("system", system), steps: history.dropped }));
+  reader.add(toJsonData({ messages: history.messages, steps }));
+  if (history.messages.some(({ role, usage }) => role === "assistant" && !usage)) {
+    builder.header.totals = { extra: { usage_incomplete: true } };
+    const message =
+      "The totals leave out earlier replies. Pass the results of all turns, as an array.";
+    builder.context.warn("usage_missing", message);
+  }
   return { ...finish(builder, "ai-sdk"), format: "ai-sdk" };
 }

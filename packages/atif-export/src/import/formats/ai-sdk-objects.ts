@@ -7,6 +7,10 @@ function toText(data: unknown): unknown {
   return btoa(Array.from(new Uint8Array(data), (byte) => String.fromCharCode(byte)).join(""));
 }
 
+/** From version 7, a file's data may be wrapped as `{ type: "data", data }`. */
+const toPlainData = (data: unknown): unknown =>
+  asObject(data).type === "data" ? toText(asObject(data).data) : toText(data);
+
 function toPlainFile(file: unknown): JsonObject {
   const { mediaType, mimeType, base64 } = asObject(file);
   return { type: "file", mediaType: mediaType ?? mimeType, data: base64 };
@@ -14,8 +18,11 @@ function toPlainFile(file: unknown): JsonObject {
 
 function toPlainPart(part: JsonObject): JsonObject {
   if (part.type === "file" && part.file) return toPlainFile(part.file);
+  const output = asObject(part.output);
+  if (output.type === "content" && Array.isArray(output.value))
+    return { ...part, output: { ...output, value: asObjects(output.value).map(toPlainPart) } };
   if (part.type !== "file" && part.type !== "image") return part;
-  return { ...part, image: toText(part.image), data: toText(part.data) };
+  return { ...part, image: toPlainData(part.image), data: toPlainData(part.data) };
 }
 
 export function toPlainMessage(value: unknown): JsonObject {
@@ -23,6 +30,26 @@ export function toPlainMessage(value: unknown): JsonObject {
   return Array.isArray(message.content)
     ? { ...message, content: asObjects(message.content).map(toPlainPart) }
     : message;
+}
+
+/**
+ * A step's parts, each result with the output that the model was sent: a tool's `toModelOutput`
+ * decides that, and it is only in the response's messages.
+ */
+export function partsAsSeen({ content, response }: JsonObject): JsonObject[] {
+  // Before version 7 the messages of earlier steps come first.
+  const messages = asObjects(asArray(asObject(response).messages).slice(-2));
+  const sent = messages
+    .slice(messages.at(-1)?.role === "tool" ? 0 : -1)
+    .flatMap((message) => asObjects(message.content))
+    .filter(({ type }) => type === "tool-result");
+  return asObjects(content).map((part) => {
+    const index =
+      part.type === "tool-result" && !part.isAsSeen
+        ? sent.findIndex(({ toolCallId }) => toolCallId === part.toolCallId)
+        : -1;
+    return index < 0 ? part : { ...sent.splice(index, 1)[0], isAsSeen: true };
+  });
 }
 
 /** Leaves out the request and response bodies, which repeat the whole conversation at every step. */
@@ -34,11 +61,11 @@ export function toPlainStep(value: unknown): JsonObject {
   const response = {
     modelId,
     timestamp,
-    messages: stepNumber === 0 && first.role === "tool" ? [first] : [],
+    messages: stepNumber === 0 && first.role === "tool" ? [toPlainMessage(first)] : [],
   };
   const common = { usage, finishReason, providerMetadata, stepNumber, response };
   if (Array.isArray(step.content))
-    return { ...common, content: asObjects(step.content).map(toPlainPart) };
+    return { ...common, content: partsAsSeen(step).map(toPlainPart) };
   const { text, reasoning, toolCalls, toolResults } = step;
   return {
     ...common,

@@ -135,3 +135,45 @@ test("an image given as bytes reaches the media sink", () => {
   });
   expect(saved).toEqual([[104, 105]]);
 });
+
+test.each([generateText, streamText])("records what toModelOutput sent: %#", async (run) => {
+  const settings = request();
+  const value = [
+    { type: "text", text: "A chart." },
+    { type: "image-data", data: "aGk=", mediaType: "image/png" },
+  ];
+  settings.tools.look.toModelOutput = () => ({ type: "content", value });
+  const result = await run(settings);
+  const saved = [];
+  const saveMedia = ({ bytes }) => `${saved.push([...bytes])}.png`;
+  const expected = [{ content: [{ text: "A chart." }, { source: { path: "1.png" } }] }, results[1]];
+  const { trajectory } = await importAiSdkResult(result, { saveMedia });
+  expect(trajectory.steps[0]?.observation?.results).toMatchObject(expected);
+  expect(saved).toEqual([[104, 105]]);
+  const { steps } = await imported([{ steps: await result.steps }]);
+  expect(steps[0]?.observation?.results[0]?.content).toBe("A chart.\n[image/png omitted]");
+});
+
+test("turns add up, also when the history was trimmed, and a partial total says so", async () => {
+  const first = await generateText(request());
+  const ask = (content: string) => ({ role: "user", content });
+  const messages = [ask("Look."), ...first.response.messages, ask("Again.")];
+  const second = await generateText({ ...request(), prompt: undefined, messages });
+  const whole = await importAiSdkResult([first, second], { messages });
+  expect(whole.trajectory.steps.map((step) => step.model_name ?? step.message)).toEqual([
+    "Look.",
+    "m",
+    "m",
+    "Again.",
+    "m",
+    "m",
+  ]);
+  const trimmed = await importAiSdkResult([first, second], { messages: messages.slice(-2) });
+  for (const { trajectory } of [whole, trimmed]) {
+    expect(trajectory.final_metrics).toMatchObject({ total_prompt_tokens: 400 });
+    expect(trajectory.final_metrics?.extra).toBeUndefined();
+  }
+  const partial = await importAiSdkResult(second, { messages });
+  expect(partial.trajectory.final_metrics?.extra).toEqual({ usage_incomplete: true });
+  expect(partial.warnings.map(({ code }) => code)).toContain("usage_missing");
+});

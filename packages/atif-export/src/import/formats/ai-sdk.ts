@@ -1,4 +1,4 @@
-/** Vercel's AI SDK, versions 4 to 6: model messages, UI messages, and the steps of a result. */
+/** Vercel's AI SDK, versions 4 to 7: model messages, UI messages, and the steps of a result. */
 import { memberAsText } from "../../json/exact.ts";
 import { isObject, type JsonObject } from "../../json/value.ts";
 import type { Warn } from "../../warnings.ts";
@@ -15,6 +15,7 @@ import {
 } from "../fields.ts";
 import type { Format } from "../importer.ts";
 import { type Counts, statesCounts } from "../usage.ts";
+import { partsAsSeen } from "./ai-sdk-objects.ts";
 import { hasBody, readChat, someMessage, warnOfForeign } from "./chat.ts";
 
 const OWN_PARTS = kinds("tool-call tool-result reasoning");
@@ -105,7 +106,8 @@ function addPart(builder: Builder, step: OpenStep, item: unknown, isRaw = false)
     addInvocation(builder, step, part);
   else if (isAgent && type === "tool-call")
     builder.addCall(step, part.toolCallId, part.toolName, part.input ?? part.args);
-  else if (type === "tool-result" || type === "tool-error") addResultPart(builder, part, isRaw);
+  else if (type === "tool-result" || type === "tool-error")
+    addResultPart(builder, part, isRaw && !part.isAsSeen);
   else builder.addContent(step, item);
 }
 
@@ -139,7 +141,7 @@ function addMessage(builder: Builder, message: JsonObject): void {
       else if (!QUIET_PARTS.has(part.type)) builder.context.warnUnknown("content block", part.type);
     }
   } else if (role === "assistant") {
-    let step = builder.addModelCall(time, undefined, countsOf(message, builder.context.warn));
+    let step = builder.addModelCall(time, message.modelId, countsOf(message, builder.context.warn));
     if (isObject(message.metadata)) step.extra = { metadata: message.metadata };
     for (const part of parts) {
       const hasOutput = step.parts.length + step.reasoning.length + step.calls.length > 0;
@@ -161,7 +163,7 @@ function addResultStep(builder: Builder, result: JsonObject): void {
   if (result.stepNumber === 0 && first?.role === "tool") addMessage(builder, first);
   const step = builder.addModelCall(timestamp, modelId, countsOf(result, builder.context.warn));
   const parts = Array.isArray(result.content)
-    ? result.content
+    ? partsAsSeen(result)
     : [
         { type: "reasoning", text: result.reasoning },
         result.text,
