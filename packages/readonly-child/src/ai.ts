@@ -22,8 +22,8 @@ export function createAiSdkTool({
     execute: async (input, { abortSignal }) =>
       (await runReadOnlyChild({ ...options, task: input?.task, signal: abortSignal })).structured,
     toModelOutput: ({ output }) => ({
-      type: output.success ? "text" : "error-text",
-      value: output.summary,
+      type: output.ok ? "text" : "error-text",
+      value: output.prose,
     }),
   });
 }

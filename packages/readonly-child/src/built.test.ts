@@ -58,7 +58,7 @@ describe("the command", () => {
       ["Count", "--json", "--cap", "4", "--no-stream"],
     );
     expect(JSON.parse(stdout)).toMatchObject({
-      success: true,
+      ok: true,
       prose: "0123",
       structured: { bytesTotal: 10 },
     });

@@ -22,6 +22,7 @@ interface Flags {
   schema?: string;
   timeout?: number;
   stream: boolean;
+  mask: boolean;
   verbose?: boolean;
   json?: boolean;
 }
@@ -76,6 +77,7 @@ async function main(taskArgument: string, flags: Flags): Promise<void> {
     // Not OPENAI_API_KEY, which must not go to whatever server a URL names.
     model: baseURL === undefined ? id : { baseURL, id, apiKey: process.env.READONLY_CHILD_API_KEY },
     stream: flags.stream,
+    mask: flags.mask,
     modelVisibleCap: flags.cap,
     deny: [...DEFAULT_DENY, ...(flags.deny ?? [])],
     scratchDir: flags.scratchDir,
@@ -91,11 +93,12 @@ async function main(taskArgument: string, flags: Flags): Promise<void> {
   });
   spinner?.stop();
 
-  const { code, error, partialPath } = handoff.structured;
+  const { code, error, partialPath, unsaved, truncated } = handoff.structured;
   if (flags.json) console.log(JSON.stringify(handoff, undefined, 2));
-  else if (handoff.success)
-    console.log(process.stdout.isTTY ? printable(handoff.prose) : handoff.prose);
-  if (!handoff.success)
+  else if (handoff.ok) console.log(process.stdout.isTTY ? printable(handoff.prose) : handoff.prose);
+  if (unsaved) console.error(printable(`readonly-child: ${unsaved.reason}`));
+  if (unsaved && truncated && !flags.json) console.error(printable(unsaved.answer));
+  if (!handoff.ok)
     fail(code, partialPath ? `${error} The partial answer is in ${partialPath}` : error);
 }
 
@@ -120,7 +123,7 @@ new Command("readonly-child")
   .option("--cap <bytes>", "the most bytes of the answer to print (default: 51200)", wholeNumber)
   .option(
     "--deny <glob>",
-    "hide these files too; may be repeated",
+    "hide these files too, or allow them with !GLOB; may be repeated",
     (glob, globs: string[] = []) => [...globs, glob],
   )
   .option("--scratch-dir <dir>", "where to save the whole answer (default: in the temp directory)")
@@ -137,6 +140,7 @@ new Command("readonly-child")
   )
   .option("--schema <file>", "a JSON Schema; with --json, the hand-off has a value that fits it")
   .option("--timeout <seconds>", "time for the whole run (default: 600)", wholeNumber)
+  .option("--no-mask", "let the model see credentials")
   .option("--no-stream", "for a server that cannot stream its replies")
   .option("--verbose", "list each turn and tool call on stderr")
   .option("--json", "print the whole hand-off as JSON")

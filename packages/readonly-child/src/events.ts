@@ -27,6 +27,7 @@ export interface Progress {
   /** Model turns. */
   steps: number;
   toolCalls: number;
+  masked: number;
   limitReached?: BudgetName;
   /** The text of the latest turn, complete or not. */
   latestText: string;
@@ -34,5 +35,5 @@ export interface Progress {
 
 export function noProgress(): Progress {
   const usage = { inputTokens: 0, outputTokens: 0, cachedInputTokens: 0, estimated: false };
-  return { usage, steps: 0, toolCalls: 0, latestText: "" };
+  return { usage, steps: 0, toolCalls: 0, masked: 0, latestText: "" };
 }

@@ -5,17 +5,18 @@ import type { BudgetName, ChildUsage, Progress } from "./events.ts";
 
 /** Plain JSON for the parent's code, with no transcript or tool output. */
 export interface ChildStructured<Value = unknown> {
-  /** The same as `success`. */
   ok: boolean;
-  success: boolean;
-  /** The same text as `prose`. */
-  summary: string;
+  /** For the parent model: never more than `modelVisibleCap` bytes. */
+  prose: string;
+  /** The absolute path of the whole answer, or `null` if none was saved. */
   scratchPath: string | null;
+  /** If the answer could not be saved: why not, and all of it. */
+  unsaved?: { reason: string; answer: string };
   /** The size of the whole answer, and of the part that `prose` shows. */
   bytesTotal: number;
   bytesShown: number;
   truncated: boolean;
-  /** Of the scratch file. On success only. */
+  /** Of the scratch file. */
   sha256?: string;
   /** Each `path:line` in the whole answer. */
   citations: Citation[];
@@ -28,23 +29,18 @@ export interface ChildStructured<Value = unknown> {
   /** Model turns. */
   steps: number;
   toolCalls: number;
+  /** How many credentials were masked in the task and in the tools' results. */
+  masked: number;
   /** The budget that made the child wrap up early, if one did. */
   limitReached?: BudgetName;
   /** Where the unfinished answer of a failed child was saved, if there was one. */
   partialPath?: string;
 }
 
-export interface ChildHandoff<Value = unknown> {
-  /** The same as `success`. */
-  ok: boolean;
-  success: boolean;
-  /** For the parent model: never more than `modelVisibleCap` bytes. */
-  prose: string;
+/** `structured`, with the fields that most callers need at hand. */
+export interface ChildHandoff<Value = unknown>
+  extends Pick<ChildStructured<Value>, "ok" | "prose" | "value" | "scratchPath"> {
   structured: ChildStructured<Value>;
-  /** The same as `structured.value`. */
-  value?: Value;
-  /** The absolute path of the whole answer, or `null` on failure. */
-  scratchPath: string | null;
 }
 
 export interface Failure {
@@ -55,21 +51,20 @@ export interface Failure {
 }
 
 function toHandoff(
-  outcome: Omit<ChildStructured, keyof Progress | "ok">,
-  { usage, steps, toolCalls, limitReached }: Progress,
+  outcome: Omit<ChildStructured, keyof Progress>,
+  { usage, steps, toolCalls, masked, limitReached }: Progress,
 ): ChildHandoff {
   const structured = {
-    ok: outcome.success,
     ...outcome,
     usage: { ...usage },
     steps,
     toolCalls,
+    masked,
     ...(limitReached && { limitReached }),
   };
   return {
-    ok: outcome.success,
-    success: outcome.success,
-    prose: outcome.summary,
+    ok: outcome.ok,
+    prose: outcome.prose,
     structured,
     scratchPath: outcome.scratchPath,
     ...("value" in outcome && { value: outcome.value }),
@@ -99,7 +94,7 @@ function unverifiedNotice(citations: readonly Citation[], cap: number): string {
 
 export function successHandoff(
   { text, ...findings }: Answer,
-  saved: { path: string; sha256: string },
+  saved: Pick<ChildStructured, "scratchPath" | "sha256" | "unsaved">,
   cap: number,
   progress: Progress,
 ): ChildHandoff {
@@ -109,14 +104,17 @@ export function successHandoff(
     : "";
   const room = cap - firstLine.length;
   const lastLine = unverifiedNotice(findings.citations, room);
-  const { shown, ...sizes } = capForModel(text, room - Buffer.byteLength(lastLine), saved.path);
+  const { shown, ...sizes } = capForModel(
+    text,
+    room - Buffer.byteLength(lastLine),
+    saved.scratchPath,
+  );
   return toHandoff(
     {
-      success: true,
-      summary: firstLine + shown + lastLine,
-      scratchPath: saved.path,
+      ok: true,
+      prose: firstLine + shown + lastLine,
+      ...saved,
       ...sizes,
-      sha256: saved.sha256,
       ...findings,
     },
     progress,
@@ -130,8 +128,6 @@ function describeFailure({ code, message, hadStarted }: Failure): { prose: strin
       error: code,
     };
   }
-  if (code === "scratch-verify")
-    return { prose: "The child's saved answer did not read back whole.", error: code };
   return { prose: `The child failed: ${message}`, error: message };
 }
 
@@ -139,8 +135,8 @@ export function failureHandoff(failure: Failure, cap: number, progress: Progress
   const { code, partialPath } = failure;
   const { prose, error } = describeFailure(failure);
   const outcome = {
-    success: false,
-    summary: capForModel(prose, cap).shown,
+    ok: false,
+    prose: capForModel(prose, cap).shown,
     scratchPath: null,
     bytesTotal: 0,
     bytesShown: 0,

@@ -1,3 +1,4 @@
+import { Masker } from "@benchwork/defaults/mask";
 import { callQuietly } from "./abort.ts";
 import { ContextWindow } from "./context-window.ts";
 import { ReadOnlyChildError } from "./errors.ts";
@@ -63,7 +64,9 @@ export class Loop {
         `The task does not fit maxContextBytes (${maxContextBytes}).`,
       );
     }
-    history.append({ role: "user", content: task.toWellFormed() });
+    const masker = options.mask ? new Masker() : undefined;
+    history.append({ role: "user", content: (masker?.text(task) ?? task).toWellFormed() });
+    this.progress.masked += masker?.count ?? 0;
     for (;;) {
       const turn = await this.#takeTurn(maxToolCalls > 0, signal);
       if (turn.toolCalls.length === 0) return this.#answerIn(turn);
@@ -237,7 +240,8 @@ export class Loop {
         batch.map(async (call) => ({ ...call, ...(await this.#runCall(call, limits)) })),
       );
       signal.throwIfAborted();
-      for (const { id, name, text: content, isError, shown } of answered) {
+      for (const { id, name, text: content, isError, shown, masked } of answered) {
+        this.progress.masked += masked;
         const [at, room] = [history.messages.length, options.maxContextBytes - history.bytes];
         history.append({ role: "tool", toolCallId: id, toolName: name, content, isError }, shown);
         if (history.cut(at, room)) this.progress.limitReached ??= "maxContextBytes";

@@ -36,7 +36,7 @@ test("in the AI SDK, the caller gets the structured block and the parent model t
   const child = play(THREE_CALLS);
   const { result, requests } = aiSdkParent(child.baseURL);
   expect((await result).steps[0]?.toolResults[0]?.output).toMatchObject({
-    success: true,
+    ok: true,
     toolCalls: 3,
   });
   expect(requests[1]?.body.messages.at(-1)).toMatchObject({ role: "tool", content: ANSWER });
@@ -76,7 +76,7 @@ test("in pi, the child uses pi's model and folder, and none of its project setti
 
   expect(session.messages.find(({ role }) => role === "toolResult")).toMatchObject({
     content: [{ type: "text", text: ANSWER }],
-    details: { success: true, steps: 4, toolCalls: 3 },
+    details: { ok: true, steps: 4, toolCalls: 3 },
   });
   expect(requests).toHaveLength(6);
   expect(requests[0]?.raw).toMatch(/PROJECT-PROMPT.*PROJECT-CONTEXT.*PARENT-HISTORY/);

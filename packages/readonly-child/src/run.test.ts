@@ -41,7 +41,7 @@ test("hands back capped prose and saves the whole answer", async () => {
   expect(prose).toContain(
     `${11_000 - structured.bytesShown} bytes omitted. Full output preserved at ${scratchPath}.]`,
   );
-  expect(structured).toMatchObject({ summary: prose, bytesTotal: 11_000, truncated: true });
+  expect(structured).toMatchObject({ prose, bytesTotal: 11_000, truncated: true });
   expect(JSON.parse(JSON.stringify(structured))).toStrictEqual(structured);
   expect(await readFullAnswer(structured)).toBe(answer);
 });
@@ -57,7 +57,7 @@ test("reports turns, calls and results, whatever the listener does", async () =>
     if (events.push(event) % 2 === 0) throw new Error("thrown");
     return Promise.reject(new Error("rejected"));
   };
-  expect((await runReadOnlyChild({ cwd, task, model, onEvent })).success).toBe(true);
+  expect((await runReadOnlyChild({ cwd, task, model, onEvent })).ok).toBe(true);
   const turnUsage = { ...usage, cachedInputTokens: 0, estimated: false };
   expect(events).toEqual([
     { type: "turn", step: 1, text: "", usage: turnUsage },
@@ -139,7 +139,7 @@ describe("budgets", () => {
       modelVisibleCap: 300,
       ...budget,
     });
-    expect(structured).toMatchObject({ success: true, limitReached, steps, toolCalls });
+    expect(structured).toMatchObject({ ok: true, limitReached, steps, toolCalls });
     expect(prose.split("\n")[0]).toContain(limitReached);
     expect(Buffer.byteLength(prose)).toBe(300);
   });
@@ -196,11 +196,11 @@ describe("abort", () => {
   test("resolves within 100 ms of the clock though everything injected hangs, and leaves no timer", async () => {
     vi.useFakeTimers();
     const controller = new AbortController();
-    const session = fakeSession({ dispose: vi.fn(never), abort: vi.fn(never) });
+    const session = fakeSession({ prompt: never, dispose: vi.fn(never), abort: vi.fn(never) });
     const done = vi.fn();
     runReadOnlyChild(
       { cwd, task, signal: controller.signal },
-      { createSession: async () => ({ session }), runTask: never },
+      { createSession: async () => ({ session }) },
     ).then(done);
     await vi.advanceTimersByTimeAsync(10);
     controller.abort();
@@ -242,11 +242,9 @@ describe("never rejects", () => {
     ].map(([name, thrown]) => [name, () => Promise.reject(thrown)]),
   )("when %s is thrown", async (_name, fail) => {
     expect(
-      (await runReadOnlyChild({ cwd, task }, { runTask: fail as never })).structured.code,
+      (await runReadOnlyChild({ cwd, task }, { createSession: fail as never })).structured.code,
     ).toBe("internal");
-    expect((await runReadOnlyChild({ cwd, task, model: { turn: fail as never } })).success).toBe(
-      false,
-    );
+    expect((await runReadOnlyChild({ cwd, task, model: { turn: fail as never } })).ok).toBe(false);
   });
 
   test("when dispose throws", async () => {

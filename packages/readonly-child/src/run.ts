@@ -28,8 +28,6 @@ export interface SessionLike {
 
 export interface RunReadOnlyChildDeps {
   createSession?(options: CreateReadOnlySessionOptions): Promise<{ session: SessionLike }>;
-  /** Resolves to the child's whole answer. */
-  runTask?(session: SessionLike, task: string, signal: AbortSignal): Promise<string>;
 }
 
 /** How long clean-up may hold back the result. An aborted run must end within 100 ms in all. */
@@ -112,21 +110,26 @@ class Run {
         }
         this.#hadStarted = true;
         const ask = async (prompt: string): Promise<string> => {
-          const answer = await (deps.runTask ?? promptSession)(session, prompt, signal);
+          const answer = await promptSession(session, prompt);
           signal.throwIfAborted();
-          if (typeof answer !== "string")
-            throw new TypeError(`runTask resolved to ${typeof answer}, not to a string.`);
           if (answer.trim() === "")
             throw new ReadOnlyChildError("empty-output", "The model's answer was blank.");
           return answer;
         };
         const isOurs = session instanceof Session;
-        const repair = isOurs && !deps.runTask ? (prompt: string) => session.followUp(prompt) : ask;
+        const repair = isOurs ? (prompt: string) => session.followUp(prompt) : ask;
         const answer = checker
           ? await withValue(await ask(valuePrompt(task, checker.jsonSchema)), checker, repair)
           : { text: await ask(task) };
         const citations = isOurs ? session.citationsIn(answer.text) : findCitations(answer.text);
-        const saved = await saveScratch(answer.text, options, { flush: true });
+        const saved = await saveScratch(answer.text, options, { flush: true }).then(
+          ({ path, sha256 }) => ({ scratchPath: path, sha256 }),
+          // The answer has been paid for, and is of use without its file.
+          (error) => ({
+            scratchPath: null,
+            unsaved: { reason: messageOf(error), answer: answer.text },
+          }),
+        );
         return successHandoff({ ...answer, citations }, saved, this.#cap, this.#progress);
       },
     );
@@ -144,7 +147,7 @@ class Run {
     const message = redact(messageOf(error), keys);
 
     const progress = this.#progress;
-    const canSave = options && progress.latestText.trim() !== "" && !code.startsWith("scratch");
+    const canSave = options && progress.latestText.trim() !== "";
     // Not flushed, because an aborted run must not wait for the disk.
     const partial = canSave
       ? await saveScratch(

@@ -33,8 +33,8 @@ test("a listener that a model leaves on its signal does not keep the history ali
       return { text: "ok", stopReason: "stop" };
     },
   };
-  const { success } = await runReadOnlyChild({ cwd, task: "t", model, signal: parent.signal });
-  expect(success).toBe(true);
+  const { ok } = await runReadOnlyChild({ cwd, task: "t", model, signal: parent.signal });
+  expect(ok).toBe(true);
   await vi.waitFor(() => {
     collectGarbage();
     expect(history?.deref()).toBeUndefined();

@@ -146,3 +146,32 @@ test("a schema that cannot be shown to a model is refused before any request", a
   });
   expect(structured).toMatchObject({ code: "invalid-options", steps: 0 });
 });
+
+test("no request holds a credential, however a file is read, and lines keep their numbers", async () => {
+  const secret = "a1B2".repeat(9);
+  const body = `${secret}${"Qz9".repeat(9)}x`;
+  const key = ["-----BEGIN PRIVATE KEY-----", ...Array(20).fill(body), "-----END PRIVATE KEY-----"];
+  const root = writeTree(newFolder(), {
+    "conf.py": `token = "ghp_${secret}"\nkey = """${key.join("\n")}"""\nport = 5432\n`,
+    "account.json": JSON.stringify({ key: key.join("\n"), port: 1 }),
+  });
+  const toolCalls = [
+    call("read", { path: "conf.py", offset: 9 }),
+    call("read", { path: "account.json", column: 90 }),
+    call("grep", { pattern: "token|port|Qz9" }),
+  ];
+  const run = async (options) => {
+    const turn = vi.fn(modelOf({ toolCalls, stopReason: "tool-calls" }, answer("conf.py:24")).turn);
+    const task = `Who uses ghp_${secret}?`;
+    const { structured } = await runReadOnlyChild({ cwd: root, task, model: { turn }, ...options });
+    return { ...structured, sent: JSON.stringify(turn.mock.calls[1][0].messages) };
+  };
+  const { sent, masked, citations } = await run();
+  expect(sent).not.toContain("a1B2");
+  expect(sent).toMatch(/24\\tport = 5432.*conf.py:24: port = 5432/);
+  expect([masked, citations[0].verified]).toEqual([3, true]);
+  expect(await run({ mask: false })).toMatchObject({
+    masked: 0,
+    sent: expect.stringContaining(body),
+  });
+});

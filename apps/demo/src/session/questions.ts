@@ -96,7 +96,7 @@ export class Questions {
   async excerpt(path: string, offset: number, limit: number): Promise<string> {
     const [read] = await createReadOnlyTools({ cwd: this.#options.workspace, tools: ["read"] });
     const result = await read?.execute({ path, offset, limit });
-    if (!result?.ok) throw new DemoError("not_found", `${path}: ${result?.text}`);
+    if (result?.isError !== false) throw new DemoError("not_found", `${path}: ${result?.text}`);
     return result.text;
   }
 
@@ -141,7 +141,8 @@ export class Questions {
         announce("questions");
       },
     });
-    const turn = { model, calls, answer: structured };
+    const { prose: summary, ...rest } = structured;
+    const turn = { model, calls, answer: { ...rest, success: rest.ok, summary } };
     await backlog.save(() => store.saveTurn(seq, turn));
     return { seq, text, running: false, ...turn };
   }

@@ -107,8 +107,11 @@ export interface ToolCall {
 }
 
 /** Answers of format 0001 lack `ok` and `citations`. */
-export type StoredAnswer = Omit<ChildStructured, "ok" | "citations" | "value"> &
-  Partial<Pick<ChildStructured, "ok" | "citations">>;
+export type StoredAnswer = Omit<
+  ChildStructured,
+  "ok" | "prose" | "masked" | "citations" | "value"
+> &
+  Partial<Pick<ChildStructured, "ok" | "citations">> & { success: boolean; summary: string };
 
 /** The calls that answer a question, or that an agent made in one step. */
 export interface TurnBody {

@@ -61,8 +61,8 @@ describe.each(Object.keys(PROVIDERS) as Provider[])("%s", (provider) => {
   test("makes three calls, then answers", async () => {
     const result = await ask(provider, THREE_CALLS);
     expect(result).toMatchObject({
-      success: true,
-      summary: "The needle is in src/a.ts:2.",
+      ok: true,
+      prose: "The needle is in src/a.ts:2.",
       steps: 4,
       toolCalls: 3,
       usage: { inputTokens: 400, outputTokens: 40, cachedInputTokens: 160, estimated: false },
@@ -99,7 +99,7 @@ describe.each(Object.keys(PROVIDERS) as Provider[])("%s", (provider) => {
     ]);
     calls.push(["write", { path: "README.md", content: "changed" }]);
     const result = await ask(provider, [{ calls }, { text: ["One, ", "two."] }]);
-    expect(result).toMatchObject({ success: true, summary: "One, two.", toolCalls: 21 });
+    expect(result).toMatchObject({ ok: true, prose: "One, two.", toolCalls: 21 });
     expect(result.requests[1]?.results).toBe(21);
     expect(result.requests[1]?.raw).toContain("There is no tool");
     for (const { raw } of result.requests) expect(raw).not.toContain(MARKER);
@@ -111,7 +111,7 @@ describe.each(Object.keys(PROVIDERS) as Provider[])("%s", (provider) => {
       { text: "Let me look.", calls: [["ls", {}]] },
       { text: " \n" },
     ]);
-    expect(result).toMatchObject({ success: false, code: "empty-output", scratchPath: null });
+    expect(result).toMatchObject({ ok: false, code: "empty-output", scratchPath: null });
     expect(result.partialPath).toBeUndefined();
   });
 
@@ -124,7 +124,7 @@ describe.each(Object.keys(PROVIDERS) as Provider[])("%s", (provider) => {
   test("a 401 fails at once, without the key that the server quoted", async () => {
     const { requests, ...result } = await ask(provider, [{ status: 401 }]);
     expect(result).toMatchObject({
-      success: false,
+      ok: false,
       code: "provider",
       error: "HTTP 401: Refused the key [redacted]",
     });
@@ -134,7 +134,7 @@ describe.each(Object.keys(PROVIDERS) as Provider[])("%s", (provider) => {
 
   test("a 429 is retried, and a lasting 500 fails", async () => {
     const headers = { "retry-after": "0" };
-    expect((await ask(provider, [{ status: 429, headers }, { text: "Done." }])).summary).toBe(
+    expect((await ask(provider, [{ status: 429, headers }, { text: "Done." }])).prose).toBe(
       "Done.",
     );
     const result = await ask(provider, [{ status: 500, headers }], { maxRetries: 1 });
@@ -144,7 +144,7 @@ describe.each(Object.keys(PROVIDERS) as Provider[])("%s", (provider) => {
 
   test.each(["cut", "reset"] as const)("a reply that is %s fails", async (fault) => {
     const result = await ask(provider, [{ text: "It is in", fault }], { maxRetries: 0 });
-    expect(result).toMatchObject({ success: false, code: "provider" });
+    expect(result).toMatchObject({ ok: false, code: "provider" });
     const partial = result.partialPath && readFileSync(result.partialPath, "utf8");
     if (fault === "cut") expect(partial).toBe(streams ? "It is in" : undefined);
   });
@@ -166,8 +166,8 @@ describe.each(Object.keys(PROVIDERS) as Provider[])("%s", (provider) => {
         ? { text: "So far." }
         : { calls: [["ls", {}]] };
     const result = await ask(provider, script, { maxSteps: 2 });
-    expect(result).toMatchObject({ success: true, limitReached: "maxSteps", steps: 3 });
-    expect(result.summary).toMatch(/^\[Limit reached \(maxSteps\).*\]\nSo far\.$/);
+    expect(result).toMatchObject({ ok: true, limitReached: "maxSteps", steps: 3 });
+    expect(result.prose).toMatch(/^\[Limit reached \(maxSteps\).*\]\nSo far\.$/);
   });
 });
 
@@ -197,7 +197,7 @@ test.each(["anthropic/ID", "openai/ID", "compatible", "compatible object"] as co
       },
       { text: "Done." },
     ]);
-    expect(result.success).toBe(true);
+    expect(result.ok).toBe(true);
     expect(result.requests[1]?.raw).toMatch(/arguments are not JSON.*Wrong arguments: path/);
   },
 );
@@ -226,8 +226,7 @@ test("a reported 0 is not replaced by an estimate", async () => {
 test("retries a dropped connection and a 408, but no 409 or redirect", async () => {
   const headers = { "retry-after": "0" };
   expect(
-    (await ask("compatible", [{ fault: "reset" }, { status: 408, headers }, { text: "Done." }]))
-      .success,
+    (await ask("compatible", [{ fault: "reset" }, { status: 408, headers }, { text: "Done." }])).ok,
   ).toBe(true);
   expect((await ask("compatible", [{ status: 409, headers }])).requests).toHaveLength(1);
   const elsewhere = play([{ text: "Done." }]);

@@ -43,7 +43,7 @@ test.each([4096, 8192])(
     const result = await ask((request) => counted(++turns < 9 ? READ : DONE, tokensOf(request)), {
       contextWindow,
     });
-    expect(result).toMatchObject({ summary: "Done.", toolCalls: 8 });
+    expect(result).toMatchObject({ prose: "Done.", toolCalls: 8 });
     expect(Math.max(...result.requests.map(tokensOf))).toBeLessThan(0.9 * contextWindow);
     expect(result.requests.at(-1).raw).toMatch(/The task.*Removed to fit.*Continue with offset/);
   },
@@ -68,7 +68,7 @@ test("an answer from a server that dropped the task is not passed on", async () 
       Math.min(tokens, 4096),
     );
   });
-  expect(result.summary).toMatch(/^\[Limit reached \(contextWindow\).*\nDone\.$/);
+  expect(result.prose).toMatch(/^\[Limit reached \(contextWindow\).*\nDone\.$/);
 });
 
 test("a request that is only a little over the server's window is noticed too", async () => {
@@ -88,13 +88,13 @@ test("fewer tokens after old results made way are not taken for a dropped task",
   const read = (limit) => ({ calls: [["read", { path: "big.txt", limit }]] });
   const script = [counted(read(90), 1000), counted(read(900), 2500), counted(DONE, 2400)];
   const result = await ask(script, { contextWindow: 5000 });
-  expect(result.summary).toBe("Done.");
+  expect(result.prose).toBe("Done.");
 });
 
 test("a Chat Completions server gets max_tokens only on request, and no tools in a wrap-up", async () => {
   const script = [READ, { ...READ, text: "So far." }];
-  const { requests, summary } = await ask(script, { maxSteps: 1 });
-  expect(summary).toMatch(/So far\.$/);
+  const { requests, prose } = await ask(script, { maxSteps: 1 });
+  expect(prose).toMatch(/So far\.$/);
   expect(requests.map(({ body }) => [body.max_tokens, body.tools?.length])).toEqual([
     [undefined, 4],
     [undefined, undefined],
@@ -185,7 +185,7 @@ test.each([
 
 test("text with very few tokens for its size is not taken for a dropped task", async () => {
   const script = [counted(READ, 6000), counted(READ, 6068), counted(DONE, 6136)];
-  expect((await ask(script)).summary).toBe("Done.");
+  expect((await ask(script)).prose).toBe("Done.");
 });
 
 test("lines that a wrap-up removed no longer verify a citation", async () => {

@@ -5,6 +5,9 @@ import { join, resolve } from "node:path";
 export const FOLDER_MODE = 0o700;
 export const FILE_MODE = 0o600;
 
+/** Holds a list for each run of the answers saved in it. No run's name starts with a dot. */
+export const LISTS_FOLDER = ".saved";
+
 export function scratchBase(scratchDir: string | undefined): string {
   // Windows has no uid, but its temp directory is per user already.
   return resolve(scratchDir ?? join(tmpdir(), `readonly-child-${process.getuid?.() ?? "user"}`));

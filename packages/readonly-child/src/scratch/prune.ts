@@ -1,9 +1,9 @@
-import type { Stats } from "node:fs";
-import { lstat, readdir, rmdir, unlink } from "node:fs/promises";
+import { lstat, readdir, readFile, rmdir, unlink } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { messageOf, parseOptions, ReadOnlyChildError, systemCode } from "../errors.ts";
-import { FILE_MODE, requireOwnFolder, scratchBase } from "./base.ts";
+import { LISTS_FOLDER, requireOwnFolder, scratchBase } from "./base.ts";
+import { sha256Of } from "./write.ts";
 
 const pruneOptionsSchema = z.strictObject({
   olderThanMs: z.number().min(0),
@@ -12,31 +12,33 @@ const pruneOptionsSchema = z.strictObject({
 
 export type PruneScratchOptions = z.input<typeof pruneOptionsSchema>;
 
-const ANSWER_OR_TEMPORARY = /^(?:[\w-][\w.-]*\.md|\.[\da-f-]{36}\.tmp)$/;
-
-/** Answers have their own file mode, so a user's Markdown in `scratchDir` is never deleted. */
-function isScratchFile(name: string, stats: Stats): boolean {
-  const hasOurMode = process.platform === "win32" || (stats.mode & 0o777) === FILE_MODE;
-  return stats.isFile() && hasOurMode && ANSWER_OR_TEMPORARY.test(name);
-}
-
 /** Another process may be pruning too, or the base may never have been made. */
 function unlessGone(error: unknown): undefined {
   if (systemCode(error) !== "ENOENT") throw error;
 }
 
-async function pruneRun(folder: string, cutoff: number): Promise<number> {
+/** Only a file that is listed with its hash is an answer. No name or mode tells one from a user's. */
+async function pruneRun(base: string, run: string, cutoff: number): Promise<number> {
+  const [folder, list] = [join(base, run), join(base, LISTS_FOLDER, run)];
+  const entries = new Set((await readFile(list, "utf8")).split("\n"));
+  const listed = new Set([...entries].map((entry) => entry.split(" ")[1]));
   let removed = 0;
   const names = await readdir(folder);
-  for (const name of names) {
+  for (const name of names.filter((each) => listed.has(each))) {
     const path = join(folder, name);
     const stats = await lstat(path).catch(unlessGone);
-    if (!stats || !isScratchFile(name, stats) || Math.floor(stats.mtimeMs) > cutoff) continue;
+    if (!stats?.isFile() || Math.floor(stats.mtimeMs) > cutoff) continue;
+    const bytes = await readFile(path).catch(unlessGone);
+    if (!bytes || !entries.has(`${sha256Of(bytes)} ${name}`)) continue;
     await unlink(path).catch(unlessGone);
     removed++;
   }
-  // Fails, rightly, if a child has written here since the listing.
-  if (removed > 0 && removed === names.length) await rmdir(folder).catch(() => {});
+  if (removed > 0 && removed === names.length) {
+    // Fails, rightly, if a child has written here since the listing.
+    await rmdir(folder)
+      .then(() => unlink(list))
+      .catch(() => {});
+  }
   return removed;
 }
 
@@ -50,7 +52,7 @@ export async function pruneScratch(options: PruneScratchOptions): Promise<{ remo
     if (scratchDir === undefined) await requireOwnFolder(base).catch(unlessGone);
     for (const entry of (await readdir(base, { withFileTypes: true }).catch(unlessGone)) ?? []) {
       if (entry.isDirectory())
-        removed += (await pruneRun(join(base, entry.name), cutoff).catch(unlessGone)) ?? 0;
+        removed += (await pruneRun(base, entry.name, cutoff).catch(unlessGone)) ?? 0;
     }
   } catch (cause) {
     throw new ReadOnlyChildError(

@@ -52,10 +52,13 @@ async function withFile<T>(
 export async function readFullAnswer({
   scratchPath,
   sha256,
+  unsaved,
 }: {
   scratchPath: string | null;
   sha256?: string;
+  unsaved?: { answer: string };
 }): Promise<string> {
+  if (unsaved) return unsaved.answer;
   if (!scratchPath)
     throw new ReadOnlyChildError("scratch-read", "The child failed, so it saved no answer.");
   const bytes = await withFile(scratchPath, (handle) => handle.readFile());

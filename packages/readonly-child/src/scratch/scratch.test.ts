@@ -1,5 +1,6 @@
 import {
   appendFileSync,
+  chmodSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -7,7 +8,7 @@ import {
   symlinkSync,
   utimesSync,
 } from "node:fs";
-import { link, readFile } from "node:fs/promises";
+import { readFile, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -17,7 +18,7 @@ import { answering, createWorld } from "../testing/world.ts";
 
 vi.mock("node:fs/promises", async (original) => {
   const fs = await original<typeof import("node:fs/promises")>();
-  return { ...fs, link: vi.fn(fs.link), readFile: vi.fn(fs.readFile) };
+  return { ...fs, rename: vi.fn(fs.rename), readFile: vi.fn(fs.readFile) };
 });
 
 const { cwd, newFolder } = await createWorld();
@@ -40,7 +41,7 @@ test("names the file after the run and step, for its owner alone", async () => {
 test("refuses a run folder that is a link", async () => {
   const [scratchDir, elsewhere] = [newFolder(), newFolder()];
   symlinkSync(elsewhere, join(scratchDir, "run"));
-  expect((await save("a", { scratchDir, runId: "run" })).code).toBe("scratch-write");
+  expect((await save("a", { scratchDir, runId: "run" })).unsaved.reason).toContain("link");
   expect(readdirSync(elsewhere)).toEqual([]);
 });
 
@@ -48,26 +49,25 @@ test("refuses a default folder that is a link or another user's", async () => {
   const temp = newFolder();
   vi.stubEnv("TMPDIR", temp);
   symlinkSync(newFolder(), join(temp, `readonly-child-${process.getuid?.()}`));
-  expect((await save("a")).error).toContain("symbolic link");
+  expect((await save("a")).unsaved.reason).toContain("symbolic link");
   mkdirSync(join(temp, "readonly-child-54321"));
   const getuid = vi.spyOn(process, "getuid").mockReturnValue(54_321);
   onTestFinished(() => {
     getuid.mockRestore();
     vi.unstubAllEnvs();
   });
-  expect((await save("a")).error).toContain("another user");
+  expect((await save("a")).unsaved.reason).toContain("another user");
 });
 
-test("a failed write or read-back reports no path and leaves no file", async () => {
-  const place = { scratchDir: newFolder(), runId: "run" };
-  vi.mocked(link).mockRejectedValueOnce(new Error("ENOSPC"));
-  expect(await save("answer", place)).toMatchObject({ code: "scratch-write", scratchPath: null });
+test("a failed write or read-back leaves no file, and loses no answer", async () => {
+  const place = { scratchDir: newFolder(), runId: "run", modelVisibleCap: 3 };
+  vi.mocked(rename).mockRejectedValueOnce(new Error("ENOSPC"));
+  const unwritten = await save("answer", place);
   vi.mocked(readFile).mockResolvedValueOnce(Buffer.from("ansver"));
-  expect(await save("answer", place)).toMatchObject({
-    code: "scratch-verify",
-    error: "scratch-verify",
-    scratchPath: null,
-  });
+  for (const result of [unwritten, await save("answer", place)]) {
+    expect(result).toMatchObject({ ok: true, prose: "ans", scratchPath: null });
+    expect(await readFullAnswer(result)).toBe("answer");
+  }
   expect(readdirSync(join(place.scratchDir, "run"))).toEqual([]);
 });
 
@@ -122,4 +122,16 @@ test("pruning removes old answers and nothing else", async () => {
   expect(await pruneScratch({ scratchDir: join(scratchDir, "absent"), olderThanMs: 0 })).toEqual({
     removed: 0,
   });
+});
+
+test("pruning leaves a user's private Markdown, and an answer that they edited", async () => {
+  const scratchDir = writeTree(newFolder(), { "docs/mine.md": "mine", "notes/child.md": "a" });
+  for (const path of ["docs/mine.md", "notes/child.md"]) chmodSync(join(scratchDir, path), 0o600);
+  await save("a", { scratchDir, runId: "docs" });
+  appendFileSync((await save("b", { scratchDir, runId: "docs" })).scratchPath, " and my remark");
+  expect(await pruneScratch({ scratchDir, olderThanMs: 0 })).toEqual({ removed: 1 });
+  expect(["docs", "notes"].map((name) => readdirSync(join(scratchDir, name)))).toEqual([
+    ["child-2.md", "mine.md"],
+    ["child.md"],
+  ]);
 });

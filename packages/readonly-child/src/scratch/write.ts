@@ -1,10 +1,20 @@
 import { createHash, randomUUID } from "node:crypto";
-import { link, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import {
+  appendFile,
+  mkdir,
+  mkdtemp,
+  readdir,
+  readFile,
+  rename,
+  rm,
+  writeFile,
+} from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { messageOf, ReadOnlyChildError, systemCode } from "../errors.ts";
 import {
   FILE_MODE,
   FOLDER_MODE,
+  LISTS_FOLDER,
   requireOwnFolder,
   requireRealFolder,
   scratchBase,
@@ -30,12 +40,12 @@ async function makeRunFolder({ scratchDir, runId }: Place): Promise<string> {
   return folder;
 }
 
-/** A hard link appears whole and, unlike a rename, fails rather than replace a file. */
-async function publish(temporary: string, folder: string, step: string): Promise<string> {
+/** Takes a free name with an empty file, since a rename alone would replace another answer. */
+async function claimName(folder: string, step: string): Promise<string> {
   for (let suffix = 1; ; suffix++) {
     const path = join(folder, suffix === 1 ? `${step}.md` : `${step}-${suffix}.md`);
     try {
-      await link(temporary, path);
+      await writeFile(path, "", { flag: "wx", mode: FILE_MODE });
       return path;
     } catch (error) {
       if (systemCode(error) !== "EEXIST") throw error;
@@ -46,12 +56,28 @@ async function publish(temporary: string, folder: string, step: string): Promise
   }
 }
 
-async function write(bytes: Uint8Array, place: Place, flush: boolean): Promise<string> {
+async function write(
+  bytes: Uint8Array,
+  sha256: string,
+  place: Place,
+  flush: boolean,
+): Promise<string> {
   const folder = await makeRunFolder(place);
   const temporary = join(folder, `.${randomUUID()}.tmp`);
   try {
     await writeFile(temporary, bytes, { flag: "wx", mode: FILE_MODE, flush });
-    return await publish(temporary, folder, place.step);
+    const lists = join(dirname(folder), LISTS_FOLDER);
+    await mkdir(lists, { recursive: true, mode: FOLDER_MODE });
+    const path = await claimName(folder, place.step);
+    try {
+      const entry = `${sha256} ${basename(path)}\n`;
+      await appendFile(join(lists, basename(folder)), entry, { mode: FILE_MODE });
+      await rename(temporary, path);
+    } catch (error) {
+      await rm(path, { force: true });
+      throw error;
+    }
+    return path;
   } finally {
     await rm(temporary, { force: true });
   }
@@ -65,7 +91,7 @@ export async function saveScratch(
 ): Promise<{ path: string; sha256: string }> {
   const bytes = Buffer.from(text);
   const sha256 = sha256Of(bytes);
-  const path = await write(bytes, place, flush).catch((cause) => {
+  const path = await write(bytes, sha256, place, flush).catch((cause) => {
     throw new ReadOnlyChildError(
       "scratch-write",
       `The answer could not be saved: ${messageOf(cause)}`,

@@ -1,14 +1,11 @@
 import { sep } from "node:path";
+import { HIDDEN_GLOBS, SAMPLE_GLOBS } from "@benchwork/defaults/paths";
 import picomatch from "picomatch";
 
 export const DEFAULT_DENY: readonly string[] = Object.freeze([
-  ".git",
-  ".env",
-  ".env.*",
-  "!.env.example",
-  "*.pem",
-  "id_rsa*",
-  "id_ed25519*",
+  ...[".git", "id_rsa*", "id_ed25519*"],
+  ...HIDDEN_GLOBS.map((glob) => (glob.includes("/") ? `**/${glob}` : glob)),
+  ...SAMPLE_GLOBS.map((glob) => `!${glob}`),
 ]);
 
 /**
@@ -33,6 +30,9 @@ export function compileDeny(globs: readonly string[]): (path: string) => boolean
     });
     return { hides, regex, isAnchored: pattern.includes("/") };
   });
+  // A search asks about thousands of paths, and this clears nearly all of them at once.
+  const anyRule = new RegExp(rules.map(({ regex }) => regex.source).join("|"), "is");
+  const anchored = rules.filter(({ isAnchored }) => isAnchored);
   return (path) => {
     let prefix = "";
     return path
@@ -40,6 +40,7 @@ export function compileDeny(globs: readonly string[]): (path: string) => boolean
       .split("/")
       .some((name) => {
         prefix += prefix ? `/${name}` : name;
+        if (!anyRule.test(name) && !anchored.some(({ regex }) => regex.test(prefix))) return false;
         return (
           name !== "" &&
           rules.findLast((rule) => rule.regex.test(rule.isAnchored ? prefix : name))?.hides

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { countMatches, type Found, patternArguments } from "./count-matches.ts";
-import { firstMatches, matchLines, shareOut, withLongLines } from "./matches.ts";
+import { countInTexts, countMatches, type Found, patternArguments } from "./count-matches.ts";
+import { firstMatches, type MatchLine, matchLines, shareOut, withLongLines } from "./matches.ts";
 import { showPath } from "./page.ts";
 import {
   includeIgnoredParameter,
@@ -8,7 +8,9 @@ import {
   patternParameter,
   searchPathParameter,
 } from "./parameters.ts";
+import type { Located } from "./root.ts";
 import { type Hit, listHits, Scope } from "./scope.ts";
+import { revisedText } from "./shown-text.ts";
 import { defineTool, type ToolContext } from "./tool.ts";
 
 const DEFAULT_LIMIT = 100;
@@ -37,6 +39,24 @@ interface Shown {
   hasForeignBytes: boolean;
 }
 
+/** Whether a line is too long to show whole, looks like a line of a key, or holds a CR. */
+const needsWholeFile = ({ text }: MatchLine): boolean =>
+  text === undefined || /[A-Za-z\d+/]{32}|^\W*[A-Za-z\d+/]{4,}={1,2}\W*$|\r/.test(text);
+
+/** Gives a hit the text that `read` shows, and its count there, if that is not the stored text. */
+async function revise(
+  hit: Found,
+  file: Located,
+  request: Input,
+  scope: Scope,
+  context: ToolContext,
+): Promise<void> {
+  hit.text = (await revisedText(file, context))?.toString();
+  if (hit.text === undefined) return;
+  const [count = 0] = await countInTexts([hit.text], patternArguments(request), scope.cwd, context);
+  hit.count = count;
+}
+
 async function showMatches(
   hits: Found[],
   request: Input,
@@ -46,16 +66,18 @@ async function showMatches(
   const { page } = context;
   const around = Math.min(request.context ?? 0, MAX_CONTEXT);
   const limit = Math.min(request.limit ?? DEFAULT_LIMIT, page.maxBytes >> 3);
-  const shares = shareOut(
-    hits.slice(0, limit).map(({ count }) => count),
-    limit,
-  );
-  const args = [
+  const share = (): number[] =>
+    shareOut(
+      hits.slice(0, limit).map(({ count }) => count),
+      limit,
+    );
+  const shares = share();
+  const flags = [
     ...patternArguments(request),
     `--context=${around}`,
-    `--max-count=${Math.max(...shares)}`,
     ...(scope.isFolder ? ["--no-mmap"] : ["--text"]),
   ];
+  const args = (): string[] => [...flags, `--max-count=${Math.max(1, ...shares)}`];
   const shown: Shown = { counts: new Map(), binary: new Set(), hasForeignBytes: false };
   // Room for the names of the files that are left out.
   const reserve = hits.length > 1 ? page.maxBytes / 3 : 0;
@@ -64,16 +86,25 @@ async function showMatches(
     const files = await Promise.all(batch.map(({ path }) => scope.admit(path)));
     const paths = batch.filter(({ text }, at) => files[at] && !text).map(({ path }) => path);
     const stored =
-      paths.length > 0 ? await matchLines(args, { cwd: scope.cwd, paths }, context) : undefined;
+      paths.length > 0 ? await matchLines(args(), { cwd: scope.cwd, paths }, context) : undefined;
     for (const [at, hit] of batch.entries()) {
-      const [file, { text }] = [files[at], hit];
+      const file = files[at];
       if (!file) continue;
+      if (stored?.get(hit.path)?.some(needsWholeFile)) {
+        await revise(hit, file, request, scope, context);
+        // Only this file's share changes, since the others' lines are fetched already.
+        shares[start + at] = share()[start + at] ?? 0;
+      }
+      const { text } = hit;
+      if (hit.count === 0) continue;
       const all = text
-        ? (await matchLines([...args, "--text"], { cwd: scope.cwd, text }, context)).get("<stdin>")
+        ? (await matchLines([...args(), "--text"], { cwd: scope.cwd, text }, context)).get(
+            "<stdin>",
+          )
         : stored?.get(hit.path);
-      const share = shares[start + at] ?? 0;
-      const lines = firstMatches(all ?? [], share, around);
-      if (lines.filter(({ column }) => column).length < share) shown.binary.add(hit);
+      const own = shares[start + at] ?? 0;
+      const lines = firstMatches(all ?? [], own, around);
+      if (lines.filter(({ column }) => column).length < own) shown.binary.add(hit);
       for (const { number, column, text: line } of await withLongLines(
         lines,
         { file, text },

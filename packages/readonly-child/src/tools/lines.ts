@@ -3,24 +3,35 @@ import type { FileHandle } from "node:fs/promises";
 import { isBoundary } from "../utf8.ts";
 
 const CHUNK_BYTES = 256 * 1024;
+const PROBE_BYTES = 64 * 1024;
+const RETURN = 0x0d;
 const NEWLINE = 0x0a;
 const UTF16_BY_BOM: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 export const utf16Of = (start: Buffer): string | undefined =>
   UTF16_BY_BOM[start.toString("hex", 0, 2)];
 
-/** The file's text as UTF-8, without a BOM. Each chunk is overwritten by the next. */
+/** Whether lines end as on old Macs, and in Excel's "CSV (Macintosh)". A last LF does not count. */
+export async function hasOnlyCr(handle: FileHandle): Promise<boolean> {
+  const { buffer, bytesRead } = await handle.read(Buffer.alloc(PROBE_BYTES), 0, PROBE_BYTES, 0);
+  const start = buffer.toString("latin1", 0, bytesRead);
+  return /\r[^\n]/.test(start) && !/\n./s.test(start) && !utf16Of(buffer);
+}
+
+/** The file's text as UTF-8, without a BOM, and with LF for such a CR. Each chunk is overwritten by the next. */
 export async function* chunksOf(handle: FileHandle, signal: AbortSignal): AsyncGenerator<Buffer> {
   const chunk = Buffer.alloc(CHUNK_BYTES);
   await handle.read(chunk, 0, 3, 0);
   const encoding = utf16Of(chunk);
   const decoder = encoding && new TextDecoder(encoding);
+  const isCr = await hasOnlyCr(handle);
   for (let position = chunk.toString("hex", 0, 3) === "efbbbf" ? 3 : 0; ; ) {
     signal.throwIfAborted();
     const { bytesRead } = await handle.read(chunk, 0, CHUNK_BYTES, position);
     if (bytesRead === 0) return;
     position += bytesRead;
     const bytes = chunk.subarray(0, bytesRead);
+    if (isCr) bytes.set(bytes.map((byte) => (byte === RETURN ? NEWLINE : byte)));
     yield decoder ? Buffer.from(decoder.decode(bytes, { stream: true })) : bytes;
   }
 }
@@ -42,7 +53,7 @@ export interface Scan {
 }
 
 function toExcerpt(bytes: Buffer, number: number, start: number, width: number): Excerpt {
-  const length = bytes.length - Number(bytes.at(-1) === 0x0d);
+  const length = bytes.length - Number(bytes.at(-1) === RETURN);
   let from = 0;
   while (start > 0 && from < 3 && !isBoundary(bytes, from)) from++;
   let to = from;

@@ -31,9 +31,24 @@ function outputText(output: z.output<typeof outputSchema>): string {
   return [...body, ...(others.length > 0 ? [`[not shown: ${others.join(", ")}]`] : [])].join("\n");
 }
 
+/** Python's `json`, and so Jupyter, writes a bare `NaN` or `Infinity`. No text is lost with them. */
+function parseAsPython(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    let isInString = false;
+    return JSON.parse(
+      json.replace(/\\.|"|NaN|-?Infinity/g, (token) => {
+        if (token === '"') isInString = !isInString;
+        return isInString || /^["\\]/.test(token) ? token : "null";
+      }),
+    );
+  }
+}
+
 /** A Jupyter notebook as its cells and their text outputs. */
 export function readNotebook(bytes: Uint8Array): string {
-  const parsed = notebookSchema.safeParse(JSON.parse(new TextDecoder().decode(bytes)));
+  const parsed = notebookSchema.safeParse(parseAsPython(new TextDecoder().decode(bytes)));
   if (!parsed.success) throw new Error(describeIssues(parsed.error));
   const blocks = parsed.data.cells.flatMap(({ cell_type, source, outputs }, at) => [
     `--- cell ${at + 1} (${cell_type})`,

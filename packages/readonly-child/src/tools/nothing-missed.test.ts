@@ -1,5 +1,6 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { rgPath as bundledRg } from "@vscode/ripgrep";
 import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
@@ -209,4 +210,41 @@ test("a host's reader gets the bytes of files that pass confinement", async () =
   expect(reader).not.toHaveBeenCalled();
   expect(await run("read", { path: "a.pdf" })).toBe("1\ta.pdf\n2\tneedle");
   expect(await run("grep", { ...needle, path: "a.pdf" })).toBe("a.pdf:2: needle");
+});
+
+test("searches gzip and workbooks, and names each file that it could not search", async () => {
+  const run = await over({
+    ...REPOSITORY,
+    ".gitignore": "raw/",
+    ".env.gz": gzipSync(`needle ${MARKER}`),
+    "a.csv.gz": gzipSync("\uFEFFhay\r\nneedle\r\n"),
+    "all.tar.gz": gzipSync("\0needle"),
+    "b.parquet": "PAR1",
+    "raw/c.gz": gzipSync("needle"),
+    "tides.XLSX": readFileSync(new URL("../../fixtures/tides.xlsx", import.meta.url)),
+  });
+  expect((await run("grep", needle)).split("\n")).toEqual([
+    "a.csv.gz:2: needle",
+    "tides.XLSX:6: row 3\t\ta needle in two lines",
+    "",
+    expect.stringMatching(/^.Not searched.*includeIgnored: raw\/c.gz.$/),
+    expect.stringMatching(/^.Not searched.*as path: all.tar.gz.$/),
+    expect.stringMatching(/^.Not searched.*: b.parquet.$/),
+  ]);
+  expect((await run("read", { path: "tides.XLSX", limit: 4 })).split("\n").slice(0, 4)).toEqual([
+    "1\t--- sheet Tides",
+    "2\trow 1\tport\tday\tlevel",
+    "3\trow 2\tSaint-Malo & Brest\t2026-03-21\t12.5",
+    "4\trow 1048576\tXFD1048576: far",
+  ]);
+});
+
+test("a file with CR line ends, and a notebook with NaN, read as clean ones do", async () => {
+  const cells =
+    '[{"cell_type": "code", "source": "NaN needle", "metadata": {"a": [NaN, -Infinity]}}]';
+  const run = await over({ "mac.csv": "a\rneedle\rb\rneedle\r", "n.ipynb": `{"cells": ${cells}}` });
+  expect(await run("read", { path: "mac.csv", offset: 3 })).toBe("3\tb\n4\tneedle");
+  expect(await run("grep", needle)).toBe(
+    "mac.csv:2: needle\nmac.csv:4: needle\nn.ipynb:2: NaN needle",
+  );
 });

@@ -12,6 +12,8 @@ export const toolsOptionsSchema = z.strictObject({
   tools: z.array(z.enum(SDK_READ_ONLY_TOOLS)).readonly().default(SDK_READ_ONLY_TOOLS),
   /** Globs to hide. Replaces `DEFAULT_DENY`. */
   deny: z.array(z.string().regex(/[^!/]/, "expected a glob")).readonly().default(DEFAULT_DENY),
+  /** `false` lets the model see credentials in the files and in its task. */
+  mask: z.boolean().default(true),
   /** By extension, such as `.pdf`: how to turn that kind of file into text. */
   readers: z
     .record(z.string(), callback<FileReader>())
@@ -24,6 +26,7 @@ export const toolsOptionsSchema = z.strictObject({
   scratchDir: z.string().min(1).optional(),
   /** A ripgrep binary to use in place of the bundled one. */
   rgPath: z.string().min(1).optional(),
+  /** For one call. Past it, the model gets a tool error and goes on. */
   toolTimeoutMs: limit(1).default(20_000),
 });
 

@@ -1,3 +1,5 @@
+import type { Masker } from "@benchwork/defaults/mask";
+
 export const MAX_RESULT_BYTES = 51_200;
 const FOOTER_BYTES = 250;
 
@@ -18,8 +20,10 @@ export class Page {
   #body = "";
   #bytes = FOOTER_BYTES;
   readonly #notes: string[] = [];
+  readonly #masker: Masker | undefined;
 
-  constructor(maxBytes: number) {
+  constructor(maxBytes: number, masker?: Masker) {
+    this.#masker = masker;
     this.maxBytes = Math.min(maxBytes, MAX_RESULT_BYTES);
   }
 
@@ -29,7 +33,8 @@ export class Page {
   }
 
   /** Returns false, and adds nothing, if the line would leave less than `reserve` bytes. */
-  add(line: string, source?: Omit<ShownLine, "end">, reserve = 0): boolean {
+  add(given: string, source?: Omit<ShownLine, "end">, reserve = 0): boolean {
+    const line = this.#masker?.text(given) ?? given;
     const bytes = this.#bytes + Buffer.byteLength(line) + 1;
     if (this.length > 0 && bytes + reserve > this.maxBytes) return false;
     this.#bytes = bytes;

@@ -5,6 +5,7 @@ import { ToolError } from "./errors.ts";
 import { chunksOf, scanLines, utf16Of } from "./lines.ts";
 import type { Page } from "./page.ts";
 import { limitParameter, pathParameter } from "./parameters.ts";
+import { revisedText } from "./shown-text.ts";
 import { defineTool } from "./tool.ts";
 
 const MAX_LINES = 2000;
@@ -47,7 +48,7 @@ async function fillPage(
 }
 
 export const read = defineTool(
-  "Read a file as numbered lines, a page at a time. A notebook is shown as cells and their text outputs.",
+  "Read a file as numbered lines, a page at a time. Notebooks, .xlsx workbooks and .gz files are shown as text.",
   input,
   async (given, context) => {
     const { root, page, signal } = context;
@@ -64,7 +65,8 @@ export const read = defineTool(
       const probe = Buffer.alloc(Math.min(stats.size, BINARY_PROBE_BYTES));
       await handle.read(probe, 0, probe.length, 0);
       if (given.raw || utf16Of(probe) || !probe.includes(0)) {
-        return await fillPage(page, chunksOf(handle, signal), paths, given);
+        const revised = await revisedText(file, context);
+        return await fillPage(page, revised ? [revised] : chunksOf(handle, signal), paths, given);
       }
       page.add(`(binary file, ${stats.size} bytes)`);
       page.note("It holds a NUL byte. If it is mostly text, read it with raw set.");

@@ -44,10 +44,14 @@ test.each([
   "src/../.git/config",
   "keys/server.pem",
   "keys/ID_RSA.pub",
+  ...[".envrc", "prod.env", ".Renviron", ".npmrc", ".netrc", "src/.aws/credentials"],
+  ...[".aws/credentials", "server.key", ".ssh/config", "secrets.toml", ".mcp.json"],
   join(cwd, ".env"),
 ])("%s is hidden", async (path) => {
   expect(new Set(await withEveryTool(path))).toEqual(
-    new Set(["ERROR That path is hidden from these tools."]),
+    new Set([
+      "ERROR That path is hidden from these tools. Its owner can allow it with a !glob in deny.",
+    ]),
   );
 });
 

@@ -23,7 +23,7 @@ export interface Opened {
 
 export class HiddenPathError extends ToolError {
   constructor() {
-    super("That path is hidden from these tools.");
+    super("That path is hidden from these tools. Its owner can allow it with a !glob in deny.");
   }
 }
 
@@ -93,7 +93,9 @@ export class Root {
     const folder = this.#hiddenFolder;
     return (
       (folder !== undefined && `${relativePath}/`.startsWith(`${folder}/`)) ||
-      this.#isDenied(relativePath)
+      this.#isDenied(relativePath) ||
+      // `read` would unpack it.
+      (/\.gz$/i.test(relativePath) && this.#isDenied(relativePath.slice(0, -3)))
     );
   }
 

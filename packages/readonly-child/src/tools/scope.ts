@@ -39,6 +39,8 @@ function byIgnoredFolder(hits: readonly Hit[], unignored: ReadonlySet<string>): 
   );
 }
 
+type Wanted = (hit: Hit) => boolean;
+
 interface Selection {
   path?: string;
   glob?: string;
@@ -56,6 +58,7 @@ export class Scope {
   readonly #includesIgnored: boolean;
   readonly #context: ToolContext;
   #skips: string[] = [];
+  #unignored = new Set<string>();
   #isComplete = true;
 
   private constructor(
@@ -87,35 +90,63 @@ export class Scope {
   }
 
   /**
-   * Runs `--files` or `--count` over the scope. Gives the hits in order, and all the scope's files,
-   * whether or not they fit the glob.
+   * Runs `--files` or `--count` over the scope. Gives the hits that are wanted, in order, and apart
+   * from them those that `.gitignore` excludes.
    */
-  async survey(args: string[]): Promise<{ hits: Hit[]; files: Set<string> }> {
-    const listed = (await this.#listFiles()).map(({ path }) => path);
-    const files = new Set(listed);
-    if (!this.#includesIgnored) await this.#skipInstalls(listed);
+  async survey(args: string[], isWanted?: Wanted): Promise<{ hits: Hit[]; ignored: Hit[] }> {
     const wide = [...args, ...this.#globs, "--no-ignore"];
-    const all = await (this.#includesIgnored ? this.run(wide) : this.#runIfQuick(wide));
-    const hits = sortByPath(all ?? (await this.#runNarrowly(args, files)), ({ path }) => path);
-    if (this.#includesIgnored) return { hits, files };
-    const ignored = hits.filter(({ path }) => !files.has(path));
-    await this.name(
-      "Files that .gitignore excludes match too; set includeIgnored",
-      byIgnoredFolder(ignored, files),
-    );
-    return { hits: hits.filter(({ path }) => files.has(path)), files };
+    const inOrder = (hits: Hit[]): Hit[] => sortByPath(hits, ({ path }) => path);
+    if (this.#includesIgnored)
+      return { hits: inOrder(await this.run(wide, isWanted)), ignored: [] };
+
+    // The search starts beside the listing, and again if that finds installed packages to skip.
+    const first = new AbortController();
+    const early = this.#runIfQuick(wide, isWanted, first.signal);
+    const settled = early.catch(() => {});
+    let all: Hit[] | undefined;
+    try {
+      this.#unignored = new Set((await this.#listFiles()).map(({ path }) => path));
+      await this.#skipInstalls([...this.#unignored]);
+      if (this.#skips.length > 0) first.abort();
+      all = await (first.signal.aborted ? this.#runIfQuick(wide, isWanted) : early);
+    } finally {
+      first.abort();
+      await settled;
+    }
+    const found = inOrder(all ?? (await this.#runNarrowly(args, isWanted)));
+    return {
+      hits: found.filter(({ path }) => this.#unignored.has(path)),
+      ignored: found.filter(({ path }) => !this.#unignored.has(path)),
+    };
+  }
+
+  nameIgnored(
+    hits: readonly Hit[],
+    lead = "Files that .gitignore excludes match too",
+  ): Promise<void> {
+    return this.name(`${lead}; set includeIgnored`, byIgnoredFolder(hits, this.#unignored));
   }
 
   /** Gives the files that ripgrep prints, less the hidden ones. */
-  async run(args: string[], signal = this.#context.signal): Promise<Hit[]> {
+  async run(args: string[], isWanted?: Wanted, signal?: AbortSignal): Promise<Hit[]> {
+    const hits = await this.#runUnchecked(args, signal);
+    return hits.filter((hit) => (isWanted?.(hit) ?? true) && !this.#isHidden(hit.path));
+  }
+
+  async #runUnchecked(args: string[], signal = this.#context.signal): Promise<Hit[]> {
     const paths = [this.isFolder ? "." : `./${basename(this.#place.real)}`];
-    const { root, rgPath } = this.#context;
+    const { rgPath } = this.#context;
     const flags = this.#includesIgnored ? [...args, "--no-ignore"] : [...args, ...this.#skips];
     const { text, isComplete } = await ripgrep(flags, { cwd: this.cwd, paths }, { rgPath, signal });
     if (!isComplete) this.#noteUnreadable();
-    return [...text.matchAll(/(\.\/[^\0]*)\0(\d*)/g)]
-      .map(([, path = "", count]) => ({ path, count: Number(count) }))
-      .filter(({ path }) => !root.isHidden(this.#fromRoot(path)));
+    return Array.from(text.matchAll(/(\.\/[^\0]*)\0(\d*)/g), ([, path = "", count]) => ({
+      path,
+      count: Number(count),
+    }));
+  }
+
+  #isHidden(printed: string): boolean {
+    return this.#context.root.isHidden(this.#fromRoot(printed));
   }
 
   /** Those of the paths that the glob lets through. */
@@ -173,9 +204,10 @@ export class Scope {
   }
 
   async #listFiles(): Promise<Hit[]> {
-    const files = await this.run(["--files"]);
+    const files = await this.#runUnchecked(["--files"]);
     // A repository further up may ignore all of this folder, which is not what its user means.
-    return files.length > 0 ? files : this.run(["--files", "--no-ignore-parent"]);
+    if (files.some(({ path }) => !this.#isHidden(path))) return files;
+    return this.#runUnchecked(["--files", "--no-ignore-parent"]);
   }
 
   /** They can outweigh the project a hundred times over, and are seldom what is asked about. */
@@ -184,30 +216,36 @@ export class Scope {
     this.#skips = folders.map((path) => `--glob=!${path.slice(1).replace(/[*?[{}\\]/g, "[$&]")}`);
     await this.name(
       "Installed packages are left out unless includeIgnored is set",
-      folders
-        .filter((path) => !this.#context.root.isHidden(this.#fromRoot(path)))
-        .map((path) => ({ path, count: 0 })),
+      folders.filter((path) => !this.#isHidden(path)).map((path) => ({ path, count: 0 })),
     );
   }
 
-  async #runIfQuick(args: string[]): Promise<Hit[] | undefined> {
+  async #runIfQuick(
+    args: string[],
+    isWanted?: Wanted,
+    ...stops: AbortSignal[]
+  ): Promise<Hit[] | undefined> {
     const tooSlow = AbortSignal.timeout(WHOLE_SEARCH_MS);
-    return this.run(args, AbortSignal.any([this.#context.signal, tooSlow])).catch((error) => {
+    return this.run(
+      args,
+      isWanted,
+      AbortSignal.any([this.#context.signal, tooSlow, ...stops]),
+    ).catch((error) => {
       if (error !== tooSlow.reason) throw error;
       return undefined;
     });
   }
 
-  async #runNarrowly(args: string[], files: Set<string>): Promise<Hit[]> {
+  async #runNarrowly(args: string[], isWanted?: Wanted): Promise<Hit[]> {
     const small = `--max-filesize=${LARGE_FILE_MIB}M`;
     const searched = new Set((await this.run(["--files", small])).map(({ path }) => path));
     const all = await this.run(["--files", "--no-ignore", ...this.#globs]);
     const skipped = all.filter(({ path }) => !searched.has(path));
     await this.name(
       `Searching everything took too long. Not searched are ignored files and those over ${LARGE_FILE_MIB} MiB; give one as path, with includeIgnored. They are in`,
-      sortByPath(byIgnoredFolder(skipped, files), ({ path }) => path),
+      sortByPath(byIgnoredFolder(skipped, this.#unignored), ({ path }) => path),
     );
-    return this.run([...args, ...this.#globs, small]);
+    return this.run([...args, ...this.#globs, small], isWanted);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Masker } from "@benchwork/defaults/mask";
 import type * as z from "zod";
 import type { Page } from "./page.ts";
 import type { Root } from "./root.ts";
@@ -13,6 +14,8 @@ export interface ToolContext {
   rgPath: string | undefined;
   /** By extension, in lower case and with its dot. */
   readers: ReadonlyMap<string, FileReader>;
+  /** Absent if masking is off. */
+  masker: Masker | undefined;
   /** Empty at first. The tool writes its result here. */
   page: Page;
   signal: AbortSignal;

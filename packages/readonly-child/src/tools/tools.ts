@@ -1,14 +1,15 @@
+import { MASK, Masker } from "@benchwork/defaults/mask";
 import * as z from "zod";
 import { withDeadline } from "../abort.ts";
 import { capForModel } from "../cap.ts";
 import { describeIssues, messageOf, parseOptions, UNCOMPILED } from "../errors.ts";
 import type { ToolSpec } from "../model/types.ts";
 import { scratchBase } from "../scratch/base.ts";
+import { BUILT_IN_READERS } from "./documents.ts";
 import { messageForModel, ToolError } from "./errors.ts";
 import { find } from "./find.ts";
 import { grep } from "./grep.ts";
 import { ls } from "./ls.ts";
-import { readNotebook } from "./notebook.ts";
 import {
   type CreateReadOnlyToolsOptions,
   type ReadOnlyToolName,
@@ -19,14 +20,15 @@ import { MAX_RESULT_BYTES, Page, type ShownLine } from "./page.ts";
 import { withoutNulls } from "./parameters.ts";
 import { read } from "./read.ts";
 import { Root } from "./root.ts";
+import { maskLines } from "./shown-text.ts";
 import type { ToolDefinition } from "./tool.ts";
 
 export interface ToolResult {
-  /** The opposite of `isError`. */
-  ok: boolean;
   /** At most 51,200 bytes of well-formed text. */
   text: string;
   isError: boolean;
+  /** How many credentials were masked in `text`. */
+  masked: number;
 }
 
 export interface ReadOnlyTool extends ToolSpec {
@@ -78,7 +80,7 @@ function toInputSchema({ input }: ToolDefinition): ToolSpec["inputSchema"] {
 
 export function toolError(message: string): CallResult {
   return {
-    ok: false,
+    masked: 0,
     isError: true,
     text: capForModel(message, MAX_RESULT_BYTES).shown,
     shown: [],
@@ -93,7 +95,7 @@ export async function openToolbox(options: ToolsOptions): Promise<Toolbox> {
     new ToolError(`The call took over ${toolTimeoutMs} ms. Try a narrower one.`);
 
   const readers = new Map(
-    Object.entries({ ipynb: readNotebook, ...options.readers }).map(([extension, reader]) => [
+    Object.entries({ ...BUILT_IN_READERS, ...options.readers }).map(([extension, reader]) => [
       extension.toLowerCase().replace(/^\.?/, "."),
       reader,
     ]),
@@ -114,19 +116,22 @@ export async function openToolbox(options: ToolsOptions): Promise<Toolbox> {
           `There is no tool ${JSON.stringify(name)}. Available tools: ${available}.`,
         );
       }
-      const [definition, page] = [DEFINITIONS[known], new Page(maxBytes)];
+      const masker = options.mask ? new Masker() : undefined;
+      const [definition, page] = [DEFINITIONS[known], new Page(maxBytes, masker)];
       try {
         await withDeadline(outer, toolTimeoutMs, tooSlow, (signal) => {
-          const context = { root, rgPath, readers, page, signal };
+          const context = { root, rgPath, readers, masker, page, signal };
           const call = definition.run(parseArguments(definition, input), context);
           running.add(call);
           return call.finally(() => running.delete(call));
         });
         const text = capForModel(page.text, MAX_RESULT_BYTES).shown;
-        return { ok: true, isError: false, text, shown: page.shown };
+        // The masker also counts what it found in the rest of a file.
+        const masked = masker?.count ? text.split(MASK).length - 1 : 0;
+        return { isError: false, text, masked, shown: page.shown };
       } catch (error) {
         outer?.throwIfAborted();
-        return toolError(messageForModel(error));
+        return toolError(maskLines(messageForModel(error), masker));
       }
     },
     idle: () => Promise.allSettled(running),
