@@ -13,5 +13,5 @@ export function driverArguments(
   const path = join(DRIVERS_FOLDER, `${script}.${language === "r" ? "R" : "py"}`);
   return language === "r"
     ? ["--no-echo", "--no-save", "--no-restore", `--file=${path}`, "--args", ...parameters]
-    : ["-u", path, ...parameters];
+    : [script === "probe" ? "-S" : "-u", path, ...parameters];
 }

@@ -1,3 +1,4 @@
+import { basename, dirname, join } from "node:path";
 import type { Machine } from "../machine/machine.ts";
 import { type NotebookLanguage, notebookLanguageSchema } from "../shapes/schemas.ts";
 import { defaultName, isWellFormedName } from "./managed-names.ts";
@@ -7,6 +8,10 @@ export const READY_MARKER = ".runtime-ready.json";
 
 /** Beside the prefixes, which a rebuild erases. No environment's name can start with a dot. */
 export const MANIFESTS = ".manifests";
+
+/** It exists once a sandboxed session has installed into the prefix, which needs no grant. */
+export const untrustedMark = (prefix: string): string =>
+  join(dirname(prefix), MANIFESTS, `${basename(prefix)}.untrusted`);
 
 /** Every prefix that is there, or that could be rebuilt. */
 export async function managedPrefixes({ fs, path }: Machine, envs: string): Promise<string[]> {

@@ -4,6 +4,7 @@ import type { Catalog, Standing } from "../grants/catalog.ts";
 import type { Launcher } from "../grants/launcher.ts";
 import { confirm, standingOf, type Target } from "../grants/target.ts";
 import type { EnvPackage, RuntimeTargetReceipt } from "../shapes/schemas.ts";
+import { siteOf } from "./confined.ts";
 import { installedPackages } from "./installed.ts";
 import type { Job, Occupants, StartJob, WorkOptions } from "./job.ts";
 import { saveManifest } from "./manifest.ts";
@@ -42,6 +43,8 @@ export type ChangePackages = (
   specs: string[],
   work: WorkOptions,
   locate: (when: "first" | "again") => Promise<Target>,
+  /** For a session in the sandbox: the folders that its cells can write. */
+  workspacesOf?: () => Promise<string[] | undefined>,
 ) => Promise<InstallResult>;
 
 export function createPackageChanger(
@@ -93,7 +96,7 @@ export function createPackageChanger(
     if (failure !== undefined) throw failure;
   }
 
-  return async (action, texts, work, locate) => {
+  return async (action, texts, work, locate, workspacesOf) => {
     const job = startJob(work);
     const effects: Effects = { fallbackUsed: false, needsRestart: false, changes: [] };
     const first = await locate("first");
@@ -105,6 +108,7 @@ export function createPackageChanger(
       await job.exclusively(runtime, async () => {
         const standing = confirm(first, await locate("again"));
         const specs = await checkPolicy(launcher, action, standing, texts);
+        job.site = await siteOf(launcher, standing, await workspacesOf?.());
         await apply(job, action, standing, specs, effects);
       });
       return { ok: true, ...effects, ...job.asked, target: first.receipt, log: job.log };

@@ -3,9 +3,12 @@ import { type Runtime, scopeOf } from "../discovery/runtime.ts";
 import { RuntimeRegistryError, throwIfAborted } from "../errors.ts";
 import { installerVariables } from "../grants/child-env.ts";
 import type { Machine, Variables } from "../machine/machine.ts";
+import { withSignalNamed } from "../machine/process-group.ts";
 import { type Program, type ProgramResult, runProgram } from "../machine/run-program.ts";
+import { withScratchDirectory } from "../machine/scratch.ts";
 import type { NotebookLanguage } from "../shapes/schemas.ts";
 import { linesOf } from "../text.ts";
+import { confineInstaller, type InstallSite, type Needs } from "./confined.ts";
 import type { Journal, Operation } from "./journal.ts";
 import type { Leases } from "./leases.ts";
 import {
@@ -61,6 +64,8 @@ export class Job {
   readonly options: InstallerOptions;
   readonly journal: Journal;
   readonly sources: Sources;
+  /** Set by a change of packages, whose installers are confined. */
+  site: InstallSite | undefined;
   readonly #asked = new Map<Method, PackageSource[]>();
   readonly #leases: Leases;
   readonly #work: WorkOptions;
@@ -120,7 +125,7 @@ export class Job {
   async run(
     operation: Operation | undefined,
     program: Program,
-    { quiet = false } = {},
+    { quiet = false, ...needs }: Needs & { quiet?: boolean } = {},
   ): Promise<ProgramResult> {
     const { signal } = this.#work;
     const env = { ...installerVariables(this.machine), ...program.env };
@@ -134,7 +139,13 @@ export class Job {
       signal,
       ...(quiet ? { maxOutput: MAX_REPORT } : { onText }),
     };
-    const result = await (operation?.run ?? runProgram)({ ...program, env }, options);
+    const result = await withScratchDirectory(async (scratch) => {
+      const { machine, site } = this;
+      const plain = { ...program, env };
+      const confined = site ? await confineInstaller(machine, plain, site, needs, scratch) : plain;
+      const ended = await (operation?.run ?? runProgram)(confined, options);
+      return confined === plain ? ended : withSignalNamed(ended);
+    });
     if (!result.signal) return result;
     if (!operation) throwIfAborted(signal);
     const ending = signal?.aborted ? "was cancelled" : result.ending;

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
-import { MANIFESTS, READY_MARKER } from "../discovery/managed-layout.ts";
+import { MANIFESTS, READY_MARKER, untrustedMark } from "../discovery/managed-layout.ts";
 import { isWellFormedName } from "../discovery/managed-names.ts";
 import { messageOf, RuntimeRegistryError, systemCodeOf } from "../errors.ts";
 import { replaceFile } from "../machine/replace-file.ts";
@@ -99,5 +99,5 @@ export async function erasePrefix(prefix: string): Promise<void> {
 
 export async function deleteEnvironment(prefix: string): Promise<void> {
   await erasePrefix(prefix);
-  await rm(manifestFile(prefix), { force: true });
+  for (const file of [manifestFile(prefix), untrustedMark(prefix)]) await rm(file, { force: true });
 }

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { type CondaRecord, parseCondaRecords } from "../discovery/conda.ts";
@@ -77,7 +77,10 @@ export class Micromamba {
 
   async pin(pinned: CondaRecord[]): Promise<void> {
     const lines = pinned.map(({ name, version, build }) => `${name} ==${version} ${build}\n`);
-    await replaceFile(join(this.#prefix, "conda-meta", "pinned"), lines.join(""));
+    const file = join(this.#prefix, "conda-meta", "pinned");
+    // A package's build could have left a link here, which would be written through.
+    await rm(file, { force: true });
+    await replaceFile(file, lines.join(""));
   }
 
   async plan(verb: "install" | "remove", specs: string[]): Promise<Plan> {
@@ -139,19 +142,21 @@ export class Micromamba {
       ...((await machine.fs.stat(netrc)) && { NETRC: netrc }),
     };
     // `--rc-file` takes every word up to the next flag, so it cannot stand before the specs.
-    const start = (flags: string[]): Promise<ProgramResult> =>
+    const writable = [home, ...(machine.env.CONDA_PKGS_DIRS?.split(",") ?? [])];
+    const start = (flags: string[], readable: string[] = []): Promise<ProgramResult> =>
       this.#job.run(
         operation,
         { command: this.#command, args: [...args, ...flags, "-y", "--json", ...rest], env },
-        { quiet: true },
+        { quiet: true, readable, writable },
       );
     const result = await withScratchDirectory(async (directory) => {
       if (verb === "remove") return start(["--no-rc", "--no-prune-deps"]);
       // Channels go in a private file, since an argument would show their passwords to other users.
       const file = join(directory, "condarc.yaml");
-      const { condarc } = await this.#job.sources.conda();
+      const { condarc, channels } = await this.#job.sources.conda();
       await writeFile(file, JSON.stringify(condarc), { mode: 0o600 });
-      return start(["--rc-file", file]);
+      const locations = [...channels.map(({ value }) => value), ...(condarc.channels ?? [])];
+      return start(["--rc-file", file], [file, String(condarc.ssl_verify), ...locations]);
     });
 
     const { stdout } = result;

@@ -25,6 +25,7 @@ export class NativeInstaller {
   readonly #launcher: Launcher;
   readonly #runtime: Runtime;
   readonly #library: string;
+  #locations: string[] = [];
 
   /** `library` is the R library to write to. Default: R's own. */
   constructor(job: Job, launcher: Launcher, runtime: Runtime, library?: string) {
@@ -40,6 +41,7 @@ export class NativeInstaller {
     const job = this.#job;
     const sources = await job.sources.native(this.#runtime);
     job.turnTo(this.method, sources);
+    this.#locations = sources.map(({ value }) => value);
     if (this.#runtime.language === "r") return;
     const { indexes, pinned, uv, variables } = await job.sources.python(this.#runtime);
     for (const { name } of specs) {
@@ -54,7 +56,11 @@ export class NativeInstaller {
     // An index can deny a single name, which pip then takes from another. Asking builds nothing.
     for (const { name } of indexes.length > 1 ? specs : specs.slice(0, 1)) {
       const args = await this.#pipArguments(["index", "versions", name, "-vv", "--retries=1"]);
-      const { stdout, stderr } = await job.run(undefined, { command, args, env }, { quiet: true });
+      const { stdout, stderr } = await job.run(
+        undefined,
+        { command, args, env },
+        { quiet: true, readable: this.#locations },
+      );
       const problem = SKIPPED_INDEX.exec(stdout + stderr)?.[0];
       if (!problem) continue;
       const failed = remote.filter(({ value }) => redact(problem).includes(redact(value)));
@@ -98,7 +104,7 @@ export class NativeInstaller {
   ): Promise<ProgramResult> {
     const { interpreterPath, language } = this.#runtime;
     const program = { command: uv ?? interpreterPath, args, env: await this.#env(variables) };
-    const result = await this.#job.run(operation, program);
+    const result = await this.#job.run(operation, program, { readable: this.#locations });
     if (result.code === 0) return result;
     const tool = language === "r" ? "R" : uv ? "uv" : "pip";
     throw this.#job.failure(`${tool} ${result.ending}: ${lastLines(result.stderr)}`);

@@ -2,7 +2,7 @@ import { devNull } from "node:os";
 import { isConda, isVenv, type Runtime } from "../discovery/runtime.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import { type Machine, pathList, type Variables } from "../machine/machine.ts";
-import { lastLines, runProgram } from "../machine/run-program.ts";
+import { lastLines, type runProgram } from "../machine/run-program.ts";
 
 // An allow list, because no pattern recognises every secret.
 const INHERITED = new RegExp(
@@ -81,14 +81,18 @@ function ownDirectories({ path, windows }: Machine, runtime: Runtime): string[] 
 }
 
 /** Runs a conda env's activation scripts, which point GDAL, Java and compilers at their files. */
-export async function activate(directory: string, env: Variables): Promise<Variables> {
+export async function activate(
+  directory: string,
+  env: Variables,
+  run: typeof runProgram,
+): Promise<Variables> {
   // R's own script is left out: it starts R, which may not be enabled, and rewrites R's files.
   const script = `for script in "$1"/*.sh; do
     [[ -f $script && $script != */activate-r-base.sh ]] && . "$script" >&2
   done
   exec /usr/bin/env -0`;
   const args = ["--noprofile", "--norc", "-c", script, "activate", directory];
-  const result = await runProgram({ command: "bash", args, env }, { timeoutMs: 30_000 });
+  const result = await run({ command: "bash", args, env }, { timeoutMs: 30_000 });
   if (result.code !== 0) {
     throw new RuntimeRegistryError(
       "RUNTIME_NOT_RUNNABLE",
@@ -96,7 +100,6 @@ export async function activate(directory: string, env: Variables): Promise<Varia
     );
   }
   const entries = result.stdout.split("\0").map((entry) => entry.split(/=(.*)/s, 2));
-  return Object.fromEntries(
-    entries.filter(([name]) => name && !/^(_|PWD|OLDPWD|SHLVL)$/.test(name)),
-  );
+  const activated = entries.filter(([name]) => name && !/^(_|PWD|OLDPWD|SHLVL|TMPDIR)$/.test(name));
+  return { ...pick(env, /^(TMPDIR|XDG_\w+)$/), ...Object.fromEntries(activated) };
 }

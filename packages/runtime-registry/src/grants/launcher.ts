@@ -1,12 +1,16 @@
 import pLimit from "p-limit";
+import { untrustedMark } from "../discovery/managed-layout.ts";
 import { serverOf } from "../discovery/remote/address.ts";
 import type { JupyterServer } from "../discovery/remote/jupyter-server.ts";
-import { isConda, type Runtime } from "../discovery/runtime.ts";
+import { isConda, type Runtime, scopeOf } from "../discovery/runtime.ts";
 import { messageOf, RuntimeRegistryError } from "../errors.ts";
 import type { Variables } from "../machine/machine.ts";
+import { runProgram } from "../machine/run-program.ts";
+import { confine, findSandbox } from "../machine/sandbox.ts";
 import { assertEnabled, assertLocal, type Catalog } from "./catalog.ts";
 import { activate, childEnvironment } from "./child-env.ts";
 import { type Probe, probe } from "./probe.ts";
+import { runtimeFolders } from "./runtime-folders.ts";
 
 interface Stamped<T> {
   stamp: string;
@@ -53,10 +57,27 @@ export class Launcher {
 
     const known = this.#activations.get(scripts);
     if (known?.stamp === stamp) return known.value;
-    const value = await activate(scripts, plain);
+    const value = await activate(scripts, plain, this.runner(runtime));
     this.#activations.set(scripts, { stamp, value });
     await this.#assertAdmitted(runtime);
     return value;
+  }
+
+  /**
+   * Runs the registry's own short programs in a runtime: in the sandbox, if a sandboxed session
+   * has chosen some of a managed environment's packages.
+   */
+  runner(runtime: Runtime, alsoReadable: string[] = []): typeof runProgram {
+    const { machine } = this.#catalog;
+    if (runtime.provenance === "user-own") return runProgram;
+    return async (program, options) => {
+      if (!(await machine.fs.stat(untrustedMark(scopeOf(runtime)))))
+        return runProgram(program, options);
+      const bwrap = await findSandbox(machine);
+      const readable = [...(await runtimeFolders(machine, runtime)), ...alsoReadable];
+      const plan = { program: bwrap, network: false, home: machine.home, hidden: [], writable: [] };
+      return runProgram(confine(program, { ...plan, readable }), options);
+    };
   }
 
   /** Starts the interpreter, unless it has answered since its files last changed. */
@@ -66,7 +87,12 @@ export class Launcher {
     const stamp = await this.#stamp(runtime.interpreterPath, runtime.markerFile);
     try {
       const value = await this.#limitProbes(async () =>
-        probe(this.#catalog.machine, runtime, await this.environment(runtime)),
+        probe(
+          this.#catalog.machine,
+          runtime,
+          await this.environment(runtime),
+          this.runner(runtime),
+        ),
       );
       this.#probes.set(runtime.envId, { stamp, value });
       return value;

@@ -5,7 +5,7 @@ import { LANGUAGE_NAMES, type Runtime } from "../discovery/runtime.ts";
 import { driverArguments } from "../drivers.ts";
 import { RuntimeRegistryError } from "../errors.ts";
 import { isWithin, type Machine, type Variables } from "../machine/machine.ts";
-import { lastLines, runProgram } from "../machine/run-program.ts";
+import { lastLines, type runProgram } from "../machine/run-program.ts";
 import { parseJson } from "../text.ts";
 
 const TIMEOUT_MS = { python: 10_000, r: 15_000 };
@@ -16,6 +16,8 @@ const answerSchema = z.object({
   home: z.string(),
   /** Where packages are looked for, in order. */
   libraries: z.array(z.string()),
+  /** What .pth files and import hooks add from outside the runtime's own folders. */
+  editable: z.array(z.string()).default([]),
   siteLibraries: z.array(z.string()).default([]),
   externallyManaged: z.boolean().default(false),
   /** The pip wheel that ships with the interpreter. */
@@ -27,13 +29,18 @@ export interface Probe extends z.infer<typeof answerSchema> {
 }
 
 /** Starts the interpreter to ask about itself. The caller has checked that it is enabled. */
-export async function probe(machine: Machine, runtime: Runtime, env: Variables): Promise<Probe> {
+export async function probe(
+  machine: Machine,
+  runtime: Runtime,
+  env: Variables,
+  run: typeof runProgram,
+): Promise<Probe> {
   const { language, interpreterPath: command } = runtime;
   const fail = (reason: string): never => {
     throw new RuntimeRegistryError("RUNTIME_NOT_RUNNABLE", `${command} ${reason}`.trim());
   };
   const args = driverArguments(language, "probe");
-  const result = await runProgram({ command, args, env }, { timeoutMs: TIMEOUT_MS[language] });
+  const result = await run({ command, args, env }, { timeoutMs: TIMEOUT_MS[language] });
   if (result.code !== 0) fail(`${result.ending}. ${lastLines(result.stderr)}`);
 
   // Profiles print banners, so only the tagged line counts.

@@ -2,12 +2,12 @@ import type { ChildProcess, IOType } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { constants, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
-import { watchMemory } from "../machine/memory-cap.ts";
+import { exceedsCap } from "../machine/memory-cap.ts";
 import {
   type Exit,
   exitOf,
@@ -15,7 +15,10 @@ import {
   signalGroup,
   spawnGroup,
   tieToHost,
+  withSignalNamed,
 } from "../machine/process-group.ts";
+import { signalDescendants } from "../machine/process-tree.ts";
+import { temporaryFolders } from "../machine/sandbox.ts";
 import { cellEffectsSchema } from "../shapes/inspection.ts";
 import type { KernelLaunch } from "./contract.ts";
 import { DelimitedReader } from "./delimited-reader.ts";
@@ -36,12 +39,7 @@ const messageSchema = z.discriminatedUnion("type", [
 ]);
 export type DriverMessage = z.infer<typeof messageSchema>;
 
-/** bubblewrap reports a death by signal as a shell does, as 128 plus the signal's number. */
-function withSignalNamed(exit: Exit): Exit {
-  const names = Object.keys(constants.signals) as NodeJS.Signals[];
-  const signal = names.find((name) => 128 + constants.signals[name] === exit.code);
-  return signal ? { code: null, signal } : exit;
-}
+const MEMORY_POLL_MS = 100;
 
 /** The pipes to one driver script, as a single ordered series of messages. */
 export class DriverProcess {
@@ -53,6 +51,7 @@ export class DriverProcess {
   outOfMemory = false;
   /** The process group inside the sandbox. */
   #inner: { pid: number } | undefined;
+  readonly #launch: KernelLaunch;
   readonly #child: ChildProcess;
   readonly #requests: Writable;
 
@@ -62,6 +61,7 @@ export class DriverProcess {
     onMessage: (message: DriverMessage) => void,
   ) {
     const { language, cwd, sandbox, memoryMiB } = launch;
+    this.#launch = launch;
     const python = language === "python";
     const token = randomBytes(16).toString("hex");
     const maxText = Math.floor(Math.min(limits.maxTextBytes, 2 ** 26));
@@ -76,14 +76,24 @@ export class DriverProcess {
     this.#child = spawnGroup(command, args, { cwd, env, stdio });
     const exit = exitOf(this.#child).then((ended) => (sandbox ? withSignalNamed(ended) : ended));
     tieToHost(this.#child);
-    if (memoryMiB) this.#capMemory(memoryMiB);
+    if (memoryMiB) {
+      const timer = setInterval(() => this.#enforceCap(), MEMORY_POLL_MS).unref();
+      exit.then(() => clearInterval(timer));
+    }
     this.#requests = this.#child.stdio[python ? 3 : 0] as Writable;
     // A write to a dead driver fails; its exit says more than the broken pipe.
     this.#requests.on("error", () => {});
     // JSON spends up to six characters on a byte, and a value has several text forms.
     const maxReply = Math.min(24 * maxText + 6 * limits.maxFigureBytes + 2 ** 21, 2 ** 28);
     const reading = Promise.all([
-      this.#read(`\x1e${token}`, python, maxReply, onMessage),
+      this.#read(`\x1e${token}`, python, maxReply, (message) => {
+        if (message.type === "idle" && sandbox) {
+          this.#pause("SIGSTOP");
+          // Files in memory outlast the cell that wrote them, however quick it was.
+          if (this.#enforceCap()) return;
+        }
+        onMessage(message);
+      }),
       sandbox && this.#findInnerGroup(),
     ]).catch(() => this.signal("SIGKILL"));
     this.exited = reading
@@ -93,11 +103,13 @@ export class DriverProcess {
 
   /** Sends a cell with its number, and a plus to track its effects; or a request with its verb. */
   send(text: string, label: number | `${number}+` | "save" | "load" | "variables"): void {
+    this.#pause("SIGCONT");
     this.#requests.write(`${Buffer.byteLength(text)} ${label}\n${text}`);
   }
 
   /** Asks an idle driver to exit, which lets the interpreter flush files and clean up. */
   endRequests(): void {
+    this.#pause("SIGCONT");
     this.#requests.end();
   }
 
@@ -113,13 +125,20 @@ export class DriverProcess {
     if (info) this.#inner = { pid: z.object({ "child-pid": z.int() }).parse(info)["child-pid"] };
   }
 
-  #capMemory(memoryMiB: number): void {
-    if (this.#child.pid === undefined) return;
-    const stopWatching = watchMemory(this.#child.pid, memoryMiB, () => {
-      this.outOfMemory = true;
-      this.signal("SIGKILL");
-    });
-    this.#child.once("exit", stopWatching);
+  /** A sandbox stands still between cells, so that what changes then is known to be the user's work. */
+  #pause(signal: "SIGSTOP" | "SIGCONT"): void {
+    const isAlive = this.#child.exitCode === null && this.#child.signalCode === null;
+    if (this.#inner && isAlive) signalDescendants(this.#inner.pid, signal);
+  }
+
+  #enforceCap(): boolean {
+    const { memoryMiB, sandbox } = this.#launch;
+    const { pid } = this.#child;
+    if (!memoryMiB || !pid || !exceedsCap(pid, memoryMiB, sandbox ? temporaryFolders(sandbox) : []))
+      return false;
+    this.outOfMemory = true;
+    this.signal("SIGKILL");
+    return true;
   }
 
   async #read(

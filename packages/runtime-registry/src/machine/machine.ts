@@ -89,3 +89,7 @@ export function isWithin({ path }: Machine, directory: string, target: string): 
   const relative = path.relative(directory, target);
   return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }
+
+/** `isWithin` for the sandbox's paths, which are absolute, normal and written with `/`. */
+export const contains = (folder: string, path: string): boolean =>
+  folder === "/" || `${path}/`.startsWith(`${folder}/`);

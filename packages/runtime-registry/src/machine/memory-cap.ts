@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync, statfsSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { dirname } from "node:path";
+import { descendantsOf, numbersIn, orNone } from "./process-tree.ts";
 import type { Program } from "./run-program.ts";
 
-const POLL_MS = 100;
 /** OpenBLAS maps 136 MiB for a thread without using it, and numpy and scipy each bring a copy. */
 const RESERVE_MIB_PER_THREAD = 2 * 136;
 const RESERVE_MIB = 64;
@@ -20,37 +21,27 @@ export function withDataLimit({ command, args, env }: Program, capMiB: number): 
   };
 }
 
-/** A process may end at any moment, and then has nothing to count. */
-function orNone<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
-}
+const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
-const numbersIn = (file: string, pattern: RegExp): number[] =>
-  orNone(() => [...readFileSync(file, "latin1").matchAll(pattern)].map(([, n]) => Number(n)));
-
-function treeOf(pid: number): number[] {
-  const children = orNone(() => readdirSync(`/proc/${pid}/task`)).flatMap((task) =>
-    numbersIn(`/proc/${pid}/task/${task}/children`, /(\d+)/g),
+/** Whether a process and its descendants hold more, with what they keep in temporary folders. */
+export function exceedsCap(pid: number, capMiB: number, temporary: string[]): boolean {
+  const tree = [pid, ...descendantsOf(pid)];
+  const storedKiB = temporary.flatMap((folder) =>
+    orNone(() => [statfsSync(`/proc/${tree.at(-1)}/root${folder}`)]).map(
+      ({ blocks, bfree, bsize }) => ((blocks - bfree) * bsize) / 1024,
+    ),
   );
-  return [pid, ...children.flatMap(treeOf)];
-}
-
-/** Calls `onExcess` while a process and its descendants hold more. Returns the way to stop. */
-export function watchMemory(pid: number, capMiB: number, onExcess: () => void): () => void {
-  const timer = setInterval(() => {
-    const tree = treeOf(pid);
-    const exceeds = (file: string, pattern: RegExp): boolean =>
-      tree
-        .flatMap((each) => numbersIn(`/proc/${each}/${file}`, pattern))
-        .reduce((sum, kib) => sum + kib, 0) >
-      capMiB * 1024;
-    if (!exceeds("status", /^Rss(?:Anon|Shmem):\s*(\d+)/gm)) return;
-    // The quick count includes a page once for each forked worker that shares it, so count exactly.
-    if (tree.length === 1 || exceeds("smaps_rollup", /^Pss:\s*(\d+)/gm)) onExcess();
-  }, POLL_MS).unref();
-  return () => clearInterval(timer);
+  const room = capMiB * 1024 - sum(storedKiB);
+  const quick = (each: number): number[] =>
+    numbersIn(`/proc/${each}/status`, /^Rss(?:Anon|Shmem):\s*(\d+)/gm);
+  if (sum(tree.flatMap(quick)) <= room) return false;
+  // That counts a page once for each forked worker that shares it, and again if a folder holds it.
+  const exact = (each: number): number[] =>
+    orNone(() => readFileSync(`/proc/${each}/smaps`, "utf8").split(/^(?=[\da-f]+-)/m))
+      .filter((mapping) => {
+        const file = /^.*? (\/.*)/.exec(mapping)?.[1] ?? "";
+        return !temporary.some((folder) => dirname(file) === folder);
+      })
+      .map((mapping) => Number(/^Pss:\s*(\d+)/m.exec(mapping)?.[1] ?? 0));
+  return tree.length === 1 || sum(tree.flatMap(exact)) > room;
 }

@@ -1,4 +1,5 @@
 import { type ChildProcess, execFile, type SpawnOptions, spawn } from "node:child_process";
+import { constants } from "node:os";
 import { join } from "node:path";
 
 const WINDOWS = process.platform === "win32";
@@ -76,6 +77,13 @@ export function exitOf(child: ChildProcess): Promise<Exit> {
       });
     });
   });
+}
+
+/** bubblewrap reports a death by signal as a shell does, as 128 plus the signal's number. */
+export function withSignalNamed<T extends Exit>(exit: T): T {
+  const names = Object.keys(constants.signals) as NodeJS.Signals[];
+  const signal = names.find((name) => 128 + constants.signals[name] === exit.code);
+  return signal ? { ...exit, code: null, signal } : exit;
 }
 
 export function describeExit({ code, signal, error }: Exit): string {

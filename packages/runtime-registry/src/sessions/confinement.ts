@@ -1,19 +1,18 @@
-import { mkdir, realpath } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { mkdir, realpath, stat } from "node:fs/promises";
+import { resolve } from "node:path";
 import * as z from "zod";
-import type { Runtime } from "../discovery/runtime.ts";
 import { RuntimeRegistryError } from "../errors.ts";
-import { isWithin, linkChain, type Machine } from "../machine/machine.ts";
-import { findSandbox, type SandboxPlan } from "../machine/sandbox.ts";
+import { isWithin, type Machine } from "../machine/machine.ts";
+import { findSandbox, networkFiles, type SandboxPlan } from "../machine/sandbox.ts";
 
 export interface SandboxOptions {
   /** Let cells reach the network, this machine's own servers included. Default: false. */
   network?: boolean;
-  /** More folders that cells may read. */
+  /** More folders or files that cells may read. Naming a hidden file, such as `.env`, reveals it. */
   readable?: string[];
-  /** More folders that cells may change. */
+  /** More that cells may change. Naming a guarded path, such as `.git`, lifts its guard. */
   writable?: string[];
-  /** Folders inside the others that cells must not see. */
+  /** Folders or files inside the others that cells must not see. */
   hidden?: string[];
 }
 
@@ -61,11 +60,11 @@ export function rulesOf(options: ConfinementOptions, earlier: Rules = {}): Rules
 
 export const sameRules = (a: Rules, b: Rules): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-function realFolders(paths: string[]): Promise<string[]> {
+function realPaths(paths: string[]): Promise<string[]> {
   return Promise.all(
     paths.map((path) =>
       realpath(path).catch(() => {
-        throw new RuntimeRegistryError("INVALID_ARGUMENT", `The folder ${path} does not exist.`);
+        throw new RuntimeRegistryError("INVALID_ARGUMENT", `${path} does not exist.`);
       }),
     ),
   );
@@ -81,7 +80,7 @@ export async function planSandbox(
   if (memoryMiB && machine.platform !== "linux")
     throw new RuntimeRegistryError("SANDBOX_UNAVAILABLE", "A memory cap needs Linux.");
   if (!sandbox) return undefined;
-  const writable = await realFolders([cwd, ...sandbox.writable]);
+  const writable = await realPaths([cwd, ...sandbox.writable]);
   const program = await findSandbox(machine, writable);
   const home = await realpath(machine.home).catch(() => machine.home);
   const exposing = writable.find((folder) => isWithin(machine, folder, home) || folder === root);
@@ -92,48 +91,24 @@ export async function planSandbox(
     );
   }
   await mkdir(root, { recursive: true });
-  const readable = await realFolders(sandbox.readable);
-  // Git runs the hooks in there. A link by that name may be a cell's, and lead anywhere.
-  for (const git of writable.map((folder) => join(folder, ".git")))
-    if (git === (await realpath(git).catch(() => undefined))) readable.push(git);
-  if (sandbox.network) readable.push(await realpath("/etc/resolv.conf").catch(() => "/etc"));
-  const hidden = [machine.home, home, root, ...(await realFolders(sandbox.hidden))];
+  const readable = await realPaths(sandbox.readable);
+  if (sandbox.network) readable.push(...(await networkFiles()));
+  const hidden = [home, root, ...(await realPaths(sandbox.hidden))];
+  const isFolder = await Promise.all(
+    hidden.map((path) =>
+      stat(path).then(
+        (status) => status.isDirectory(),
+        () => true,
+      ),
+    ),
+  );
   return {
     program,
     network: sandbox.network,
-    hidden: hidden.filter((folder) => folder !== "/"),
+    home: machine.home,
+    hidden: hidden.filter((_, at) => isFolder[at]),
+    hiddenFiles: hidden.filter((_, at) => !isFolder[at]),
     readable,
     writable,
   };
-}
-
-/** What a runtime must read: its own folders, its base interpreter's, and its libraries. */
-export async function runtimeFolders(
-  machine: Machine,
-  { interpreterPath, baseExecutable, prefix, rHome }: Runtime,
-  libraries: string[],
-  { writable }: SandboxPlan,
-): Promise<string[]> {
-  const personal = [join(machine.home, ".local"), ...writable];
-  const holdsMore = (folder: string): boolean =>
-    personal.some((each) => isWithin(machine, folder, each));
-  const executables = [
-    ...(await linkChain(machine, interpreterPath)),
-    baseExecutable ?? interpreterPath,
-  ];
-  const prefixes = [
-    prefix,
-    rHome,
-    ...executables.map((path) => dirname(path).replace(/(?<=.)\/bin$/, "")),
-  ]
-    .filter((folder) => folder !== undefined)
-    .flatMap((folder) =>
-      holdsMore(folder) ? ["bin", "lib", "pyvenv.cfg"].map((part) => join(folder, part)) : folder,
-    );
-  // A project that is installed as editable stays writable.
-  const outside = libraries.filter(
-    (folder) => !holdsMore(folder) && !writable.some((each) => isWithin(machine, each, folder)),
-  );
-  const all = [...new Set([...prefixes, ...outside])];
-  return all.filter((path) => !all.some((top) => top !== path && isWithin(machine, top, path)));
 }

@@ -9,6 +9,7 @@ import type { Variable } from "../shapes/inspection.ts";
 import type { RuntimeUsage } from "../shapes/schemas.ts";
 import type { Emit } from "./events.ts";
 import type { KernelStarter } from "./kernel-starter.ts";
+import { renewed, withOutputs } from "./sandbox/guarded-kernel.ts";
 import type { SavedKernel } from "./snapshots/shelf.ts";
 
 export interface KernelCellResult extends JupyterCellResult {
@@ -158,7 +159,13 @@ export class KernelSlot {
   ): Promise<KernelCellResult> {
     const reusable =
       this.#live?.runtime.envId === runtime.envId && this.#live.kernel.state === "idle";
-    const live = (reusable && this.#live) || (await this.#start(runtime, stopping.signal));
+    let live = (reusable && this.#live) || (await this.#start(runtime, stopping.signal));
+    const start = (): Promise<Kernel> => this.#starter.start(runtime, stopping.signal);
+    const renewal = await renewed(live.kernel, start, stopping.signal);
+    if (renewal) {
+      await this.#stopKernel();
+      live = Object.assign(this.#adopt(runtime, renewal.kernel), { used: live.used });
+    }
     throwIfAborted(stopping.signal);
     live.unchanged = undefined;
     const result = await executeWithJupyterOutputs(live.kernel, code, {
@@ -168,7 +175,8 @@ export class KernelSlot {
     const freshKernel = !live.used;
     live.used = true;
     if (result.stateLost) this.#forget(live);
-    return { ...result, kernelId: live.id, freshKernel };
+    const notes = renewal ? [renewal.note] : [];
+    return { ...withOutputs(result, notes, runtime.language), kernelId: live.id, freshKernel };
   }
 
   async #start(runtime: Runtime, signal: AbortSignal): Promise<LiveKernel> {

@@ -7,7 +7,9 @@ import { limitsOf } from "../kernels/limits.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { SandboxPlan } from "../machine/sandbox.ts";
 import { confinementOf } from "../shapes/confinement.ts";
-import { planSandbox, type Rules, runtimeFolders } from "./confinement.ts";
+import { planSandbox, type Rules } from "./confinement.ts";
+import { CellSandbox } from "./sandbox/cell-sandbox.ts";
+import { guarded } from "./sandbox/guarded-kernel.ts";
 
 /** Starts one session's kernels, under the session's rules. */
 export class KernelStarter {
@@ -47,19 +49,21 @@ export class KernelStarter {
     }
     if (runtime.kind === "remote") return this.#startRemote(startKernel, runtime, signal);
     const { language, envId: runtimeId, interpreterPath } = runtime;
-    const sandbox = await this.plan(rules);
-    if (sandbox) {
-      const { libraries } = await this.#launcher.probe(runtime);
-      sandbox.readable.push(...(await runtimeFolders(this.#machine, runtime, libraries, sandbox)));
-    }
+    const base = await this.plan(rules);
+    // The user may have installed an editable project since Python was last asked.
+    const probe = base && (await this.#launcher.probe(runtime, { fresh: language === "python" }));
     const env = await this.#launcher.environment(runtime);
+    const guard =
+      base && probe && (await CellSandbox.prepare(this.#machine, base, { runtime, probe, env }));
+    const sandbox = guard?.plan;
     throwIfAborted(signal);
     const { memoryMiB } = rules;
     const confined = (sandbox || memoryMiB) && { sandbox, memoryMiB };
     const cwd = sandbox?.writable[0] ?? this.#cwd;
     const launch = { language, runtimeId, interpreterPath, cwd, env, signal, ...confined };
     const kernel = await startKernel(launch);
-    if (!confined || isDeepStrictEqual(kernel.confinement, confinementOf(rules))) return kernel;
+    if (!confined || isDeepStrictEqual(kernel.confinement, confinementOf(rules)))
+      return guard ? guarded(kernel, guard, language) : kernel;
     await kernel.stop();
     throw new RuntimeRegistryError(
       "SANDBOX_UNAVAILABLE",

@@ -188,8 +188,13 @@ export function createSession(
   const change =
     (action: "install" | "uninstall"): Session["install"] =>
     (language, specs, work = {}) =>
-      environments.changePackages(action, specs, work, async (when) =>
-        when === "first" ? orDefault(await current(language), work.signal) : current(language),
+      environments.changePackages(
+        action,
+        specs,
+        work,
+        async (when) =>
+          when === "first" ? orDefault(await current(language), work.signal) : current(language),
+        async () => (await state.starter.plan({ sandbox: state.starter.rules.sandbox }))?.writable,
       );
 
   const shared: Omit<AgentHandle, "create" | "remove"> = {

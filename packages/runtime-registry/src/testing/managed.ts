@@ -4,13 +4,13 @@ import { condaChannel, condaPython, pythonModule, wheel } from "./repositories.t
 import { NEEDS_PIP, NO_MICROMAMBA, NO_PIP, scratch, setup } from "./setup.ts";
 
 /** A registry on a local conda channel. The package `slow` hangs mid-link while `hold` exists. */
-export async function managedSetup({ skip }: TestContext, options = {}) {
+export async function managedSetup({ skip }: TestContext, options = {}, copy?: string) {
   skip(NO_MICROMAMBA, "needs micromamba on PATH");
   skip(NO_PIP, NEEDS_PIP);
   const dir = scratch("rr-");
   const [hold, linking] = [join(dir, "hold"), join(dir, "linking")];
   const channel = condaChannel(join(dir, "channel"), [
-    { ...condaPython(), depends: ["core"] },
+    { ...condaPython(undefined, copy), depends: ["core"] },
     condaPython("3.0.0"),
     { name: "core" },
     ...["pip", "ipython", "matplotlib-base", "nomkl"].map((name) => ({ name })),

@@ -28,6 +28,22 @@ function tar(archive: string, flag: string, files: Record<string, string>) {
   rmSync(staging, { recursive: true });
 }
 
+/** A source package whose build runs some Python, and then gives an empty module. */
+export function sourcePackage(directory: string, name: string, code: string) {
+  const built = `${name}-1.0-py3-none-any.whl`;
+  wheel(join(directory, "built"), name, "1.0");
+  const bytes = readFileSync(join(directory, "built", built)).toString("hex");
+  tar(join(directory, `${name}-1.0.tar.gz`), "-czf", {
+    [`${name}-1.0/pyproject.toml`]:
+      '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]',
+    [`${name}-1.0/backend.py`]: `${code}
+def build_wheel(folder, *_, **__):
+  with open(folder + "/${built}", "wb") as file: file.write(bytes.fromhex("${bytes}"))
+  return "${built}"`,
+  });
+  return directory;
+}
+
 /** A CRAN-like repository of source packages, from each one's R code. */
 export function cran(directory: string, packages: Record<string, string>, version = "0.1.0") {
   const folder = join(directory, "src/contrib");
@@ -88,8 +104,8 @@ export function pythonModule(name: string) {
   return { [`lib/python${minor}/site-packages/${name}.py`]: "" };
 }
 
-/** A conda package that gives its prefix a real Python: a copy of ours, with the library linked. */
-export function condaPython(version?: string): CondaPackage {
+/** A conda package that gives its prefix a real Python: a copy of ours, with the library linked or copied. */
+export function condaPython(version?: string, copy = "ln -s"): CondaPackage {
   const [release = "", stdlib = ""] = output(
     PYTHON,
     "-c",
@@ -101,7 +117,7 @@ export function condaPython(version?: string): CondaPackage {
     version: version ?? release,
     postLink: `cp "${PYTHON}" "$PREFIX/bin/python"
       mkdir -p "${library}/site-packages"
-      ln -s "${stdlib}"/../libpython* "$PREFIX/lib/"
-      ln -s $(ls -d "${stdlib}"/* | grep -v 'site-packages\\|EXTERNALLY') "${library}/"`,
+      ${copy} "${stdlib}"/../libpython*.so* "$PREFIX/lib/"
+      ${copy} $(ls -d "${stdlib}"/* | grep -v 'site-packages\\|EXTERNALLY\\|/test$\\|/config-\\|idlelib') "${library}/"`,
   };
 }

@@ -3,7 +3,7 @@ import type { Runtime } from "../../discovery/runtime.ts";
 import { driverArguments } from "../../drivers.ts";
 import { rUserFiles } from "../../grants/child-env.ts";
 import type { Launcher } from "../../grants/launcher.ts";
-import { lastLines, runProgram } from "../../machine/run-program.ts";
+import { lastLines } from "../../machine/run-program.ts";
 import { DEFAULT, type Setting, type UserSettings, unusable } from "./user-settings.ts";
 
 const CRAN = "https://cloud.r-project.org";
@@ -22,7 +22,9 @@ export async function rSources(
     args: driverArguments("r", "repositories", profile ? [profile] : []),
     env: { ...own, ...files, R_PROFILE_USER: devNull, R_DEFAULT_PACKAGES: "NULL" },
   };
-  const { code, ending, stdout, stderr } = await runProgram(program, { timeoutMs: 30_000 });
+  // A profile may read other files of the user's.
+  const run = launcher.runner(runtime, [settings.machine.home, ...Object.values(files)]);
+  const { code, ending, stdout, stderr } = await run(program, { timeoutMs: 30_000 });
   const site = "Rprofile.site";
   if (code !== 0) throw unusable(profile ?? site, `R ${ending}: ${lastLines(stderr)}`);
   return [...stdout.matchAll(/^repository (site|user) (.*)/gm)].map(([, by, value = ""]) => {

@@ -6,7 +6,7 @@ export const MAX_ENTRIES = 2_000_000;
 
 const LEFT_ALONE = new Set([".git", "node_modules", "__pycache__"]);
 /** Only these belong to a venv, since `python -m venv .` makes one among the user's own files. */
-const VENV_PART =
+export const VENV_PART =
   /^(?:bin|scripts|include|lib|lib64|share|etc|man|pyvenv\.cfg|\.gitignore|\.lock|cachedir\.tag)$/i;
 
 export interface FoundFile extends Pick<Stats, "ino" | "size" | "mtimeMs" | "ctimeMs"> {
@@ -42,6 +42,13 @@ export function stampOf(found: Found | undefined): string {
       return "foreign";
   }
 }
+
+/**
+ * Whether a second change could still get this same time. Some file systems keep times to 2 s, and
+ * the others to a tick of the clock.
+ */
+export const isFresh = (changedAt: number, now = Date.now()): boolean =>
+  changedAt > now - (changedAt % 1000 === 0 ? 2000 : 20);
 
 export const isFileOrLink = (found: { kind: string } | undefined): boolean =>
   found !== undefined && found.kind !== "folder" && found.kind !== "foreign";

@@ -5,7 +5,13 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { isHidden } from "@benchwork/defaults/paths";
 import { systemCodeOf, throwIfAborted } from "../../errors.ts";
 import { CHUNK_BYTES, type Chunks, hashOf } from "../../machine/chunks.ts";
-import { type FoundFile, inspect, Listing, stampOf } from "../../machine/workspace/listing.ts";
+import {
+  type FoundFile,
+  inspect,
+  isFresh,
+  Listing,
+  stampOf,
+} from "../../machine/workspace/listing.ts";
 import { openInPlace, pinned } from "../../machine/workspace/pinned.ts";
 import { type Entry, type FileEntry, storedChunksOf, type Tree } from "./tree.ts";
 
@@ -43,11 +49,9 @@ export async function saveFiles(
 
   async function copy(path: string, found: FoundFile, known?: FileEntry): Promise<FileEntry> {
     const { mode, size, mtimeMs, ctimeMs } = found;
-    // Some file systems keep times to 2 s, and the others to a tick of the clock.
-    const isFresh = ctimeMs > startedAt - (ctimeMs % 1000 === 0 ? 2000 : 20);
     const entry: FileEntry = {
       ...{ kind: "file", mode, mtimeMs: Math.round(mtimeMs), chunks: [], size },
-      ...{ stamp: stampOf(found), ...(isFresh && { fresh: true }) },
+      ...{ stamp: stampOf(found), ...(isFresh(ctimeMs, startedAt) && { fresh: true }) },
     };
     if (size > PACKED_BYTES)
       entry.chunks = await pinned(join(root, path), (file) => chunks.addFile(file, signal));

@@ -68,7 +68,7 @@ export async function execute(
   });
   // Installers have a process group of their own, which the terminal's Ctrl-C does not reach.
   const cancellation = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(signal, () =>
       cancellation.signal.aborted ? process.exit(1) : cancellation.abort(),
     );

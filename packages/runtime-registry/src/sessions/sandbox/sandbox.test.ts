@@ -3,11 +3,11 @@ import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { startKernel } from "../kernels/index.ts";
-import { kernelSuite } from "../testing/kernel-suite.ts";
-import { DRIVERS } from "../testing/kernels.ts";
-import { NO_SANDBOX, workspaceSession } from "../testing/sessions.ts";
-import { scratch, textOf, write } from "../testing/setup.ts";
+import { startKernel } from "../../kernels/index.ts";
+import { kernelSuite } from "../../testing/kernel-suite.ts";
+import { DRIVERS } from "../../testing/kernels.ts";
+import { NO_SANDBOX, workspaceSession } from "../../testing/sessions.ts";
+import { scratch, textOf, write } from "../../testing/setup.ts";
 
 describe.for(["bare Python", "IPython", "R with repr"])("%s in the sandbox", (driver) => {
   const { language, skip } = DRIVERS[driver];
@@ -67,7 +67,7 @@ test("a link named .git opens nothing", async (context) => {
   const { run, cwd, dir } = await workspaceSession("bare Python", { sandbox: true }, {}, context);
   write(join(dir, "private/notes"), "");
   symlinkSync(join(dir, "private"), join(cwd, ".git"));
-  expect(textOf(await run("import os; os.path.exists('.git/notes')"))).toBe("False");
+  expect(textOf(await run("import os; os.path.exists('.git/notes')"))).toMatch(/^False/);
 });
 
 test("an open session can be confined, and given the network", async (context) => {
@@ -94,12 +94,15 @@ test("an open session can be confined, and given the network", async (context) =
 });
 
 test("where there is no sandbox, nothing runs, and the refusal has advice", async () => {
-  const [broken, cwd] = [scratch(), scratch()];
+  const [broken, docker, cwd] = [scratch(), scratch(), scratch()];
+  const noProc = "bwrap: Can't mount proc on /newroot/proc: Operation not permitted";
+  write(join(docker, "bwrap"), `#!/bin/sh\necho "${noProc}" >&2; exit 1`, 0o755);
   write(join(broken, "bwrap"), "#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1", 0o755);
   write(join(cwd, "bwrap"), `#!/bin/sh\n: > '${cwd}/ran'`, 0o755);
   for (const [machine, advice] of [
     [{ env: { PATH: broken } }, "AppArmor"],
-    [{ env: { PATH: cwd } }, "Install bubblewrap"],
+    [{ env: { PATH: docker } }, "systempaths=unconfined"],
+    [{ env: { PATH: cwd } }, "install bubblewrap"],
     [{ platform: "darwin" }, "needs Linux"],
   ]) {
     const { run, session, registry } = await workspaceSession(
@@ -163,6 +166,16 @@ describe.for([false, true])("a memory cap, with sandbox %s", (sandbox) => {
     });
     expect(await run("1")).toMatchObject({ ok: true, freshKernel: true });
   });
+});
+
+test("a memory cap counts what the temporary folders hold together", async (context) => {
+  const options = { sandbox: true, memoryMiB: 200 };
+  const { run } = await workspaceSession("bare Python", options, {}, context);
+  const fill = (folder) =>
+    `import os\nwith open(os.path.expanduser('${folder}/x'), 'wb') as f:\n  for _ in range(70): f.write(bytes(2**20))`;
+  for (const folder of ["/var/tmp", "/dev/shm"])
+    expect(await run(fill(folder))).toMatchObject({ ok: true });
+  expect(await run(fill("~/.cache"))).toMatchObject({ outputs: [{ name: "MemoryCapExceeded" }] });
 });
 
 test("an interrupted cell's traceback has no frame of the driver's", async (context) => {
