@@ -34,12 +34,18 @@ export function viewTrajectory(
 export async function viewFile(bytes: Uint8Array): Promise<TrajectoryView> {
   try {
     const imported = await importLog(bytes);
-    return viewTrajectory(imported, `${imported.format} log`);
+    if (imported.format !== "atif") return viewTrajectory(imported, `${imported.format} log`);
   } catch (error) {
-    if (!(error instanceof AtifExportError && error.code === "unknown_format")) throw error;
+    if (
+      !(
+        error instanceof AtifExportError && /^(?:unknown_format|invalid_document)$/.test(error.code)
+      )
+    )
+      throw error;
     const checked = await validateJson(bytes, { strict: true }).catch(() => Promise.reject(error));
     return toView(checked, "ATIF file", []);
   }
+  return toView(await validateJson(bytes, { strict: true }), "ATIF file", []);
 }
 
 function toView(

@@ -1,7 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
 import { buildSync } from "esbuild";
@@ -24,18 +32,19 @@ test("exports, validates and counts", () => {
     stdout: "-: valid\n",
   });
   expect(run(["stats", "-"], stdout).stdout).toMatch(
-    /tool calls +1\n +track +1\n +prompt tokens +120\n[\s\S]*cost \(USD\) +0\.000810/,
+    /completed +2 +1 +0 +120 +0 +30 +0\.0008 +3s\n[\s\S]*model-a +120[\s\S]*track +1 +0\n/,
   );
 });
 
-test("stats warns of steps that two of its files share", () => {
+test("stats counts once what two of its files share", () => {
   const reply = { content: "Hi", usage: { input_tokens: 1 } };
   const line = { type: "assistant", timestamp: "2026-03-01T09:00:00.5Z", message: reply };
   const { stdout } = run(["import", "-"], JSON.stringify(line));
   writeFileSync(join(cwd, "first.json"), stdout);
-  expect(run(["stats", "first.json", "-"], stdout).stderr).toMatch(
-    /^warning: steps_repeated: -: .* also in first.json/,
-  );
+  expect(run(["stats", "first.json", "-"], stdout)).toMatchObject({
+    stdout: expect.stringMatching(/total of 2 runs +1 +0 +0 +1 /),
+    stderr: expect.stringMatching(/^warning: steps_repeated: -: .* also in first.json/),
+  });
 });
 
 test("imports to a file, with media beside it and warnings on stderr", () => {
@@ -139,6 +148,45 @@ test("imports a folder past a bad file, redacted and priced, and stats adds it u
     subagents: 1,
     costUsd: expect.any(Number),
   });
+});
+
+test("stats and dataset read a Harbor job, with its rewards, past a bad file", () => {
+  const key = `ghp_${"Ab3".repeat(12)}`;
+  const trial = (name: string, reward: number) => ({
+    [`${name}/config.json`]: {},
+    [`${name}/result.json`]: { task_name: name, verifier_result: { rewards: { reward } } },
+    [`${name}/agent/sessions/raw.jsonl`]: [{ role: "user", content: "A repeat." }],
+    [`${name}/agent/trajectory.json`]: {
+      agent: { name: "a", version: "1" },
+      steps: ["user", "agent"].map((source, at) => ({
+        step_id: at + 1,
+        source,
+        message: `${name} ${key}`,
+      })),
+    },
+  });
+  const files = { "result.json": {}, "bad.json": 1, ...trial("lost", 0), ...trial("won", 1) };
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, "job", name)), { recursive: true });
+    writeFileSync(join(cwd, "job", name), JSON.stringify(content));
+  }
+  expect(run(["stats", "job", "--csv"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(
+      /^file,.*\n.*,a,,lost,completed,0,2,0,0,0,,,,,,,\n.*,won,completed,1,.*\n$/,
+    ),
+    stderr: expect.stringMatching(/^atif-export: unknown_format: job.bad\.json: .*\n$/),
+  });
+  const write = (reward: string) =>
+    run(["dataset", "job", "--min-reward", reward, "--out", "job/set.jsonl"]);
+  expect(write("1").stderr).toMatch(
+    /masked: 2.*\nlines: 1, runs: 1; left out 1 below the reward\n$/,
+  );
+  expect(write("2").stderr).toContain("No run is left to write; left out 2 below the reward.");
+  expect(JSON.parse(readFileSync(join(cwd, "job/set.jsonl"), "utf8"))).toEqual({
+    messages: ["user", "assistant"].map((role) => ({ role, content: "won [masked]" })),
+  });
+  expect(run(["dataset", "job/won", "--no-mask"]).stdout).toContain(key);
 });
 
 test.skipIf(process.platform === "win32")(

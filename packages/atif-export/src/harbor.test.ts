@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { importLog, importLogs } from "./import/index.ts";
-import { exportTrajectory, stringifyTrajectory } from "./index.ts";
+import { exportTrajectory, stringifyTrajectory, trainingExamples } from "./index.ts";
 import { importLogFile, logFilesIn, validateFile } from "./node/index.ts";
 import { LOG_WRITERS, SAMPLE_TURNS } from "./testing/log-writers.ts";
 import { fixture } from "./testing/logs.ts";
@@ -105,4 +105,24 @@ test("Harbor and this validator agree on damaged and on public documents", {
   expect(all.filter(({ harbor, ours }) => harbor.length > 0 !== ours.length > 0)).toEqual([]);
   expect(all.filter(({ harbor }) => harbor.length > 0).length).toBeGreaterThan(500);
   expect(all.filter(({ harbor }) => harbor.length === 0).length).toBeGreaterThan(500);
+});
+
+test("a dataset says what Harbor's exporter says, which writes calls and results as text", async () => {
+  const log = LOG_WRITERS["claude-code"]
+    .write(SAMPLE_TURNS, [])
+    .map((line) => JSON.stringify(line));
+  const { trajectory } = await importLog(log.join("\n"));
+  const path = join(folder, "trajectory.json");
+  writeFileSync(path, stringifyTrajectory(trajectory));
+  const exporter = fileURLToPath(new URL("testing/harbor_conversation.py", import.meta.url));
+  const asText = ({ function: call }) =>
+    `<tool_call>\n{"name": "${call.name}", "arguments": ${call.arguments.replace(":", ": ")}}\n</tool_call>`;
+  const ours = trainingExamples(trajectory).examples[0]?.messages.map(
+    ({ role, content, tool_calls = [] }) => ({
+      role: role === "tool" ? "user" : role,
+      content: [content, ...tool_calls.map(asText)].filter(Boolean).join("\n"),
+    }),
+  );
+  expect(ours).toHaveLength(8);
+  expect(ours).toEqual(JSON.parse(execFileSync(python, [exporter, path], { encoding: "utf8" })));
 });

@@ -12,6 +12,15 @@ export type {
 } from "./export/records.ts";
 export type { Finding, RuleId } from "./finding.ts";
 export { type RedactOptions, redactTrajectory } from "./redact/redact.ts";
+export { type NamedRun, runsCsv } from "./runs/csv.ts";
+export {
+  type ChatMessage,
+  type DatasetOptions,
+  type DatasetResult,
+  type TrainingExample,
+  trainingExamples,
+} from "./runs/dataset.ts";
+export { type Ending, type RunSummary, summarizeRun, sumRuns } from "./runs/summary.ts";
 export {
   type Agent,
   agentSchema,

@@ -9,20 +9,17 @@ import { MAX_DEPTH, parseOrThrow } from "../json/value.ts";
 import { type ValidateFileOptions, validateFile } from "../node/files.ts";
 import { filesIn } from "../node/log-files.ts";
 import { redactTrajectory } from "../redact/redact.ts";
-import { RepeatFinder } from "../repeats.ts";
 import { readText } from "../text-source.ts";
-import { trajectoryOrThrow, type Validation, validateJson } from "../validate/validate.ts";
+import { type Validation, validateJson } from "../validate/validate.ts";
 import {
   isFolder,
   type OutputFlags,
   openInput,
   printable,
   reportError,
-  reportWarnings,
   withProgress,
   writeResult,
 } from "./io.ts";
-import { statsOf, statsTable, sumStats } from "./stats-table.ts";
 
 type RecordsFile = ConversationRecords & { options?: ExportTrajectoryOptions };
 
@@ -51,38 +48,6 @@ function check(file: string, options: ValidateFileOptions): Promise<Validation> 
   );
 }
 
-/** Goes on past a file that cannot be read. With `json`, prints one array with an entry for each file. */
-async function reportOnFiles<Report extends object>(
-  files: string[],
-  json: boolean | undefined,
-  inspect: (file: string) => Promise<Report>,
-  format: (file: string, report: Report) => string,
-  sum?: (reports: Report[]) => Report,
-): Promise<void> {
-  const entries: object[] = [];
-  const reports: Report[] = [];
-  for (const file of files) {
-    try {
-      const report = await inspect(file);
-      reports.push(report);
-      if (json) entries.push({ file, ok: true, ...report });
-      else console.log(format(file, report));
-    } catch (error) {
-      if (!(error instanceof AtifExportError)) throw error;
-      reportError(error, file);
-      entries.push({
-        file,
-        ok: false,
-        valid: false,
-        error: { code: error.code, message: error.message },
-      });
-    }
-  }
-  if (sum && json) entries.push({ total: true, files: reports.length, ...sum(reports) });
-  else if (sum) console.log(format(`total of ${reports.length} files`, sum(reports)));
-  if (json) console.log(JSON.stringify(entries, undefined, 2));
-}
-
 async function documentsAt(paths: string[]): Promise<string[]> {
   const lists = paths.map(async (path) => {
     if (!isFolder(path)) return path;
@@ -93,46 +58,27 @@ async function documentsAt(paths: string[]): Promise<string[]> {
   return (await Promise.all(lists)).flat();
 }
 
+/** Goes on past a file that cannot be read. */
 export async function validateCommand(
   paths: string[],
   flags: ValidateFileOptions & { json?: boolean },
 ): Promise<void> {
-  await reportOnFiles(
-    await documentsAt(paths),
-    flags.json,
-    async (file) => {
+  const entries: object[] = [];
+  for (const file of await documentsAt(paths)) {
+    try {
       const { valid, findings } = await check(file, flags);
+      entries.push({ file, valid, findings });
       const count = `${findings.length} finding${findings.length === 1 ? "" : "s"}`;
       if (!valid) reportError(new AtifExportError("invalid_document", count), file);
-      return { valid, findings };
-    },
-    (file, { valid, findings }) =>
-      (valid
-        ? ["valid"]
-        : findings.map(
-            ({ rule, pointer, message }) => `${rule} ${pointer || "(top level)"}: ${message}`,
-          )
-      )
-        .map((line) => printable(`${file}: ${line}`))
-        .join("\n"),
-  );
-}
-
-export async function statsCommand(paths: string[], flags: { json?: boolean }): Promise<void> {
-  const finder = new RepeatFinder();
-  await reportOnFiles(
-    await documentsAt(paths),
-    flags.json,
-    async (file) => {
-      const trajectory = trajectoryOrThrow(await check(file, {}));
-      const repeats = finder.find(trajectory, file);
-      if (repeats) {
-        const message = `${repeats.steps.length} steps are also in ${repeats.earlier}, so a total counts them twice. Import both logs as one folder to count them once.`;
-        reportWarnings([{ code: "steps_repeated", file, message }], flags.json);
-      }
-      return statsOf(trajectory);
-    },
-    statsTable,
-    paths.some(isFolder) ? sumStats : undefined,
-  );
+      if (flags.json) continue;
+      if (valid) console.log(printable(`${file}: valid`));
+      for (const { rule, pointer, message } of findings)
+        console.log(printable(`${file}: ${rule} ${pointer || "(top level)"}: ${message}`));
+    } catch (error) {
+      if (!(error instanceof AtifExportError)) throw error;
+      reportError(error, file);
+      entries.push({ file, valid: false, error: { code: error.code, message: error.message } });
+    }
+  }
+  if (flags.json) console.log(JSON.stringify(entries, undefined, 2));
 }

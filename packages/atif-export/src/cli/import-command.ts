@@ -1,20 +1,19 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { AtifExportError } from "../errors.ts";
 import { type ImportLogOptions, importLog, readOptions } from "../import/import.ts";
-import { type ImportOutcome, importLogs, outcomesOf } from "../import/import-many.ts";
+import { type ImportOutcome, importLogs, type LogFile, outcomesOf } from "../import/import-many.ts";
 import type { LogFormat } from "../import/importers.ts";
 import { holdsNothing } from "../import/log-reader.ts";
-import { parseOrThrow } from "../json/value.ts";
 import { makeFolder, readChunks, writeTrajectoryFile } from "../node/files.ts";
 import { importLogFile, logFilesIn, neighboursOf } from "../node/log-files.ts";
 import type { Redactions } from "../redact/redact.ts";
-import { readText } from "../text-source.ts";
 import {
   isFolder,
   type OutputFlags,
   printable,
+  readPrices,
   reportError,
   reportMasks,
   reportRedactions,
@@ -31,40 +30,45 @@ interface ImportFlags extends OutputFlags {
   prices?: string;
 }
 
-/** Files with this ending are never read as logs, so a second run cannot overwrite its own input. */
 const OUTPUT_ENDING = ".atif.json";
-
-async function readPrices(path: string): Promise<ImportLogOptions["prices"]> {
-  try {
-    return parseOrThrow(await readText(readChunks(path)), JSON.parse) as ImportLogOptions["prices"];
-  } catch (cause) {
-    if (!(cause instanceof AtifExportError) || cause.code === "io") throw cause;
-    throw new AtifExportError(cause.code, `${path}: ${cause.message}`, { cause });
-  }
-}
 
 async function importAll(
   path: string,
+  folder: string,
   options: ImportLogOptions,
 ): Promise<AsyncGenerator<ImportOutcome<string>, void>> {
   if (path === "-") {
     const bytes = await buffer(process.stdin);
     return importLogs([{ name: "stdin", open: () => bytes }], options);
   }
+  const isOutput = (file: string): boolean =>
+    file.endsWith(OUTPUT_ENDING) && dirname(resolve(file)) === resolve(folder);
+  if (isOutput(path))
+    throw new AtifExportError(
+      "invalid_options",
+      `${path} would be replaced. Name another --out-dir.`,
+    );
   if (!isFolder(path)) {
     const file = { name: basename(path), open: () => readChunks(path) };
     return outcomesOf(file, readOptions(options), neighboursOf(path));
   }
-  const files = (await logFilesIn(path)).filter(({ name }) => !name.endsWith(OUTPUT_ENDING));
+  // What an earlier run wrote there is no input. Other trajectories come after the logs that they may repeat.
+  const isAtif = ({ name }: LogFile): number => Number(name.endsWith(OUTPUT_ENDING));
+  const files = (await logFilesIn(path))
+    .filter(({ name }) => !isOutput(join(path, name)))
+    .sort((a, b) => isAtif(a) - isAtif(b));
   if (files.length === 0)
-    throw new AtifExportError("unknown_format", `${path} holds no log files.`);
+    throw new AtifExportError(
+      "unknown_format",
+      `${path} holds no log files, or only trajectories that --out-dir would replace.`,
+    );
   return importLogs(files, options);
 }
 
 /** The log's own name without its folders, which may name a user, and numbered if it is taken. */
 function outputName({ name, part }: ImportOutcome<string>, taken: Set<string>): string {
   const stem =
-    basename(name).replace(/(?:\.(?:jsonl?|ndjson|traj))?(?:\.zst)?$/i, "") +
+    basename(name).replace(/(?:\.(?:atif\.json|jsonl?|ndjson|traj))?(?:\.zst)?$/i, "") +
     (part ? `-${part}` : "");
   let unique = stem;
   for (let copy = 2; taken.has(unique.toLowerCase()); copy++) unique = `${stem}_${copy}`;
@@ -80,7 +84,7 @@ async function importToFolder(
   { pretty, json }: ImportFlags,
   media: MediaFolder | undefined,
 ): Promise<void> {
-  const outcomes = await importAll(path, options);
+  const outcomes = await importAll(path, folder, options);
   const taken = new Set<string>();
   const redactions: Redactions = {};
   let failed = 0;
@@ -141,7 +145,7 @@ export async function importCommand(
     from: flags.from,
     mask: flags.mask,
     redact: flags.redact,
-    prices: prices === undefined ? undefined : await readPrices(prices),
+    prices: await readPrices(prices),
     saveMedia: media?.add,
   };
   if (folder !== undefined) return importToFolder(path, folder, options, flags, media);

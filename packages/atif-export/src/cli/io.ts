@@ -3,9 +3,11 @@ import { pipeline } from "node:stream/promises";
 import yoctoSpinner from "yocto-spinner";
 import { AtifExportError } from "../errors.ts";
 import type { BuildResult } from "../import/finish.ts";
+import type { ImportLogOptions } from "../import/import.ts";
+import { parseOrThrow } from "../json/value.ts";
 import { fileChunks, readChunks, writeWhole } from "../node/files.ts";
 import type { Redactions } from "../redact/redact.ts";
-import type { TextSource } from "../text-source.ts";
+import { readText, type TextSource } from "../text-source.ts";
 import type { Warning } from "../warnings.ts";
 
 export interface OutputFlags {
@@ -23,6 +25,16 @@ export const openInput = (path: string): TextSource =>
 
 export const isFolder = (path: string): boolean =>
   path !== "-" && existsSync(path) && statSync(path).isDirectory();
+
+export async function readPrices(path: string | undefined): Promise<ImportLogOptions["prices"]> {
+  if (path === undefined) return undefined;
+  try {
+    return parseOrThrow(await readText(readChunks(path)), JSON.parse) as ImportLogOptions["prices"];
+  } catch (cause) {
+    if (!(cause instanceof AtifExportError) || cause.code === "io") throw cause;
+    throw new AtifExportError(cause.code, `${path}: ${cause.message}`, { cause });
+  }
+}
 
 /** A document's own text must not be able to move the cursor or start a line of output. */
 export const printable = (text: string): string =>

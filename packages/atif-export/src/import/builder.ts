@@ -78,6 +78,8 @@ export class Builder {
   readonly subagents = new Map<string, Builder>();
   /** Further conversations that the same log turned out to hold. */
   readonly others: Builder[] = [];
+  /** Set in place of steps, when the log is a trajectory already. */
+  document: Trajectory | undefined;
   readonly #calls = new Map<string, CallGroup>();
   readonly #orphans = new Map<string, { step: OpenStep; result: ResultDraft; warn: Warn }[]>();
   readonly #links: { callId: string; agentId: string }[] = [];

@@ -1,6 +1,6 @@
 /** The last stage of every import: prices, totals, redaction and the list of warnings. */
 import { AtifExportError, describeValue } from "../errors.ts";
-import { compact, type JsonObject } from "../json/value.ts";
+import { compact, type JsonObject, nonEmpty } from "../json/value.ts";
 import { maskData } from "../redact/mask.ts";
 import { type Redactions, redactTrajectory, redactWarnings } from "../redact/redact.ts";
 import type { Repeats } from "../repeats.ts";
@@ -20,10 +20,18 @@ export interface BuildResult {
   redactions?: Redactions;
 }
 
-function fillCosts(trajectory: Trajectory, context: Context): void {
+/** Agents write 0 for a price that they do not know, and a sum of some steps is no total. */
+function statesWholeCost(trajectory: Trajectory): boolean {
+  const { total_cost_usd: cost, extra } = trajectory.final_metrics ?? {};
+  if (!cost || extra?.cost_incomplete === true) return false;
+  return cost > (trajectoryStats(trajectory).costUsd ?? 0) + 1e-6;
+}
+
+/** Returns whether it priced a step. */
+function fillCosts(trajectory: Trajectory, context: Context): boolean {
   const { prices } = context.options;
   // A total that the log states is the real cost, which estimates could only contradict.
-  if (!prices || trajectory.final_metrics?.total_cost_usd != null) return;
+  if (!prices || statesWholeCost(trajectory)) return false;
   const found = new Map<string, JsonObject | undefined>();
   for (const { steps, agent } of withSubagents(trajectory)) {
     for (const step of steps) {
@@ -46,6 +54,7 @@ function fillCosts(trajectory: Trajectory, context: Context): void {
     const subject = model ? `model ${describeValue(model)}` : "steps that name no model";
     if (!price) context.warn("price_missing", `No price for ${subject}; the total cost omits it.`);
   }
+  return [...found.values()].some(Boolean);
 }
 
 /** Each total is the sum of the steps, or the log's own figure if that is higher. */
@@ -57,25 +66,21 @@ function withTotals(trajectory: Trajectory): Trajectory {
   // A log that states no usage did not use zero tokens.
   const hasUsage = prompt + completion > 0;
   const isCostIncomplete =
-    sums.costUsd !== null &&
-    stated.total_cost_usd == null &&
-    [...withSubagents(trajectory)].some(({ steps }) =>
-      steps.some(
-        ({ metrics, is_copied_context }) =>
-          metrics?.prompt_tokens && metrics.cost_usd == null && !is_copied_context,
-      ),
-    );
+    (sums.costUsd !== null || Boolean(stated.total_cost_usd)) &&
+    sums.unpricedSteps > 0 &&
+    !statesWholeCost(trajectory);
   return compact({
     ...trajectory,
     final_metrics: compact({
       total_prompt_tokens: hasUsage ? prompt : undefined,
       total_completion_tokens: hasUsage ? completion : undefined,
-      total_cached_tokens: sums.cachedTokens || undefined,
+      total_cached_tokens:
+        Math.max(sums.cachedTokens, stated.total_cached_tokens ?? 0) || undefined,
       total_cost_usd: stated.total_cost_usd
         ? Math.max(stated.total_cost_usd, sums.costUsd ?? 0)
         : sums.costUsd,
       total_steps: trajectory.steps.length,
-      extra: isCostIncomplete ? { ...stated.extra, cost_incomplete: true } : stated.extra,
+      extra: nonEmpty(compact({ ...stated.extra, cost_incomplete: isCostIncomplete || undefined })),
     }),
     subagent_trajectories: trajectory.subagent_trajectories?.map(withTotals),
   });
@@ -96,7 +101,7 @@ export function finish(
   const { context } = builder;
   const warningsBefore = context.warnings.length;
   context.moveTo();
-  const draft = builder.toTrajectory({ agentName });
+  const draft = builder.document ?? builder.toTrajectory({ agentName });
   if (!draft) {
     const subject = agentName ? `The ${agentName} log` : "The builder";
     throw new AtifExportError(
@@ -107,11 +112,14 @@ export function finish(
   const repeats = findRepeats?.(draft);
   if (repeats) {
     for (const step of repeats.steps) step.is_copied_context = true;
+    // Totals that the log states would count the copies too.
+    for (const each of withSubagents(draft))
+      each.final_metrics = { extra: each.final_metrics?.extra };
     const message = `${repeats.steps.length} steps are also in ${repeats.earlier}. They count there, and are copied context here.`;
     context.warn("steps_repeated", message);
   }
-  fillCosts(draft, context);
-  const trajectory = withTotals(draft);
+  const isPriced = fillCosts(draft, context);
+  const trajectory = builder.document && !isPriced && !repeats ? draft : withTotals(draft);
   const warnings = context.warnings.map(withCount).sort(inFileOrder);
   context.warnings.length = warningsBefore;
   const { mask, redact } = context.options;

@@ -21,6 +21,8 @@ export interface LogFile {
   name: string;
   /** May be called more than once, and must start from the beginning each time. */
   open(): TextSource;
+  /** Read it only if it belongs to a session among the files. */
+  onlyAsSubagent?: boolean;
 }
 
 type Outcome<Name extends string> =
@@ -140,5 +142,5 @@ export async function* importLogs<Name extends string = never>(
   const read = (file: LogFile, around: Neighbours) =>
     outcomesOf(file, settings, around, repeats) as AsyncGenerator<ImportOutcome<Name>>;
   for (const file of logs.filter((each) => !unclaimed.has(each))) yield* read(file, neighbours);
-  for (const file of unclaimed) yield* read(file, NO_NEIGHBOURS);
+  for (const file of unclaimed) if (!file.onlyAsSubagent) yield* read(file, NO_NEIGHBOURS);
 }

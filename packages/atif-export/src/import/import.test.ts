@@ -54,7 +54,7 @@ test.each([
     '{"type":"user","content":"Hi"}\n{"type":"reasoning","summary":[{"type":"summary_text","text":"Hm"}]}',
     "no log",
   ],
-  ["unknown_format", '{"agent":{},"steps":[]}', "ATIF document already"],
+  ["invalid_document", '{"agent":{},"steps":[]}', "R10 at /agent/name"],
   [
     "unknown_format",
     `${JSON.stringify(request)}\n${JSON.stringify(request)}`,

@@ -18,7 +18,8 @@ const junk = fc.oneof(
   fc.constantFrom("\ud800", { toString: 1 }, [null], -1, 1e300),
 );
 
-describe.each(LOG_FORMATS)("%s", (format) => {
+// ATIF is passed on as it is, so `formats/atif.test.ts` asks other things of it.
+describe.each(LOG_FORMATS.filter((name) => name !== "atif"))("%s", (format) => {
   const { write, lacksFailures } = LOG_WRITERS[format];
   const sample = write(SAMPLE_TURNS, []);
 

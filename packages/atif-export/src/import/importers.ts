@@ -1,5 +1,6 @@
 import { aiSdk } from "./formats/ai-sdk.ts";
 import { anthropic } from "./formats/anthropic.ts";
+import { atif } from "./formats/atif.ts";
 import { claudeCode } from "./formats/claude-code.ts";
 import { codex } from "./formats/codex.ts";
 import { geminiCli } from "./formats/gemini-cli.ts";
@@ -12,6 +13,7 @@ import { miniSweAgent, sweAgent } from "./formats/swe-agent.ts";
 
 /** Every format that is read. The first row that recognises a record gets the log. */
 export const IMPORTERS = {
+  atif,
   "claude-code": claudeCode,
   codex,
   "gemini-cli": geminiCli,

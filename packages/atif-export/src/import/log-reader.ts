@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from "../json/value.ts";
 import type { Warn } from "../warnings.ts";
 import { Builder } from "./builder.ts";
 import type { Context } from "./context.ts";
+import { isAtif } from "./formats/atif.ts";
 import { isPlainChat } from "./formats/chat.ts";
 import type { Format, Reader, RelatedLogs } from "./importer.ts";
 import { ALSO_READS, IMPORTERS } from "./importers.ts";
@@ -28,7 +29,8 @@ export const holdsNothing = ({ code, cause }: AtifExportError): boolean =>
 /** A file with two such records holds two conversations, or one twice, so they are never joined. */
 export const isWholeConversation = (value: unknown): boolean =>
   Array.isArray(value) ||
-  (isObject(value) && (Array.isArray(value.messages) || Array.isArray(value.history)));
+  (isObject(value) &&
+    (Array.isArray(value.messages) || Array.isArray(value.history) || isAtif(value)));
 
 function warnOfNonFinite({ hadNonFinite }: LogRecord, context: Context): void {
   if (hadNonFinite) context.warn("number_replaced", "JSON has no NaN or Infinity; wrote null.");
@@ -118,11 +120,7 @@ export class LogReader {
   }
 
   #noLog(): AtifExportError {
-    const first = this.#waiting[0]?.[0];
-    const message =
-      first && "steps" in first && "agent" in first
-        ? "The input is an ATIF document already."
-        : `The input is no log of a known format (${[...this.#formats.keys()].join(", ")}).`;
+    const message = `The input is no log of a known format (${[...this.#formats.keys()].join(", ")}).`;
     return new AtifExportError("unknown_format", message);
   }
 
@@ -140,9 +138,9 @@ export class LogReader {
 }
 
 /** A log that only looks like a known format leaves unknown records, and reasoning at most. */
-function hasContent({ steps, subagents }: Builder): boolean {
+function hasContent({ steps, subagents, document }: Builder): boolean {
   for (const { parts, calls, results, metrics } of steps) {
     if (parts.length > 0 || calls.length > 0 || results || metrics) return true;
   }
-  return subagents.size > 0;
+  return subagents.size > 0 || document !== undefined;
 }

@@ -4,3 +4,4 @@ export {
   writeTrajectoryFile,
 } from "./files.ts";
 export { importLogFile, logFilesIn } from "./log-files.ts";
+export { readRuns } from "./runs.ts";

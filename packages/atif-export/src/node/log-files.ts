@@ -32,18 +32,25 @@ export async function logFilesIn(folder: string): Promise<LogFile[]> {
   return names.map((name) => ({ name, open: () => readChunks(join(folder, name)) }));
 }
 
-/** Every place where a release of Claude Code has kept the subagents of the session at `path`. */
-async function* subagentLogsBeside(path: string): AsyncGenerator<SubagentLog> {
-  if (SUBAGENT_FILE.test(path)) return;
-  const folder = dirname(path);
-  const ownFolder = join(folder, basename(path, extname(path)), "subagents");
-  for (const place of [ownFolder, join(folder, "subagents"), folder]) {
-    const names = await readdir(place, { recursive: place !== folder }).catch(() => []);
-    for (const name of names.filter((each) => SUBAGENT_FILE.test(each)).sort()) {
-      const file = join(place, name);
-      yield { name: relative(folder, file), source: readChunks(file) };
-    }
+/** Every place where a release of Claude Code has kept the subagents of the sessions at these paths. */
+export async function subagentFilesBeside(paths: string[]): Promise<string[]> {
+  const isDeep = new Map<string, boolean>();
+  for (const path of paths.filter((each) => !SUBAGENT_FILE.test(each))) {
+    const folder = dirname(path);
+    isDeep.set(join(folder, basename(path, extname(path)), "subagents"), true);
+    isDeep.set(join(folder, "subagents"), true).set(folder, false);
   }
+  const files: string[] = [];
+  for (const [place, recursive] of isDeep) {
+    const names = await readdir(place, { recursive }).catch(() => []);
+    for (const name of names.sort()) if (SUBAGENT_FILE.test(name)) files.push(join(place, name));
+  }
+  return files;
+}
+
+async function* subagentLogsBeside(path: string): AsyncGenerator<SubagentLog> {
+  for (const file of await subagentFilesBeside([path]))
+    yield { name: relative(dirname(path), file), source: readChunks(file) };
 }
 
 async function sessionBeside(path: string, id: string): Promise<TextSource | undefined> {

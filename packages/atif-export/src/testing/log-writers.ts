@@ -85,7 +85,7 @@ export const span = (id: string, start: number, attributes: object, more = {}) =
 });
 export const trace = (...spans: object[]) => ({ resourceSpans: [{ scopeSpans: [{ spans }] }] });
 
-export const LOG_WRITERS: Record<LogFormat, LogWriter> = {
+export const LOG_WRITERS: Record<Exclude<LogFormat, "atif">, LogWriter> = {
   openai: {
     lacksFailures: true,
     write: (turns, novel) => [

@@ -33,10 +33,13 @@ export async function readFiles(files: NamedFile[]): Promise<Runs> {
   for await (const outcome of importLogs(logs)) {
     const name = outcome.part ? `${outcome.name}:${outcome.part}` : outcome.name;
     if (outcome.ok) {
-      runs.push({ name, view: viewTrajectory(outcome, `${outcome.format} log`) });
+      const source = outcome.format === "atif" ? "ATIF file" : `${outcome.format} log`;
+      runs.push({ name, view: viewTrajectory(outcome, source) });
       continue;
     }
-    const file = outcome.error.code === "unknown_format" ? byName.get(name) : undefined;
+    const file = /^(?:unknown_format|invalid_document)$/.test(outcome.error.code)
+      ? byName.get(name)
+      : undefined;
     const view = file && (await viewAtif(file));
     // Among several files, JSON that is not valid ATIF is more likely something else.
     if (view && (view.trajectory || files.length === 1)) runs.push({ name, view });

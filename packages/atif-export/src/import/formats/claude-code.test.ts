@@ -304,3 +304,22 @@ test("an advisor's call counts once, under its own model", async () => {
     ["big", 70],
   ]);
 });
+
+test("takes the session's own cost and tools, and says when replies came after that cost", async () => {
+  const said = { type: "assistant", message: { content: "Hi", usage: { input_tokens: 1 } } };
+  const shape = {
+    type: "api-request-shape",
+    shape: { tools: [{ name: "Bash", input_schema: {} }] },
+  };
+  const cost = { type: "cost-state", totalCostUSD: 2, modelUsage: { m: { costUSD: 2 } } };
+  const whole = await imported([{ type: "api-request-route" }, shape, said, cost]);
+  expect(whole).toMatchObject({
+    warnings: [],
+    agent: { tool_definitions: [{ function: { name: "Bash" } }] },
+  });
+  expect(whole.final_metrics).toMatchObject({ total_cost_usd: 2 });
+  expect(whole.final_metrics?.extra).toEqual({ cost_by_model: { m: 2 } });
+  expect((await imported([said, cost, said])).final_metrics?.extra?.cost_incomplete).toBe(true);
+  const guessed = await imported([said, { ...cost, hasUnknownModelCost: true }]);
+  expect(guessed.final_metrics?.total_cost_usd).toBeUndefined();
+});

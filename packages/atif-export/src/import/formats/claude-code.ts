@@ -1,12 +1,14 @@
 /** Claude Code's session files and its `stream-json` output: which agent and branch each line is in. */
 import { describeValue } from "../../errors.ts";
-import { isObject, type JsonObject, tooDeep } from "../../json/value.ts";
+import { compact, isObject, type JsonObject, nonEmpty, tooDeep } from "../../json/value.ts";
 import { MAX_SUBAGENT_DEPTH } from "../../schema.ts";
 import type { Warn } from "../../warnings.ts";
 import { Builder, mark, type OpenStep } from "../builder.ts";
 import { errorText } from "../content.ts";
 import { asObject, asString, kinds } from "../fields.ts";
 import type { Format, Reader, RelatedLogs } from "../importer.ts";
+import { readCost } from "../usage.ts";
+import { toolDefinitions } from "./chat.ts";
 import { ClaudeAgent } from "./claude-agent.ts";
 import { addClaudePrompt, isFromHarness, PromptQueue } from "./claude-prompts.ts";
 
@@ -14,7 +16,8 @@ import { addClaudePrompt, isFromHarness, PromptQueue } from "./claude-prompts.ts
 const BOOKKEEPING = kinds(`summary file-history-snapshot file-history-delta attribution-snapshot
   custom-title ai-title last-prompt agent-name agent-color agent-setting permission-mode mode pr-link
   tag bridge-session frame-link relocated worktree-state atis-latch content-replacement
-  stream_event rate_limit_event tool_progress tool_use_summary auth_status prompt_suggestion`);
+  stream_event rate_limit_event tool_progress tool_use_summary auth_status prompt_suggestion
+  api-request api-request-route api-request-blob api-request-resumed call-started tools-used`);
 const MAIN = "";
 
 const isMessageLine = ({ type, message }: JsonObject): boolean =>
@@ -42,6 +45,11 @@ class ClaudeCodeReader implements Reader {
   readonly #echoes: { agentId: string; line: JsonObject; warn: Warn }[] = [];
   /** The call that ran each subagent, where the subagent's own lines name it. */
   readonly #callOf = new Map<string, string>();
+
+  /** The session's running cost, which is written when the program exits. */
+  #cost: JsonObject | undefined;
+  #isCostStale = false;
+  #hasCopies = false;
 
   constructor(builder: Builder) {
     this.#root = builder;
@@ -85,6 +93,7 @@ class ClaudeCodeReader implements Reader {
     header.agentVersion ??= asString(line.claude_code_version ?? line.version);
     const steps = this.#read(line, agentId);
     // `/branch` stamps each line that it copies from the original session.
+    this.#hasCopies ||= Boolean(line.forkedFrom);
     if (line.forkedFrom) for (const step of steps) step.is_copied_context = true;
     if (typeof uuid !== "string") {
       this.#latest?.steps.push(...steps);
@@ -108,6 +117,7 @@ class ClaudeCodeReader implements Reader {
       return agent.addCompaction(line);
     if (isMessageLine(line)) {
       const message = asObject(line.message);
+      if (type === "assistant" && agentId === MAIN) this.#isCostStale = true;
       return type === "user"
         ? agent.addUser(line, message.content, isEcho)
         : agent.addAssistant(line, message, isEcho);
@@ -117,8 +127,33 @@ class ClaudeCodeReader implements Reader {
     if (type === "attachment") return this.#addAttachment(line, agent.builder);
     if (isTurnResult(line)) return agent.addTurnResult(line);
     if (type === "progress") this.#addProgress(line);
+    else if (type === "cost-state") this.#readCost(line);
+    else if (type === "api-request-shape") this.#readTools(line);
     else this.#root.context.warnUnknown("line type", type);
     return [];
+  }
+
+  #readCost(line: JsonObject): void {
+    // For a model that it does not know, Claude Code guesses a price.
+    this.#cost = line.hasUnknownModelCost === true ? undefined : line;
+    this.#isCostStale = false;
+  }
+
+  /** Calls that only write a title have no tools, and subagents' files are read later. */
+  #readTools({ shape }: JsonObject): void {
+    this.#root.header.toolDefinitions ??= nonEmpty(toolDefinitions(asObject(shape).tools));
+  }
+
+  #stateCost({ totalCostUSD, modelUsage }: JsonObject): void {
+    const byModel = Object.entries(asObject(modelUsage)).map(([model, usage]) => [
+      model,
+      readCost(asObject(usage).costUSD),
+    ]);
+    const cost_by_model = nonEmpty(compact(Object.fromEntries(byModel)));
+    this.#root.header.totals = {
+      total_cost_usd: readCost(totalCostUSD),
+      extra: compact({ cost_by_model, cost_incomplete: this.#isCostStale || undefined }),
+    };
   }
 
   #addAttachment({ attachment, timestamp }: JsonObject, builder: Builder): OpenStep[] {
@@ -153,6 +188,7 @@ class ClaudeCodeReader implements Reader {
     if (this.#undone.size > 0) this.#markUndone();
     if (this.#agents.size > 1) this.#markReplays();
     this.#embedSubagents();
+    if (this.#cost && !this.#hasCopies) this.#stateCost(this.#cost);
   }
 
   #markUndone(): void {
@@ -211,6 +247,7 @@ export const claudeCode: Format = {
     isMessageLine(line) ||
     (isTurnResult(line) && "total_cost_usd" in line) ||
     line.type === "summary" ||
+    line.type === "api-request-route" ||
     line.type === "file-history-snapshot" ||
     line.type === "queue-operation" ||
     ("parentUuid" in line && (line.type === "progress" || line.type === "attachment")) ||

@@ -3,7 +3,7 @@ import type { ResultDraft } from "../../draft.ts";
 import type { JsonObject } from "../../json/value.ts";
 import { type Builder, markResult } from "../builder.ts";
 import { errorText } from "../content.ts";
-import { asObject, asString } from "../fields.ts";
+import { asArray, asObject, asString } from "../fields.ts";
 
 const HEADER = /^((?:[^\n]{0,200}\n){1,8}?)Output:/;
 const EXIT_LINE = /^(?:Exit code:|Process exited with code) (-?\d+)\r?$/m;
@@ -22,6 +22,38 @@ export function exitCodeIn({ content }: ResultDraft): unknown {
   return code === undefined ? undefined : Number(code);
 }
 
+/** The `exec` tool runs a script, and its output starts by saying whether that threw. */
+export const isFailedScript = ({ content }: ResultDraft): boolean =>
+  /^Script failed\r?\nWall time /.test((Array.isArray(content) ? content[0]?.text : content) ?? "");
+
+/** The commands of a script have ids of their own, so their failures go to the script's call. */
+export class Scripts {
+  readonly #running = new Map<unknown, string>();
+  #latest: unknown;
+
+  start({ name, call_id, input }: JsonObject): void {
+    if (name !== "exec" && name !== "wait") return;
+    this.#running.set(call_id, asString(input) ?? "");
+    this.#latest = call_id;
+  }
+
+  end({ call_id }: JsonObject): void {
+    this.#running.delete(call_id);
+  }
+
+  /** The outcome of an event, unless it is that of a script's command that went well. */
+  outcomeOf(event: JsonObject): Outcome[] {
+    const outcome = outcomeOf(event);
+    if (!asString(outcome.callId)?.startsWith("exec-")) return [outcome];
+    if (!outcome.failed) return [];
+    const command = JSON.stringify(asString(asArray(event.command).at(-1)) ?? "").slice(1, -1);
+    const running = [...this.#running];
+    const [callId = this.#latest] =
+      running.find(([, script]) => script.includes(command)) ?? running.at(-1) ?? [];
+    return [{ ...outcome, callId }];
+  }
+}
+
 export interface Outcome {
   callId: unknown;
   failed: boolean;
@@ -30,7 +62,7 @@ export interface Outcome {
   output: unknown;
 }
 
-export function outcomeOf(event: JsonObject): Outcome {
+function outcomeOf(event: JsonObject): Outcome {
   const { Ok: answer = event.result, Err: error = errorText(event.error) } = asObject(event.result);
   const failed =
     Boolean(event.exit_code || error) ||

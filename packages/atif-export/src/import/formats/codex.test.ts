@@ -304,3 +304,56 @@ test("reads the early rollouts, whose items have no envelope", async () => {
   expect(result).toMatchObject({ format: "codex", session_id: "s", warnings: [] });
   expect(result.steps.map(({ source }) => source)).toEqual(["system", "user", "agent"]);
 });
+
+test("a script fails if it throws, or if one of its commands does", async () => {
+  const start = (call_id: string, input: string) =>
+    item("custom_tool_call", { call_id, name: "exec", input });
+  const ran = (command: string, exit_code: number) =>
+    event("item_completed", {
+      item: { type: "CommandExecution", id: `exec-${command}`, command: [command], exit_code },
+    });
+  const end = (call_id: string, how: string) =>
+    item("custom_tool_call_output", {
+      call_id,
+      output: `Script ${how}\nWall time 0.1 seconds\nOutput:\n`,
+    });
+  const { steps, agent, warnings } = await imported([
+    item("additional_tools", {
+      role: "developer",
+      tools: [{ type: "namespace", tools: [{ type: "custom", name: "exec" }] }],
+    }),
+    ...[start("a", "make; ls"), start("b", "pwd"), start("c", "throw 1")],
+    ...[ran("make", 2), ran("ls", 0), ran("pwd", 0)],
+    ...[end("a", "completed"), end("b", "completed"), end("c", "failed")],
+  ]);
+  expect(steps[0]?.observation?.results.map(({ extra }) => extra)).toEqual([
+    { is_error: true, exit_code: 2 },
+    undefined,
+    { is_error: true },
+  ]);
+  expect(agent.tool_definitions).toMatchObject([{ function: { name: "exec" } }]);
+  expect(warnings).toEqual([]);
+});
+
+test("reads what codex exec prints, where a resumed thread goes on counting", async () => {
+  const command = { id: "i", type: "command_execution", command: "make" };
+  const start = [{ type: "thread.started", thread_id: "t" }, { type: "turn.started" }];
+  const turn = (input_tokens: number) => [
+    ...start,
+    { type: "item.started", item: command },
+    { type: "item.completed", item: { ...command, aggregated_output: "No.", exit_code: 2 } },
+    { type: "item.completed", item: { id: "j", type: "agent_message", text: "Done." } },
+    { type: "turn.completed", usage: { input_tokens } },
+  ];
+  const failure = [
+    { type: "error", message: "Quota." },
+    { type: "turn.failed", error: { message: "Quota." } },
+  ];
+  const { steps, format } = await imported([...turn(100), ...turn(250), ...start, ...failure]);
+  const expected = (prompt_tokens: number) => [
+    { observation: { results: [{ content: "No.", extra: { exit_code: 2 } }] } },
+    { message: "Done.", metrics: { prompt_tokens } },
+  ];
+  expect(format).toBe("codex");
+  expect(steps).toMatchObject([...expected(100), ...expected(150), { extra: { is_error: true } }]);
+});

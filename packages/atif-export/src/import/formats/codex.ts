@@ -1,4 +1,4 @@
-/** Codex rollouts: lines of `{timestamp, type, payload}`. */
+/** Codex rollouts: lines of `{timestamp, type, payload}`. What `codex exec` prints has its own reader. */
 import { isObject, type JsonObject } from "../../json/value.ts";
 import { readCount } from "../../tokens.ts";
 import { type Builder, mark, markResult, type OpenStep } from "../builder.ts";
@@ -6,7 +6,15 @@ import { errorText, readParts } from "../content.ts";
 import { asObject, asObjects, asString, kinds } from "../fields.ts";
 import type { Format, Reader, RelatedLogs } from "../importer.ts";
 import { toMetrics } from "../usage.ts";
-import { applyOutcome, exitCodeIn, type Outcome, outcomeOf } from "./codex-outcomes.ts";
+import { toolDefinitions } from "./chat.ts";
+import { CodexExecReader, isExecEvent } from "./codex-exec.ts";
+import {
+  applyOutcome,
+  exitCodeIn,
+  isFailedScript,
+  type Outcome,
+  Scripts,
+} from "./codex-outcomes.ts";
 import { CodexReplay } from "./codex-replay.ts";
 import { CodexUsage, type UsageReport } from "./codex-usage.ts";
 import { addModelItem, addOutput, isModelItem, isOutput } from "./response-items.ts";
@@ -36,9 +44,28 @@ const isBareHeader = (line: JsonObject): boolean =>
   ("instructions" in line || "git" in line) &&
   !("input" in line || "output" in line);
 
+/** A free-form tool's text is imported as `{ input }`. */
+const FREE_FORM = {
+  type: "object",
+  properties: { input: { type: "string" } },
+  required: ["input"],
+};
+
+/** Tools come in namespaces, and a later list may repeat some. */
+function withTools(known: JsonObject[], tools: unknown): JsonObject[] {
+  const added = asObjects(tools)
+    .flatMap((tool) => (tool.type === "namespace" ? asObjects(tool.tools) : [tool]))
+    .map((tool) => (tool.type === "custom" ? { ...tool, parameters: FREE_FORM } : tool));
+  const all = [...known, ...toolDefinitions(added)];
+  return [
+    ...new Map(all.map((tool) => [asObject(tool.function).name ?? tool.type, tool])).values(),
+  ];
+}
+
 class CodexReader implements Reader {
   readonly #builder: Builder;
   readonly #usage = new CodexUsage();
+  readonly #scripts = new Scripts();
   readonly #outcomes: Outcome[] = [];
   /** The steps that no rollback has undone. */
   readonly #standing: OpenStep[] = [];
@@ -181,10 +208,10 @@ class CodexReader implements Reader {
       if (error !== undefined && error !== this.#lastError)
         this.#keep(builder.addFailure(time, error));
       this.#lastError = undefined;
-    } else if (OUTCOME_EVENTS.has(type)) this.#outcomes.push(outcomeOf(event));
+    } else if (OUTCOME_EVENTS.has(type)) this.#outcomes.push(...this.#scripts.outcomeOf(event));
     else if (type === "item_completed") {
       const item = asObject(event.item);
-      if (OUTCOME_ITEMS.has(item.type)) this.#outcomes.push(outcomeOf(item));
+      if (OUTCOME_ITEMS.has(item.type)) this.#outcomes.push(...this.#scripts.outcomeOf(item));
     } else if (!QUIET_EVENT.test(asString(type) ?? "")) builder.context.warnUnknown("event", type);
   }
 
@@ -205,11 +232,15 @@ class CodexReader implements Reader {
     const time = this.#line.timestamp;
     if (isModelItem(item)) {
       this.#turnHasItems = true;
+      this.#scripts.start(item);
       addModelItem(builder, this.#modelStep(), item);
     } else if (isOutput(item)) {
       const result = addOutput(builder, item, time);
-      markResult(result, false, exitCodeIn(result));
+      markResult(result, isFailedScript(result), exitCodeIn(result));
+      this.#scripts.end(item);
       if (this.#call === "open") this.#call = "answered";
+    } else if (type === "additional_tools") {
+      builder.header.toolDefinitions = withTools(builder.header.toolDefinitions ?? [], item.tools);
     } else if (type === "message" && item.role === "user") {
       const parts = readParts(item.content, builder.context);
       const injected = parts.filter(({ text }) => INJECTED.test(text ?? ""));
@@ -229,7 +260,17 @@ class CodexReader implements Reader {
 export const codex: Format = {
   recognizes: (line) =>
     (LINE_TYPES.has(line.type) && isObject(line.payload)) ||
+    isExecEvent(line) ||
     isBareHeader(line) ||
     line.record_type === "state",
-  read: (builder) => new CodexReader(builder),
+  read(builder) {
+    let reader: Reader | undefined;
+    return {
+      add(line) {
+        reader ??= isExecEvent(line) ? new CodexExecReader(builder) : new CodexReader(builder);
+        reader.add(line);
+      },
+      finish: (related) => reader?.finish?.(related),
+    };
+  },
 };

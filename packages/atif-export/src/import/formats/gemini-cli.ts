@@ -150,7 +150,10 @@ class GeminiReader implements Reader {
       context.eachIn("messages", asArray(record.messages), (message) =>
         this.#keep(asObject(message)),
       );
-    } else this.#keep(record);
+    } else if (!isObject(record.$patch)) {
+      // A patch edits the history that is sent next, and the trajectory keeps what happened.
+      this.#keep(record);
+    }
   }
 
   #keep(message: JsonObject): void {
