@@ -109,8 +109,10 @@ async function search(): Promise<void> {
     ["20 matches, with a path glob", { pattern: "Rare\\w+", glob: "pkg*/*.ts" }],
     ["2,000 matches", { pattern: "value250 " }],
     ["20,000 matches", { pattern: "value25\\d " }],
+    ["20 matches, in a git repository", { pattern: "Rare\\w+" }],
   ] as const;
   for (const [name, input] of cases) {
+    if (name.endsWith("repository")) writeTree(cwd, { ".git/HEAD": "", ".gitignore": "*.log\n" });
     const ours = timed(async () => {
       if (!(await grep?.execute(input))?.text.startsWith("pkg0/"))
         throw new Error("grep found nothing");
@@ -165,7 +167,11 @@ async function cap(): Promise<void> {
 }
 
 try {
-  for (const section of [firstChild, abort, search, firstPage, cap]) await section();
+  // Name sections to run only those: `bench search`.
+  const wanted = process.argv.slice(2);
+  for (const section of [firstChild, abort, search, firstPage, cap]) {
+    if (wanted.length === 0 || wanted.includes(section.name)) await section();
+  }
   console.table(rows);
 } finally {
   await rm(home, { recursive: true });

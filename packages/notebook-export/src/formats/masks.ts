@@ -1,5 +1,6 @@
 import { Masker } from "@benchwork/defaults/mask";
 import { strFromU8, strToU8 } from "fflate";
+import { NotebookExportError } from "../errors.ts";
 import {
   isJsonType,
   type JupyterOutput,
@@ -7,7 +8,6 @@ import {
   type MimeBundle,
   textOf,
 } from "../history/jupyter.ts";
-import { sortKeys } from "./jupyter-json.ts";
 
 /** Gives the value itself unless it holds a credential. */
 export type Mask = <T>(value: T) => T;
@@ -44,12 +44,12 @@ export class Masks {
   }
 
   readonly #mask: Mask = (value) => {
-    const masker = this.#masker;
-    if (!masker || !value) return value;
-    const before = masker.count;
-    // `sortKeys` refuses a cycle, on which the masker would overflow the stack.
-    const masked = masker.value(sortKeys(value)) as typeof value;
-    return masker.count > before ? masked : value;
+    try {
+      return this.#masker && value ? this.#masker.value(value) : value;
+    } catch (cause) {
+      if (!(cause instanceof RangeError)) throw cause;
+      throw new NotebookExportError("too_large", "JSON is nested too deeply", { cause });
+    }
   };
 
   /** A text file in slices, masked byte for byte so that its encoding stays. Others are as given. */

@@ -1,12 +1,20 @@
 import { BUILT_IN_READERS, documentText, isPacked, readerOf } from "./documents.ts";
+import { lineArguments } from "./matches.ts";
 import { sortByPath } from "./page.ts";
-import { ripgrep } from "./ripgrep.ts";
-import { type Hit, LARGE_FILE_MIB, type Scope } from "./scope.ts";
+import { ripgrep, TooMuchOutput } from "./ripgrep.ts";
+import { type Hit, LARGE_FILE_MIB, parseHits, type Scope } from "./scope.ts";
 import type { ToolContext } from "./tool.ts";
 
 /** One search of a folder stops converting documents after this time, or at this much text. */
 const CONVERSION_MS = 5000;
 const MAX_CONVERTED_LENGTH = 128 * 2 ** 20;
+/** About 25,000 lines. Past this, it is quicker to count first and then fetch the lines to show. */
+const MAX_ONE_PASS_LENGTH = 2 ** 21;
+/** Keeps the command line short enough for every system. */
+export const FILES_PER_RUN = 100;
+const BINARY_MATCH =
+  /^(\.\/[^\0\n]*): binary file matches \(found "\\0" byte around offset \d+\)\r?\n/gm;
+const LINES_OF_ONE_FILE = /([^\0]*)\0[^\n]*\n(?:\1\0[^\n]*\n)*/gy;
 /** A byte sequence that UTF-8 cannot have. */
 const NOT_UTF8 = String.raw`(?-u:[\xC0-\xFF](?:[^\x80-\xBF]|$)|(?:^|[\x00-\x7F])[\x80-\xBF])`;
 
@@ -14,11 +22,15 @@ interface Query {
   pattern: string;
   literal?: boolean;
   ignoreCase?: boolean;
+  context?: number;
+  filesOnly?: boolean;
 }
 
 /** A document's matches are in its `text`, so that their line numbers are those of `read`. */
 export interface Found extends Hit {
   text?: string;
+  /** What ripgrep printed of its matches and their context, if the search has that already. */
+  printed?: string;
 }
 
 export function patternArguments({ pattern, literal, ignoreCase }: Query): string[] {
@@ -61,7 +73,7 @@ async function countInDocuments(
   scope: Scope,
   context: ToolContext,
 ): Promise<Found[]> {
-  const converted: Required<Found>[] = [];
+  const converted: (Hit & { text: string })[] = [];
   const unconverted: Hit[] = [];
   const tooSlow = AbortSignal.timeout(CONVERSION_MS);
   const signal = scope.isFolder ? AbortSignal.any([context.signal, tooSlow]) : context.signal;
@@ -114,16 +126,57 @@ async function nameOtherEncodings(scope: Scope, found: ReadonlyMap<string, Found
   );
 }
 
+/** Counts the matches in each file as stored. Where it can, the same pass brings their lines. */
+async function search(
+  request: Query,
+  flags: string[],
+  scope: Scope,
+  context: ToolContext,
+): Promise<Found[]> {
+  const common = [...patternArguments(request), "--binary"];
+  const count = [...common, "--count", "--with-filename"];
+  const countAll = (): Promise<Hit[]> => scope.run([...count, ...flags], context.signal);
+  if (request.filesOnly || !scope.isFolder) return countAll();
+
+  const format = [...lineArguments(context), `--context=${request.context ?? 0}`, "--no-mmap"];
+  let output: string;
+  try {
+    output = await scope.output(
+      [...common, ...format, ...flags],
+      context.signal,
+      MAX_ONE_PASS_LENGTH,
+    );
+  } catch (error) {
+    if (error instanceof TooMuchOutput) return countAll();
+    throw error;
+  }
+  // Of a file with a NUL, ripgrep prints only that it matches.
+  const notices = output.split(": binary file matches (").length - 1;
+  const paths =
+    notices > 0 ? Array.from(output.matchAll(BINARY_MATCH), ([, path = ""]) => path) : [];
+  if (paths.length !== notices || notices > FILES_PER_RUN) return countAll();
+  const counted =
+    notices > 0 ? (await ripgrep(count, { cwd: scope.cwd, paths }, context)).text : "";
+  const lines = notices > 0 ? output.replace(BINARY_MATCH, "") : output;
+  const texts = Array.from(lines.matchAll(LINES_OF_ONE_FILE), ([printed, path = ""]) => ({
+    path,
+    printed,
+    count: printed.match(/\0\d+:/g)?.length ?? 0,
+  }));
+  return [...texts.filter(({ path }) => !paths.includes(path)), ...parseHits(counted)].filter(
+    ({ path }) => !scope.isHidden(path),
+  );
+}
+
 export async function countMatches(
   request: Query,
   scope: Scope,
   context: ToolContext,
 ): Promise<Found[]> {
-  const count = ["--count", "--include-zero", "--with-filename", "--binary"];
-  const isDocument = ({ path }: Hit): boolean => isPacked(path) || Boolean(readerOf(path, context));
+  const isDocument = (path: string): boolean => isPacked(path) || Boolean(readerOf(path, context));
   const { hits, ignored } = await scope.survey(
-    [...patternArguments(request), ...count],
-    (hit) => hit.count > 0 || isDocument(hit),
+    (flags, signal) => search(request, flags, scope, { ...context, signal }),
+    isDocument,
   );
   await scope.nameIgnored(ignored.filter((hit) => hit.count > 0));
   await scope.nameIgnored(
@@ -135,8 +188,8 @@ export async function countMatches(
   );
   // Those that match as stored come first, in case not all can be converted.
   const paths = [...new Set([...found.values(), ...hits])]
-    .filter(isDocument)
-    .map(({ path }) => path);
+    .map(({ path }) => path)
+    .filter(isDocument);
   const documents = await countInDocuments(paths, request, scope, context);
   await scope.name(
     "These match only in what read leaves out, such as image data, metadata or HTML; read one with raw set",

@@ -22,7 +22,9 @@ export const find = defineTool(
     const { root, page } = context;
     await (await root.open(await root.locate(path), "directory")).handle.close();
     const scope = await Scope.open({ path, glob: pattern, includeIgnored }, context);
-    const { hits, ignored } = await scope.survey(["--files"]);
+    const { hits, ignored } = await scope.survey((flags, signal) =>
+      scope.run(["--files", ...flags], signal),
+    );
     await scope.nameIgnored(ignored);
     if (await listHits(hits, limit, scope, context)) {
       const advice = page.length === limit ? "Raise limit, or narrow" : "Narrow";

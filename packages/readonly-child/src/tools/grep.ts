@@ -1,6 +1,19 @@
 import * as z from "zod";
-import { countInTexts, countMatches, type Found, patternArguments } from "./count-matches.ts";
-import { firstMatches, type MatchLine, matchLines, shareOut, withLongLines } from "./matches.ts";
+import {
+  countInTexts,
+  countMatches,
+  FILES_PER_RUN,
+  type Found,
+  patternArguments,
+} from "./count-matches.ts";
+import {
+  firstMatches,
+  type MatchLine,
+  matchLines,
+  parseLines,
+  shareOut,
+  withLongLines,
+} from "./matches.ts";
 import { showPath } from "./page.ts";
 import {
   includeIgnoredParameter,
@@ -15,8 +28,6 @@ import { defineTool, type ToolContext } from "./tool.ts";
 
 const DEFAULT_LIMIT = 100;
 const MAX_CONTEXT = 20;
-/** Keeps the command line short enough for every system. */
-const FILES_PER_RUN = 100;
 
 const input = z.strictObject({
   pattern: patternParameter.describe("A regex, or plain text if literal is set"),
@@ -64,7 +75,7 @@ async function showMatches(
   context: ToolContext,
 ): Promise<Shown> {
   const { page } = context;
-  const around = Math.min(request.context ?? 0, MAX_CONTEXT);
+  const around = request.context ?? 0;
   const limit = Math.min(request.limit ?? DEFAULT_LIMIT, page.maxBytes >> 3);
   const share = (): number[] =>
     shareOut(
@@ -84,13 +95,16 @@ async function showMatches(
   for (let start = 0; start < shares.length; start += FILES_PER_RUN) {
     const batch = hits.slice(start, Math.min(start + FILES_PER_RUN, shares.length));
     const files = await Promise.all(batch.map(({ path }) => scope.admit(path)));
-    const paths = batch.filter(({ text }, at) => files[at] && !text).map(({ path }) => path);
+    const paths = batch
+      .filter(({ text, printed }, at) => files[at] && !text && !printed)
+      .map(({ path }) => path);
     const stored =
       paths.length > 0 ? await matchLines(args(), { cwd: scope.cwd, paths }, context) : undefined;
     for (const [at, hit] of batch.entries()) {
       const file = files[at];
       if (!file) continue;
-      if (stored?.get(hit.path)?.some(needsWholeFile)) {
+      const fetched = (hit.printed ? parseLines(hit.printed) : stored)?.get(hit.path) ?? [];
+      if (firstMatches(fetched, shares[start + at] ?? 0, around).some(needsWholeFile)) {
         await revise(hit, file, request, scope, context);
         // Only this file's share changes, since the others' lines are fetched already.
         shares[start + at] = share()[start + at] ?? 0;
@@ -101,7 +115,7 @@ async function showMatches(
         ? (await matchLines([...args(), "--text"], { cwd: scope.cwd, text }, context)).get(
             "<stdin>",
           )
-        : stored?.get(hit.path);
+        : fetched;
       const own = shares[start + at] ?? 0;
       const lines = firstMatches(all ?? [], own, around);
       if (lines.filter(({ column }) => column).length < own) shown.binary.add(hit);
@@ -140,7 +154,8 @@ async function noteTheRest(
 export const grep = defineTool(
   "Search file contents with a ripgrep regex (no lookaround or backreferences). Gives path:line: text, and names whatever it leaves out.",
   input,
-  async (request, context) => {
+  async (given, context) => {
+    const request = { ...given, context: Math.min(given.context ?? 0, MAX_CONTEXT) };
     const { page } = context;
     const scope = await Scope.open(request, context);
     const hits = await countMatches(request, scope, context);

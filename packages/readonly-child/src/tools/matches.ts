@@ -1,6 +1,6 @@
 // The lines that `grep` shows for the files in which it has counted matches.
 import { chunksOf, scanLines } from "./lines.ts";
-import { ripgrep } from "./ripgrep.ts";
+import { ripgrep, type Where } from "./ripgrep.ts";
 import type { Located } from "./root.ts";
 import type { ToolContext } from "./tool.ts";
 
@@ -16,15 +16,21 @@ export interface MatchLine {
   text?: string;
 }
 
+export function lineArguments({ page }: ToolContext): string[] {
+  const format = ["--column", "--with-filename", "--no-heading", "--no-context-separator"];
+  return [...format, `--max-columns=${page.width(MAX_LINE_CHARACTERS)}`];
+}
+
 /** By printed path. `args` hold the pattern, the context and the most matches in a file. */
 export async function matchLines(
   args: string[],
-  where: Parameters<typeof ripgrep>[1],
+  where: Where,
   context: ToolContext,
 ): Promise<Map<string, MatchLine[]>> {
-  const format = ["--column", "--with-filename", "--no-heading", "--no-context-separator"];
-  const width = `--max-columns=${context.page.width(MAX_LINE_CHARACTERS)}`;
-  const { text: output } = await ripgrep([...args, ...format, width], where, context);
+  return parseLines((await ripgrep([...args, ...lineArguments(context)], where, context)).text);
+}
+
+export function parseLines(output: string): Map<string, MatchLine[]> {
   const files = new Map<string, MatchLine[]>();
   // A path may hold a newline, so its NUL is found first.
   const lines = output.matchAll(/([^\0]*)\0(\d+)(?::(\d+):|-)([^\n]*?)\r?\n/gy);

@@ -118,7 +118,7 @@ test("includeIgnored covers notebooks and other encodings as any search does", a
 });
 
 test("when searching everything is too slow, it names what it left out", async () => {
-  const script = `#!/bin/sh\ncase "$*" in *--count*"--no-ignore "*) exec sleep 60;; esac\nexec '${bundledRg}' "$@"\n`;
+  const script = `#!/bin/sh\ncase "$*" in *--regexp*"--no-ignore "*) exec sleep 60;; esac\nexec '${bundledRg}' "$@"\n`;
   const rgPath = join(writeTree(newFolder(), { rg: script }), "rg");
   chmodSync(rgPath, 0o755);
   const files = {
@@ -246,5 +246,12 @@ test("a file with CR line ends, and a notebook with NaN, read as clean ones do",
   expect(await run("read", { path: "mac.csv", offset: 3 })).toBe("3\tb\n4\tneedle");
   expect(await run("grep", needle)).toBe(
     "mac.csv:2: needle\nmac.csv:4: needle\nn.ipynb:2: NaN needle",
+  );
+});
+
+test("more matches than one pass holds are still counted", async () => {
+  const run = await over({ "a.txt": "needle\n".repeat(200_000), "b.txt": "needle" });
+  expect(await run("grep", { ...needle, limit: 2 })).toMatch(
+    /^a.txt:1: needle\nb.txt:1: needle\n\n.More matches.*: a.txt \(200000\).$/,
   );
 });

@@ -42,6 +42,15 @@ function locateBinary(binary: string): { command: string; PATH: string | undefin
   };
 }
 
+export class TooMuchOutput extends ToolError {}
+
+export interface Where {
+  cwd: string;
+  paths?: readonly string[];
+  text?: string;
+  maxLength?: number;
+}
+
 export interface Output {
   text: string;
   /** False if a file or folder could not be read. */
@@ -51,7 +60,7 @@ export interface Output {
 /** Searches paths under `cwd`, or else `text`. The process has ended by the time this settles. */
 export async function ripgrep(
   args: readonly string[],
-  { cwd, paths = ["-"], text }: { cwd: string; paths?: readonly string[]; text?: string },
+  { cwd, paths = ["-"], text, maxLength = MAX_OUTPUT_LENGTH }: Where,
   { rgPath, signal }: Pick<ToolContext, "rgPath" | "signal">,
 ): Promise<Output> {
   const { command, PATH } = locateBinary(rgPath ?? (await import("@vscode/ripgrep")).rgPath);
@@ -77,8 +86,7 @@ export async function ripgrep(
     signal.throwIfAborted();
     for await (const part of child.stdout.setEncoding("utf8")) {
       stdout += part;
-      if (stdout.length > MAX_OUTPUT_LENGTH)
-        throw new ToolError("Too much to list. Narrow the path.");
+      if (stdout.length > maxLength) throw new TooMuchOutput("Too much to list. Narrow the path.");
     }
     const status = await closed;
     signal.throwIfAborted();

@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { basename, dirname, posix } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { globArguments, looseGlobArguments } from "./globs.ts";
 import { ignoredInstalls } from "./installed.ts";
 import { showPath, sortByPath } from "./page.ts";
@@ -39,7 +40,31 @@ function byIgnoredFolder(hits: readonly Hit[], unignored: ReadonlySet<string>): 
   );
 }
 
-type Wanted = (hit: Hit) => boolean;
+/** Runs ripgrep through the scope, with these flags added to its own. */
+type Search<H> = (flags: string[], signal: AbortSignal) => Promise<H[]>;
+
+export function parseHits(output: string): Hit[] {
+  return Array.from(output.matchAll(/(\.\/[^\0]*)\0(\d*)/g), ([, path = "", count]) => ({
+    path,
+    count: Number(count),
+  }));
+}
+
+async function ifQuick<H>(
+  search: Search<H>,
+  flags: string[],
+  signal: AbortSignal,
+): Promise<H[] | undefined> {
+  const tooSlow = AbortSignal.timeout(WHOLE_SEARCH_MS);
+  return search(flags, AbortSignal.any([signal, tooSlow])).catch((error) => {
+    if (error !== tooSlow.reason) throw error;
+    return undefined;
+  });
+}
+
+const isInRepository = (folder: string): boolean =>
+  existsSync(join(folder, ".git")) ||
+  (dirname(folder) !== folder && isInRepository(dirname(folder)));
 
 interface Selection {
   path?: string;
@@ -90,34 +115,40 @@ export class Scope {
   }
 
   /**
-   * Runs `--files` or `--count` over the scope. Gives the hits that are wanted, in order, and apart
-   * from them those that `.gitignore` excludes.
+   * Runs a search over the scope. Gives its hits in order, and apart from them those that
+   * `.gitignore` excludes. Files that `isWanted` picks are hits too, with a count of 0.
    */
-  async survey(args: string[], isWanted?: Wanted): Promise<{ hits: Hit[]; ignored: Hit[] }> {
-    const wide = [...args, ...this.#globs, "--no-ignore"];
-    const inOrder = (hits: Hit[]): Hit[] => sortByPath(hits, ({ path }) => path);
-    if (this.#includesIgnored)
-      return { hits: inOrder(await this.run(wide, isWanted)), ignored: [] };
-
-    // The search starts beside the listing, and again if that finds installed packages to skip.
+  async survey<H extends Hit>(
+    search: Search<H>,
+    isWanted?: (path: string) => boolean,
+  ): Promise<{ hits: (H | Hit)[]; ignored: (H | Hit)[] }> {
+    const wide = [...this.#globs, "--no-ignore"];
     const first = new AbortController();
-    const early = this.#runIfQuick(wide, isWanted, first.signal);
+    const start = (...stops: AbortSignal[]): Promise<H[] | undefined> => {
+      const signal = AbortSignal.any([this.#context.signal, ...stops]);
+      return this.#includesIgnored ? search(wide, signal) : ifQuick(search, wide, signal);
+    };
+    // The search starts beside the listing, and again if that finds installed packages to skip.
+    const early = start(first.signal);
     const settled = early.catch(() => {});
-    let all: Hit[] | undefined;
     try {
-      this.#unignored = new Set((await this.#listFiles()).map(({ path }) => path));
-      await this.#skipInstalls([...this.#unignored]);
+      const listed = await this.#listFiles();
+      if (!this.#includesIgnored) await this.#skipInstalls(listed);
       if (this.#skips.length > 0) first.abort();
-      all = await (first.signal.aborted ? this.#runIfQuick(wide, isWanted) : early);
+      const [all, wanted] = await Promise.all([
+        first.signal.aborted ? start() : early,
+        isWanted ? this.#listWanted(listed, isWanted) : [],
+      ]);
+      this.#unignored = new Set(listed);
+      const matching = all ?? (await this.#searchNarrowly(search));
+      const byPath = new Map([...wanted, ...matching].map((hit) => [hit.path, hit]));
+      const found = sortByPath([...byPath.values()], ({ path }) => path);
+      const isIn = ({ path }: Hit): boolean => this.#includesIgnored || this.#unignored.has(path);
+      return { hits: found.filter(isIn), ignored: found.filter((hit) => !isIn(hit)) };
     } finally {
       first.abort();
       await settled;
     }
-    const found = inOrder(all ?? (await this.#runNarrowly(args, isWanted)));
-    return {
-      hits: found.filter(({ path }) => this.#unignored.has(path)),
-      ignored: found.filter(({ path }) => !this.#unignored.has(path)),
-    };
   }
 
   nameIgnored(
@@ -127,25 +158,23 @@ export class Scope {
     return this.name(`${lead}; set includeIgnored`, byIgnoredFolder(hits, this.#unignored));
   }
 
-  /** Gives the files that ripgrep prints, less the hidden ones. */
-  async run(args: string[], isWanted?: Wanted, signal?: AbortSignal): Promise<Hit[]> {
-    const hits = await this.#runUnchecked(args, signal);
-    return hits.filter((hit) => (isWanted?.(hit) ?? true) && !this.#isHidden(hit.path));
+  /** Gives the files that ripgrep prints for `--files` or `--count`, less the hidden ones. */
+  async run(args: string[], signal?: AbortSignal): Promise<Hit[]> {
+    return parseHits(await this.output(args, signal)).filter(({ path }) => !this.isHidden(path));
   }
 
-  async #runUnchecked(args: string[], signal = this.#context.signal): Promise<Hit[]> {
+  /** What ripgrep prints, hidden files included. */
+  async output(args: string[], signal = this.#context.signal, maxLength?: number): Promise<string> {
     const paths = [this.isFolder ? "." : `./${basename(this.#place.real)}`];
     const { rgPath } = this.#context;
     const flags = this.#includesIgnored ? [...args, "--no-ignore"] : [...args, ...this.#skips];
-    const { text, isComplete } = await ripgrep(flags, { cwd: this.cwd, paths }, { rgPath, signal });
+    const where = { cwd: this.cwd, paths, maxLength };
+    const { text, isComplete } = await ripgrep(flags, where, { rgPath, signal });
     if (!isComplete) this.#noteUnreadable();
-    return Array.from(text.matchAll(/(\.\/[^\0]*)\0(\d*)/g), ([, path = "", count]) => ({
-      path,
-      count: Number(count),
-    }));
+    return text;
   }
 
-  #isHidden(printed: string): boolean {
+  isHidden(printed: string): boolean {
     return this.#context.root.isHidden(this.#fromRoot(printed));
   }
 
@@ -182,19 +211,22 @@ export class Scope {
       used += Buffer.byteLength(this.#fromRoot(path)) + 10;
       return at > 0 && used > bytes;
     });
-    const names = await Promise.all(
-      hits.slice(0, over === -1 ? undefined : over).map(async ({ path, count }) => {
-        const file = await this.admit(path);
-        return file ? [showPath(file.relative) + (count ? ` (${count})` : "")] : [];
-      }),
-    );
+    const named = hits.slice(0, over === -1 ? undefined : over);
+    // A name gives nothing away if its folder is inside the root, and there are far fewer folders.
+    const folders = [...new Set(named.map(({ path }) => posix.dirname(path)))];
+    const admitted = await Promise.all(folders.map((folder) => this.admit(folder)));
+    const inside = new Set(folders.filter((_, at) => admitted[at]));
+    const names = named
+      .filter(({ path }) => inside.has(posix.dirname(path)))
+      .map(({ path, count }) => showPath(this.#fromRoot(path)) + (count ? ` (${count})` : ""));
     const rest = over === -1 ? [] : [`and ${hits.length - over} more`];
-    this.#context.page.note(`${lead}: ${[...names.flat(), ...rest].join(", ")}`);
+    this.#context.page.note(`${lead}: ${[...names, ...rest].join(", ")}`);
   }
 
   #fromRoot(printed: string): string {
     const { relative } = this.#place;
-    return posix.join(this.isFolder ? relative : posix.dirname(relative), printed);
+    const folder = this.isFolder ? relative : posix.dirname(relative);
+    return folder === "" || folder === "." ? printed.slice(2) : folder + printed.slice(1);
   }
 
   #noteUnreadable(): undefined {
@@ -203,11 +235,23 @@ export class Scope {
     this.#isComplete = false;
   }
 
-  async #listFiles(): Promise<Hit[]> {
-    const files = await this.#runUnchecked(["--files"]);
+  async #listFiles(): Promise<string[]> {
+    // One thread does least work in all, and the search beside it has use for the others.
+    const list = async (...flags: string[]): Promise<string[]> =>
+      (await this.output(["--files", "--threads=1", ...flags])).split("\0").slice(0, -1);
+    const files = await list();
     // A repository further up may ignore all of this folder, which is not what its user means.
-    if (files.some(({ path }) => !this.#isHidden(path))) return files;
-    return this.#runUnchecked(["--files", "--no-ignore-parent"]);
+    return files.some((path) => !this.isHidden(path)) ? files : list("--no-ignore-parent");
+  }
+
+  /** Ignored ones too. Most folders without a repository need no second listing to have none. */
+  async #listWanted(listed: string[], isWanted: (path: string) => boolean): Promise<Hit[]> {
+    const mayHaveAny =
+      listed.some((path) => path.endsWith("/.gitignore") || isWanted(path)) ||
+      isInRepository(this.cwd);
+    if (!mayHaveAny) return [];
+    const all = await this.output(["--files", "--threads=1", ...this.#globs, "--no-ignore"]);
+    return parseHits(all).filter(({ path }) => isWanted(path) && !this.isHidden(path));
   }
 
   /** They can outweigh the project a hundred times over, and are seldom what is asked about. */
@@ -216,27 +260,11 @@ export class Scope {
     this.#skips = folders.map((path) => `--glob=!${path.slice(1).replace(/[*?[{}\\]/g, "[$&]")}`);
     await this.name(
       "Installed packages are left out unless includeIgnored is set",
-      folders.filter((path) => !this.#isHidden(path)).map((path) => ({ path, count: 0 })),
+      folders.filter((path) => !this.isHidden(path)).map((path) => ({ path, count: 0 })),
     );
   }
 
-  async #runIfQuick(
-    args: string[],
-    isWanted?: Wanted,
-    ...stops: AbortSignal[]
-  ): Promise<Hit[] | undefined> {
-    const tooSlow = AbortSignal.timeout(WHOLE_SEARCH_MS);
-    return this.run(
-      args,
-      isWanted,
-      AbortSignal.any([this.#context.signal, tooSlow, ...stops]),
-    ).catch((error) => {
-      if (error !== tooSlow.reason) throw error;
-      return undefined;
-    });
-  }
-
-  async #runNarrowly(args: string[], isWanted?: Wanted): Promise<Hit[]> {
+  async #searchNarrowly<H extends Hit>(search: Search<H>): Promise<H[]> {
     const small = `--max-filesize=${LARGE_FILE_MIB}M`;
     const searched = new Set((await this.run(["--files", small])).map(({ path }) => path));
     const all = await this.run(["--files", "--no-ignore", ...this.#globs]);
@@ -245,7 +273,7 @@ export class Scope {
       `Searching everything took too long. Not searched are ignored files and those over ${LARGE_FILE_MIB} MiB; give one as path, with includeIgnored. They are in`,
       sortByPath(byIgnoredFolder(skipped, this.#unignored), ({ path }) => path),
     );
-    return this.run([...args, ...this.#globs, small], isWanted);
+    return search([...this.#globs, small], this.#context.signal);
   }
 }
 

@@ -112,7 +112,12 @@ export async function workbookText(
   const shown = ({ t: type = "n", s: style }: Attributes): string => {
     if (type === "s") return strings[Number(value)] ?? "";
     if (type === "b") return value === "1" ? "TRUE" : "FALSE";
-    return (type === "n" && isDate[Number(style)] && dateText(Number(value) - epoch)) || value;
+    if (type !== "n") return value;
+    const number = Number(value);
+    // Excel counts a 29 February 1900, which never was.
+    const days = number - epoch + Number(epoch === DAYS_TO_1970[1900] && number < 60);
+    // Excel stores 1.1 as 1.1000000000000001.
+    return (isDate[Number(style)] && dateText(days)) || (value.includes(".") ? `${number}` : value);
   };
   const lines: string[] = [];
   for (const sheet of sheets) {
@@ -125,7 +130,7 @@ export async function workbookText(
         if (value === "") return;
         const gap = Math.max(1, column - written);
         const lead = gap > MAX_GAP ? `\t${attributes.r}: ` : "\t".repeat(gap);
-        const cell = lead + shown(attributes).replace(/[\t\r\n]+/g, " ");
+        const cell = lead + shown(attributes).replace(/(?:[\t\r\n]|_x000D_)+/g, " ");
         spend(cell.length);
         [line, written, value] = [line + cell, column, ""];
       } else if (name === "row") {
