@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openRegistry, type Session, type SessionOptions } from "../dist/index.js";
 import { startKernel } from "../dist/kernel.js";
-import { printTable, report, type Task, timed } from "./timing.ts";
+import { printTable, report, succeed, type Task, timed } from "./timing.ts";
 
 const tools = process.env.BENCHWORK_CONDA_ENV;
 if (!tools) throw new Error("Set BENCHWORK_CONDA_ENV to a conda env with pandas and dill.");
@@ -22,12 +22,6 @@ const MINUTE = `import time, numpy as np, pandas as pd
 means, start = [], time.monotonic()
 while time.monotonic() < start + 60: means.append(np.random.rand(10**6).mean())
 result = pd.Series(means)`;
-
-async function succeed<T extends { ok: boolean }>(work: Promise<T>): Promise<T & { ok: true }> {
-  const result = await work;
-  if (!result.ok) throw new Error(JSON.stringify(result).slice(0, 500));
-  return result as T & { ok: true };
-}
 
 async function open(id: string, options: SessionOptions = {}): Promise<Session> {
   const session = registry.session(id, { cwd, ...options });

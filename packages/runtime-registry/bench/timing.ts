@@ -8,6 +8,14 @@ export async function timed(task: Task): Promise<number> {
   return performance.now() - start;
 }
 
+export async function succeed<T extends { ok: boolean }>(
+  work: Promise<T>,
+): Promise<T & { ok: true }> {
+  const result = await work;
+  if (!result.ok) throw new Error(JSON.stringify(result).slice(0, 500));
+  return result as T & { ok: true };
+}
+
 export const median = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 

@@ -1,8 +1,12 @@
 import { lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { messageOf, RuntimeRegistryError, systemCodeOf } from "../../errors.ts";
+import { Watcher } from "./watcher.ts";
 
-export const MAX_ENTRIES = 2_000_000;
+const MAX_ENTRIES = 2_000_000;
+/** Looking at this many files takes a few milliseconds. */
+const FEW = 1000;
+const LARGE_BYTES = 2 ** 20;
 
 const LEFT_ALONE = new Set([".git", "node_modules", "__pycache__"]);
 /** Only these belong to a venv, since `python -m venv .` makes one among the user's own files. */
@@ -20,6 +24,8 @@ export type Found =
   | { kind: "link"; target: string }
   /** Not looked into. With a `reason`, the user would have expected otherwise. */
   | { kind: "foreign"; reason?: string };
+
+const FOREIGN: Found = { kind: "foreign" };
 
 export interface Change {
   path: string;
@@ -78,73 +84,137 @@ function unreadable(path: string, error: unknown): Found | undefined {
 export class Listing {
   readonly entries = new Map<string, Found>();
   readonly root: string;
-  /** Folders that are not looked into. */
-  excluded: string[] = [];
   readonly #maxEntries: number;
   /** The names in each folder, by the prefix of their paths: "" or "data/". */
-  readonly #names = new Map<string, string[]>();
+  readonly #names = new Map<string, Set<string>>();
+  /** A write through a memory map raises no event, and it is large files that get mapped. */
+  readonly #large = new Set<string>();
+  #excluded: string[] = [];
+  #paths: string[] | undefined;
+  #scanned = "";
+  #watcher: Watcher | undefined;
+  #changes: Change[] = [];
 
   constructor(root: string, maxEntries = MAX_ENTRIES) {
     this.root = root;
     this.#maxEntries = maxEntries;
   }
 
-  /** Looks at the disk again, and gives what is different. */
-  async refresh(): Promise<Change[]> {
-    const changes: Change[] = [];
-    const folders = [{ prefix: "", names: readdirSync(this.root) }];
+  /**
+   * Looks at the disk again, and gives what is different. `excluded` folders are not looked into.
+   * With `quick`, a large workspace is looked at only where the system has reported a change.
+   */
+  async refresh({ quick = false, excluded = [] as string[] } = {}): Promise<Change[]> {
+    const { ino, birthtimeMs } = lstatSync(this.root);
+    const scanned = JSON.stringify([ino, birthtimeMs, excluded]);
+    const touched = await this.#watcher?.take();
+    const isCurrent = scanned === this.#scanned;
+    this.#scanned = "";
+    this.#excluded = excluded;
+    if (quick && touched && isCurrent) await this.#revisit(touched);
+    else {
+      if (quick && this.entries.size > FEW) this.#watcher ??= Watcher.open(this.root);
+      // Folders that had no event are still watched.
+      await this.#scan("", touched && isCurrent ? touched : undefined);
+    }
+    this.#scanned = scanned;
+    return this.#changes.splice(0);
+  }
+
+  /** Every path, each folder before what it holds. */
+  get paths(): string[] {
+    this.#paths ??= [...this.entries.keys()].sort();
+    return this.#paths;
+  }
+
+  close(): void {
+    this.#watcher?.close();
+  }
+
+  async #revisit(touched: Set<string>): Promise<void> {
+    for (const path of this.#large.size <= FEW ? this.#large : []) touched.add(path);
+    // A mark changes what is listed of the folder that holds it.
+    const paths = [...touched].map((path) => path.replace(/(^|\/)(pyvenv\.cfg|conda-meta)$/, ""));
+    for (const path of new Set(paths.sort())) {
+      if (path === "") return this.#scan("");
+      const at = path.lastIndexOf("/") + 1;
+      const [prefix, name] = [path.slice(0, at), path.slice(at)];
+      const names = this.#names.get(prefix);
+      if (!names) continue;
+      const found = this.#inspect(path, name, names);
+      if (found) names.add(name);
+      else names.delete(name);
+      if (found?.kind === "folder") await this.#scan(`${path}/`);
+      else this.#set(path, found);
+    }
+  }
+
+  /** Lists a folder and all below it. Given `touched`, only folders at or below those are watched anew. */
+  async #scan(top: string, touched?: Set<string>): Promise<void> {
+    const folders = [{ prefix: top, isWatched: touched !== undefined }];
     let seen = 0;
-    for (const { prefix, names } of folders) {
-      const present = new Set(names);
-      for (const name of this.#names.get(prefix) ?? [])
-        if (!present.has(name)) this.#set(prefix + name, undefined, changes);
-      this.#names.set(prefix, names);
-      const isVenv = present.has("pyvenv.cfg");
+    for (const { prefix, isWatched } of folders) {
+      if (!isWatched || !this.#watcher?.has(prefix)) this.#watcher?.add(prefix);
+      const names = this.#enter(prefix);
       for (const name of names) {
         const path = prefix + name;
-        const isLeft = LEFT_ALONE.has(name) || (isVenv && VENV_PART.test(name));
-        const found = isLeft
-          ? { kind: "foreign" as const }
-          : this.#inspect(path, (inner) => folders.push({ prefix: `${path}/`, names: inner }));
-        this.#set(path, found, changes);
-        if (++seen > this.#maxEntries) throw this.#tooMany();
+        const found = this.#inspect(path, name, names);
+        if (found?.kind !== "folder") this.#set(path, found);
+        else folders.push({ prefix: `${path}/`, isWatched: isWatched && !touched?.has(path) });
         // Blocking calls are several times faster here, so they are made in short bursts.
-        if (seen % 1000 === 0) await yieldToOthers();
+        if (++seen % FEW === 0) await yieldToOthers();
       }
     }
-    return changes;
   }
 
-  #inspect(path: string, onFolder: (names: string[]) => void): Found | undefined {
+  /** Notes the folder itself and what is gone from it, and gives the names to look at. */
+  #enter(prefix: string): Set<string> {
+    const path = prefix.slice(0, -1);
     const full = `${this.root}/${path}`;
-    const found = inspect(full);
-    if (found?.kind !== "folder") return found;
-    if (this.excluded.includes(path)) return { kind: "foreign" };
+    let names: Set<string>;
     try {
-      const names = readdirSync(full);
-      if (names.includes("conda-meta")) return { kind: "foreign" };
-      onFolder(names);
-      return found;
+      names = new Set(readdirSync(full));
     } catch (error) {
-      return unreadable(full, error);
+      if (!path) throw error;
+      this.#set(path, unreadable(full, error));
+      return new Set();
     }
+    if (path) {
+      this.#set(path, names.has("conda-meta") ? FOREIGN : inspect(full));
+      if (this.entries.get(path)?.kind !== "folder") return new Set();
+    }
+    for (const name of this.#names.get(prefix) ?? [])
+      if (!names.has(name)) this.#set(prefix + name, undefined);
+    this.#names.set(prefix, names);
+    return names;
   }
 
-  #set(path: string, after: Found | undefined, changes: Change[]): void {
+  #inspect(path: string, name: string, siblings: Set<string>): Found | undefined {
+    const found = inspect(`${this.root}/${path}`);
+    const isLeftAlone =
+      LEFT_ALONE.has(name) ||
+      (siblings.has("pyvenv.cfg") && VENV_PART.test(name)) ||
+      (found?.kind === "folder" && this.#excluded.includes(path));
+    return found && isLeftAlone ? FOREIGN : found;
+  }
+
+  #set(path: string, after: Found | undefined): void {
     const before = this.entries.get(path);
     if (isSame(before, after)) return;
     if (before?.kind === "folder" && after?.kind !== "folder") {
-      for (const name of this.#names.get(`${path}/`) ?? [])
-        this.#set(`${path}/${name}`, undefined, changes);
+      for (const name of this.#names.get(`${path}/`) ?? []) this.#set(`${path}/${name}`, undefined);
       this.#names.delete(`${path}/`);
     }
     if (after) this.entries.set(path, after);
     else this.entries.delete(path);
-    changes.push({ path, before, after });
-  }
-
-  #tooMany(): RuntimeRegistryError {
-    return new RuntimeRegistryError(
+    if (before && after?.kind !== "folder") this.#watcher?.remove(`${path}/`);
+    if (after?.kind === "file" && after.size >= LARGE_BYTES) this.#large.add(path);
+    else if (before) this.#large.delete(path);
+    if (!before || !after) this.#paths = undefined;
+    this.#changes.push({ path, before, after });
+    if (before || this.entries.size <= this.#maxEntries) return;
+    this.entries.delete(path);
+    throw new RuntimeRegistryError(
       "SNAPSHOT_TOO_LARGE",
       `${this.root} holds more than ${this.#maxEntries} files and folders. Choose a smaller folder as the workspace.`,
     );

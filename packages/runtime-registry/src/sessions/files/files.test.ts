@@ -1,8 +1,20 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, rmSync, symlinkSync, truncateSync, watch } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  watch,
+} from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import * as fc from "fast-check";
+import { expect, onTestFinished, test } from "vitest";
+import { orNone } from "../../machine/process-tree.ts";
+import { Listing, stampOf } from "../../machine/workspace/listing.ts";
 import { workspaceSession } from "../../testing/sessions.ts";
 import { contentOf, PACKAGE, scratch, venv, write } from "../../testing/setup.ts";
 
@@ -135,4 +147,40 @@ test("a restore that was killed halfway is taken back when the session is next u
   expect(contentOf(cwd)).toEqual({ ...replaced, f100: "420 person" });
   expect(await next.restore(id)).toMatchObject({ left: ["f100"] });
   expect(contentOf(cwd)).toEqual({ ...first, f100: "420 person" });
+});
+
+test("in a large workspace, a quick look finds what a full one does", async () => {
+  const root = scratch();
+  for (let n = 0; n < 1100; n++) write(join(root, `many/${n}`), "");
+  const quick = new Listing(root);
+  onTestFinished(() => quick.close());
+  const path = fc
+    .array(fc.constantFrom("a", "b", "lib"), { minLength: 1, maxLength: 3 })
+    .map((parts) => join(root, ...parts));
+  const steps = [
+    (at, other) => write(at, other),
+    (at) => mkdirSync(at, { recursive: true }),
+    (at) => rmSync(at, { recursive: true }),
+    (at, other) => renameSync(at, other),
+    (at, other) => symlinkSync(join(other, "absent"), at),
+    (at) => write(join(at, "pyvenv.cfg"), ""),
+    (at) => rmSync(join(at, "pyvenv.cfg")),
+  ];
+  async function compare() {
+    const full = new Listing(root);
+    await Promise.all([full.refresh(), quick.refresh({ quick: true })]);
+    const stamps = ({ paths, entries }) => paths.map((each) => each + stampOf(entries.get(each)));
+    expect(stamps(quick).join("\n")).toBe(stamps(full).join("\n"));
+  }
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.tuple(fc.constantFrom(...steps), path, path)), async (moves) => {
+      for (const [step, at, other] of moves) orNone(() => step(at, other));
+      await compare();
+    }),
+    { seed: 27, numRuns: 100, endOnFailure: true },
+  );
+  // More events than Linux queues, and then one that is dropped.
+  for (let n = 0; n < 17_000; n++) utimesSync(join(root, `many/${n % 2}`), n, n);
+  write(join(root, "last"), "");
+  await compare();
 });

@@ -13,7 +13,7 @@ import {
   stampOf,
 } from "../../machine/workspace/listing.ts";
 import { openInPlace, pinned } from "../../machine/workspace/pinned.ts";
-import { type Entry, type FileEntry, storedChunksOf, type Tree } from "./tree.ts";
+import type { Entry, FileEntry, Tree } from "./tree.ts";
 
 export const HIDDEN = "it may hold credentials";
 const TOO_LARGE = "it is too large for the session's maxSnapshotBytes";
@@ -31,21 +31,31 @@ export interface SaveOptions {
   signal?: AbortSignal;
 }
 
+/** A listing keeps the same object for as long as a file is unchanged. */
+const settled = new WeakMap<FoundFile, FileEntry>();
+
+const unsaved = (found: FoundFile, reason: string): Entry => ({
+  kind: "unsaved",
+  size: found.size,
+  stamp: stampOf(found),
+  reason,
+});
+
 /** Copies a workspace's files into chunks, all but the largest if they do not fit. */
 export async function saveFiles(
-  { root, entries }: Listing,
+  { root, entries, paths }: Listing,
   chunks: Chunks,
   { earlier, maxBytes, isReachable, signal }: SaveOptions,
 ): Promise<{ tree: Tree; bytes: number }> {
-  const sorted = [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
   const tooLarge = largest(
     [...entries.values()].filter((each) => each.kind === "file"),
     maxBytes,
   );
   const pack = new Pack(chunks);
   const startedAt = Date.now();
-  const isStored = (entry: FileEntry): boolean =>
-    storedChunksOf(entry).every((hash) => chunks.names.has(hash));
+  const has = (hash: string): boolean => chunks.names.has(hash);
+  const isStored = (entry: Entry): boolean =>
+    entry.kind === "file" && (entry.packed ? has(entry.packed[0]) : entry.chunks.every(has));
 
   async function copy(path: string, found: FoundFile, known?: FileEntry): Promise<FileEntry> {
     const { mode, size, mtimeMs, ctimeMs } = found;
@@ -59,11 +69,29 @@ export async function saveFiles(
     return entry;
   }
 
+  async function entryOf(path: string, found: FoundFile): Promise<Entry | undefined> {
+    if (isHidden(path)) return unsaved(found, HIDDEN);
+    const last = earlier.get(path);
+    const known = last?.kind === "file" && isStored(last) ? last : undefined;
+    try {
+      const isSame = known?.stamp === stampOf(found) && !known.fresh;
+      const entry = isSame ? known : await copy(path, found, known);
+      if (!entry.fresh) settled.set(found, entry);
+      return entry;
+    } catch (error) {
+      if (systemCodeOf(error) === "EACCES") return unsaved(found, "it may not be read");
+      if (systemCodeOf(error) !== "ENOENT") throw error;
+      return undefined;
+    }
+  }
+
   const tree: Tree = new Map();
   let bytes = 0;
-  for (const [path, found] of sorted) {
+  for (const path of paths) {
     if (tree.size % 1000 === 0) await yieldToOthers();
     throwIfAborted(signal);
+    const found = entries.get(path);
+    if (!found) continue;
     if (found.kind === "link") {
       tree.set(path, { ...found, behind: await behindLink(root, path, isReachable) });
       continue;
@@ -72,26 +100,9 @@ export async function saveFiles(
       tree.set(path, found);
       continue;
     }
-    const last = earlier.get(path);
-    const known = last?.kind === "file" && isStored(last) ? last : undefined;
-    const stamp = stampOf(found);
-    const unsaved = (reason: string): Entry => ({
-      kind: "unsaved",
-      size: found.size,
-      stamp,
-      reason,
-    });
-    let entry: Entry | undefined;
-    if (tooLarge.has(found)) entry = unsaved(TOO_LARGE);
-    else if (known?.stamp === stamp && !known.fresh) entry = known;
-    else if (isHidden(path)) entry = unsaved(HIDDEN);
-    else {
-      entry = await copy(path, found, known).catch((error) => {
-        if (systemCodeOf(error) === "EACCES") return unsaved("it may not be read");
-        if (systemCodeOf(error) !== "ENOENT") throw error;
-        return undefined;
-      });
-    }
+    let entry: Entry | undefined = settled.get(found);
+    if (tooLarge.has(found)) entry = unsaved(found, TOO_LARGE);
+    else if (!entry || !isStored(entry)) entry = await entryOf(path, found);
     if (entry) tree.set(path, entry);
     if (entry?.kind === "file") bytes += found.size;
   }

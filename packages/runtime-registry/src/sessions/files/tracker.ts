@@ -30,6 +30,7 @@ export class FileTracker {
   readonly #running = new Set<Originals>();
   #byOthers: Originals = new Map();
   #listing: Listing | undefined;
+  #closed = false;
 
   constructor(cwd: string, excluded: () => string[], onOwn: (changes: Change[]) => Promise<void>) {
     this.#cwd = cwd;
@@ -37,9 +38,9 @@ export class FileTracker {
     this.#onOwn = onOwn;
   }
 
-  /** The workspace as it is now. */
+  /** The workspace as it is now, with each file looked at. */
   look(): Promise<Listing> {
-    return this.#inTurn(() => this.#look());
+    return this.#inTurn(() => this.#look(false));
   }
 
   /** Counts changes as the session's own until the returned function is called, which names them. */
@@ -64,12 +65,19 @@ export class FileTracker {
     });
   }
 
-  async #look(): Promise<Listing> {
+  close(): Promise<void> {
+    return this.#inTurn(() => {
+      this.#closed = true;
+      this.#listing?.close();
+    });
+  }
+
+  async #look(quick = !this.#closed): Promise<Listing> {
     // A cell may have deleted it.
     await mkdir(this.#cwd, { recursive: true });
     this.#listing ??= new Listing(await realpath(this.#cwd));
-    this.#listing.excluded = await this.#excludedIn(this.#listing.root);
-    const changes = await this.#listing.refresh();
+    const excluded = await this.#excludedIn(this.#listing.root);
+    const changes = await this.#listing.refresh({ quick, excluded });
     for (const originals of this.#running.size > 0 ? this.#running : [this.#byOthers])
       for (const { path, before } of changes) if (!originals.has(path)) originals.set(path, before);
     if (this.#running.size > 0) await this.#onOwn(changes);

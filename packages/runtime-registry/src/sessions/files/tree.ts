@@ -44,19 +44,34 @@ function endsPage(path: string): boolean {
   return hash >>> 0 < 2 ** 32 / ENTRIES_PER_PAGE;
 }
 
-/** Stores a tree in pages, which it shares with the session's other trees wherever they are equal. */
-export async function storeTree(tree: Tree, chunks: Chunks): Promise<string> {
-  const store = (value: unknown): Promise<string> => chunks.add(Buffer.from(JSON.stringify(value)));
-  const hashes: string[] = [];
-  let page: [string, Entry][] = [];
-  for (const pair of tree) {
-    page.push(pair);
-    if (!endsPage(pair[0])) continue;
-    hashes.push(await store(page));
-    page = [];
+type Page = [string, Entry][];
+
+/** Stores trees in pages, which they share wherever they are equal. */
+export class TreeWriter {
+  /** The last tree's pages, by their last paths. Most of the next one's hold the same objects. */
+  #pages = new Map<string, { page: Page; hash: string }>();
+
+  async store(tree: Tree, chunks: Chunks): Promise<string> {
+    const add = (value: unknown): Promise<string> => chunks.add(Buffer.from(JSON.stringify(value)));
+    const pages = new Map<string, { page: Page; hash: string }>();
+    let page: Page = [];
+    let left = tree.size;
+    for (const pair of tree) {
+      page.push(pair);
+      if (--left > 0 && !endsPage(pair[0])) continue;
+      const last = this.#pages.get(pair[0]);
+      const isStored = last && chunks.names.has(last.hash) && isSame(last.page, page);
+      pages.set(pair[0], isStored ? last : { page, hash: await add(page) });
+      page = [];
+    }
+    this.#pages = pages;
+    return add([...pages.values()].map(({ hash }) => hash));
   }
-  return store([...hashes, await store(page)]);
 }
+
+const isSame = (a: Page, b: Page): boolean =>
+  a.length === b.length &&
+  a.every(([path, entry], at) => b[at]?.[1] === entry && b[at][0] === path);
 
 const readJson = async (hash: string, chunks: Chunks): Promise<unknown> =>
   JSON.parse((await chunks.read(hash)).toString());
@@ -81,9 +96,6 @@ async function entriesOf(
 export const readTree = async (hash: string, chunks: Chunks): Promise<Tree> =>
   new Map(await entriesOf(hash, chunks));
 
-export const storedChunksOf = ({ chunks, packed }: FileEntry): string[] =>
-  packed ? [packed[0]] : chunks;
-
 /** Adds every chunk that a stored tree needs to `needed`. */
 export async function markTree(
   hash: string,
@@ -93,6 +105,7 @@ export async function markTree(
 ): Promise<void> {
   needed.add(hash);
   for (const [, entry] of await entriesOf(hash, chunks, seenPages))
-    if (entry.kind === "file") for (const each of storedChunksOf(entry)) needed.add(each);
+    if (entry.kind === "file")
+      for (const each of entry.packed ? [entry.packed[0]] : entry.chunks) needed.add(each);
   for (const page of seenPages) needed.add(page);
 }

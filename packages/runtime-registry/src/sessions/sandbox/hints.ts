@@ -29,6 +29,8 @@ export function hintsFor(sandbox: CellSandbox, code: string, outputs: JupyterOut
     .slice(-MAX_TEXT);
   const complaints = said.split("\n").filter((line) => REFUSED.test(line));
   const refused = namesIn(complaints.join("\n"));
+  // python-dotenv passes over a file that it cannot read.
+  if (/load_dotenv\(|dotenv_values\(/.test(code)) refused.add(".env");
   // A search of a folder that is absent finds nothing, and raises no error.
   const used = new Set([...refused, ...namesIn(code.slice(0, MAX_TEXT))]);
   const secret = [...hiddenFiles, ...hidden.filter((path) => basename(path) === ".ssh")];

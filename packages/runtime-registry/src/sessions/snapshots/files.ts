@@ -18,7 +18,7 @@ import {
 } from "../files/put-back.ts";
 import { behindLink, HIDDEN, saveFiles, UNCHECKED } from "../files/save.ts";
 import { FileTracker } from "../files/tracker.ts";
-import { type Entry, readTree, savedStampOf, storeTree, type Tree } from "../files/tree.ts";
+import { type Entry, readTree, savedStampOf, type Tree, TreeWriter } from "../files/tree.ts";
 import type { Shelf, StoredFiles } from "./shelf.ts";
 
 export interface SavedFile {
@@ -43,6 +43,7 @@ export class SessionFiles {
   readonly tracker: FileTracker;
   readonly #cwd: string;
   readonly #shelf: Shelf;
+  readonly #trees = new TreeWriter();
   readonly #rules: () => Rules;
   /** The files as last saved or put back. While there are none, no cell needs to be tracked. */
   #latest: Tree | undefined;
@@ -102,7 +103,7 @@ export class SessionFiles {
     for (const [name, entry] of tree)
       if ("reason" in entry && entry.reason && entry.reason !== HIDDEN)
         skipped.push({ name, reason: entry.reason });
-    const [hash, ledger] = [await storeTree(tree, chunks), await this.#shelf.ledger.end()];
+    const [hash, ledger] = [await this.#trees.store(tree, chunks), await this.#shelf.ledger.end()];
     return { tree, stored: { tree: hash, bytes, skipped, workspace: listing.root, ledger } };
   }
 

@@ -235,6 +235,7 @@ export function createSnapshots(
     async close(forget) {
       closing.abort();
       await working;
+      await workspace.tracker.close();
       if (forget) await shelf.clear();
     },
     snapshot: ({ variables = true, files = false, signal } = {}) =>
