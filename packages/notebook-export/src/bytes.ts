@@ -6,11 +6,18 @@ const encoder = new TextEncoder();
 
 export type Chunks = AsyncGenerator<Uint8Array, void>;
 
+/** Bytes, or long ASCII text that the history holds anyway, to be encoded straight into its place. */
+export type Piece = Uint8Array | string;
+export type Pieces = AsyncGenerator<Piece, void>;
+
+export const bytesOf = (piece: Piece): Uint8Array =>
+  typeof piece === "string" ? utf8(piece) : piece;
+
 /** Collects many small writes into UTF-8 chunks, so that no document is ever one string. */
 export class ChunkWriter {
   #bytes = new Uint8Array(0);
   #length = 0;
-  readonly #chunks: Uint8Array[] = [];
+  readonly #chunks: Piece[] = [];
 
   get hasChunks(): boolean {
     return this.#chunks.length > 0;
@@ -27,17 +34,23 @@ export class ChunkWriter {
     }
   }
 
-  take(): Uint8Array[] {
+  writeAscii(text: string): void {
+    this.#finishChunk();
+    this.#chunks.push(text);
+  }
+
+  take(): Piece[] {
     return this.#chunks.splice(0);
   }
 
-  end(): Uint8Array[] {
+  end(): Piece[] {
     this.#finishChunk();
     return this.take();
   }
 
   #finishChunk(): void {
     if (this.#length > 0) this.#chunks.push(this.#bytes.subarray(0, this.#length));
+    this.#bytes = this.#bytes.subarray(this.#length);
     this.#length = 0;
   }
 }
@@ -49,7 +62,9 @@ export class Digest {
 
   add(bytes: Uint8Array): this {
     this.size += bytes.length;
-    this.#hash.update(bytes);
+    // Node hashes less than 2 GiB in one call.
+    for (let at = 0; at < bytes.length; at += 2 ** 30)
+      this.#hash.update(bytes.subarray(at, at + 2 ** 30));
     return this;
   }
 
@@ -62,11 +77,12 @@ export function utf8(text: string): Uint8Array {
   return encoder.encode(text);
 }
 
-export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+export function concatBytes(chunks: readonly Piece[]): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let offset = 0;
   for (const chunk of chunks) {
-    bytes.set(chunk, offset);
+    if (typeof chunk === "string") encoder.encodeInto(chunk, bytes.subarray(offset));
+    else bytes.set(chunk, offset);
     offset += chunk.length;
   }
   return bytes;

@@ -1,5 +1,5 @@
 import { writeBundle } from "./bundle/write.ts";
-import { type Chunks, concatBytes, Digest } from "./bytes.ts";
+import { bytesOf, type Chunks, concatBytes, Digest, type Piece, type Pieces } from "./bytes.ts";
 import { NotebookExportError } from "./errors.ts";
 import {
   type Document,
@@ -51,7 +51,7 @@ export interface ExportStream extends AsyncIterable<Uint8Array> {
 interface Writer {
   suffix: string;
   contentType: string;
-  write(document: Document, stem: string): Chunks;
+  write(document: Document, stem: string): Pieces;
   /** For a format that has no place for some languages: whether it has one for this cell. */
   accepts?(document: Document): (cell: Cell) => boolean;
 }
@@ -102,10 +102,11 @@ export async function exportHistory<C extends Cell>(
   source: HistorySource<C>,
   options: ExportHistoryOptions<C> = {},
 ): Promise<ExportResult> {
-  const stream = await streamHistory(source, options);
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of stream) chunks.push(chunk);
-  return { ...stream.descriptor(), data: concatBytes(chunks) };
+  const { pieces, describe } = await prepare(source, options);
+  const all: Piece[] = [];
+  for await (const piece of pieces) all.push(piece);
+  const data = concatBytes(all);
+  return { ...describe(new Digest().add(data)), data };
 }
 
 /** Projects and checks the history first, so a bad one rejects before any byte is written. */
@@ -113,33 +114,16 @@ export async function streamHistory<C extends Cell>(
   source: HistorySource<C>,
   options: ExportHistoryOptions<C> = {},
 ): Promise<ExportStream> {
-  const format = resolveFormat(options.format);
-  const document = await loadDocument(source, options);
-  const { suffix, contentType, write, accepts } = WRITERS[format];
-  const isAccepted = accepts?.(document);
-  for (const { cell } of document.cells) {
-    if (isAccepted?.(cell) === false) document.warnings.add("unsupported_language", cell);
-    for (const field of misplacedFields(cell)) document.warnings.add("field_ignored", cell, field);
-  }
-  const stem = fileStem(document.sessionId);
-  const filename = stem + suffix;
-
+  const { filename, contentType, pieces, describe } = await prepare(source, options);
   let descriptor: ExportDescriptor | undefined;
   async function* measure(): Chunks {
     const digest = new Digest();
-    for await (const chunk of write(document, stem)) {
+    for await (const piece of pieces) {
+      const chunk = bytesOf(piece);
       digest.add(chunk);
       yield chunk;
     }
-    descriptor = {
-      filename,
-      contentType,
-      sizeBytes: digest.size,
-      sha256: digest.sha256(),
-      immutable: true,
-      masked: document.masks.count,
-      warnings: document.warnings.list,
-    };
+    descriptor = describe(digest);
   }
   let isTaken = false;
   return {
@@ -155,6 +139,39 @@ export async function streamHistory<C extends Cell>(
       if (descriptor) return descriptor;
       throw new NotebookExportError("invalid_argument", "read the stream to its end first");
     },
+  };
+}
+
+interface Prepared extends Pick<ExportDescriptor, "filename" | "contentType"> {
+  pieces: Pieces;
+  describe(digest: Digest): ExportDescriptor;
+}
+
+async function prepare<C extends Cell>(
+  source: HistorySource<C>,
+  options: ExportHistoryOptions<C>,
+): Promise<Prepared> {
+  const format = resolveFormat(options.format);
+  const document = await loadDocument(source, options);
+  const { suffix, contentType, write, accepts } = WRITERS[format];
+  const isAccepted = accepts?.(document);
+  for (const { cell } of document.cells) {
+    if (isAccepted?.(cell) === false) document.warnings.add("unsupported_language", cell);
+    for (const field of misplacedFields(cell)) document.warnings.add("field_ignored", cell, field);
+  }
+  const stem = fileStem(document.sessionId);
+  const file = { filename: stem + suffix, contentType };
+  return {
+    ...file,
+    pieces: write(document, stem),
+    describe: (digest) => ({
+      ...file,
+      sizeBytes: digest.size,
+      sha256: digest.sha256(),
+      immutable: true,
+      masked: document.masks.count,
+      warnings: document.warnings.list,
+    }),
   };
 }
 

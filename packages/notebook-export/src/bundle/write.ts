@@ -1,5 +1,5 @@
 import { isHidden } from "@benchwork/defaults/paths";
-import { type Chunks, Digest, utf8 } from "../bytes.ts";
+import { bytesOf, type Chunks, Digest, type Piece, type Pieces, utf8 } from "../bytes.ts";
 import { NotebookExportError, quote } from "../errors.ts";
 import type { Document } from "../formats/document.ts";
 import { jupyterJson, sortKeys } from "../formats/jupyter-json.ts";
@@ -28,10 +28,11 @@ async function* entries(document: Document, stem: string): AsyncGenerator<ZipInp
   const json = (value: unknown): Uint8Array[] => [
     utf8(`${jupyterJson(sortKeys(value), 0, () => warnings.repaired())}\n`),
   ];
-  const listed = (name: string, chunks: ZipInput["content"]): ZipInput => {
+  const listed = (name: string, pieces: Pieces | Piece[]): ZipInput => {
     async function* content(): Chunks {
       const digest = new Digest();
-      for await (const chunk of chunks) {
+      for await (const piece of pieces) {
+        const chunk = bytesOf(piece);
         digest.add(chunk);
         yield chunk;
       }

@@ -31,7 +31,9 @@ export async function jupyterOutputsOf(
 
 export async function loadCell(numbered: NumberedCell, document: Document): Promise<LoadedCell> {
   const { cell, revision } = numbered;
-  const given = cell.jupyterOutputs ?? (await jupyterOutputsOf(numbered, document));
+  const given = document.loadOutputs
+    ? await jupyterOutputsOf(numbered, document)
+    : cell.jupyterOutputs;
   const hasOutputs = document.outputs && isCode(cell);
   let outputs = hasOutputs ? (given ?? textOutputs(cell, document)) : [];
   if (hasOutputs && !given && cell.figures?.length) {

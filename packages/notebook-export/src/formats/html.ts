@@ -1,4 +1,4 @@
-import { type Chunks, ChunkWriter } from "../bytes.ts";
+import { ChunkWriter, type Pieces } from "../bytes.ts";
 import { joinStreams } from "../history/jupyter.ts";
 import type { ReportSummary } from "../options.ts";
 import { highlight } from "../render/code.ts";
@@ -47,7 +47,7 @@ main > section:has(> details) > .nb-prompt { top: 0.25rem; }
 `;
 
 /** One page that holds everything it shows. Its only scripts are plotly.js and its caller. */
-export async function* writeHtml(document: Document): Chunks {
+export async function* writeHtml(document: Document): Pieces {
   const { warnings } = document;
   const out = new ChunkWriter();
   const plotly = await loadPlotly(document);

@@ -1,9 +1,10 @@
+import type { ChunkWriter } from "../bytes.ts";
 import { NotebookExportError } from "../errors.ts";
 
 const MAX_DEPTH = 200;
 const MIN_HELD_LENGTH = 2000;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes them
-const NO_ESCAPES = /^[^"\\\0-\x1f]*$/;
+const PLAIN_ASCII = /^[^"\\\0-\x1f\x80-\uffff]*$/;
 /** Random, so that no cell holds it. It never reaches a file. */
 const MARK = `held-${Math.random()}-${Math.random()}-held`;
 
@@ -36,15 +37,17 @@ export class LongTexts {
   readonly #texts: string[] = [];
 
   hold(text: string): string {
-    const isHeld = text.length > MIN_HELD_LENGTH && NO_ESCAPES.test(text) && text.isWellFormed();
+    const isHeld = text.length > MIN_HELD_LENGTH && PLAIN_ASCII.test(text);
     return isHeld ? `${MARK}${this.#texts.push(text) - 1}${MARK}` : text;
   }
 
-  /** The JSON in pieces, with the texts that are held put back. */
-  release(json: string): string[] {
+  /** Writes the JSON, with the texts that are held put back. */
+  write(json: string, out: ChunkWriter): void {
     const texts = this.#texts.splice(0);
-    if (texts.length === 0) return [json];
-    return json.split(MARK).map((piece, at) => (at % 2 ? (texts[Number(piece)] ?? "") : piece));
+    for (const [at, piece] of (texts.length > 0 ? json.split(MARK) : [json]).entries()) {
+      if (at % 2 === 0) out.write(piece);
+      else out.writeAscii(texts[Number(piece)] ?? "");
+    }
   }
 }
 

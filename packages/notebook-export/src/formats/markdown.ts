@@ -1,4 +1,4 @@
-import { type Chunks, ChunkWriter } from "../bytes.ts";
+import { ChunkWriter, type Pieces } from "../bytes.ts";
 import { joinStreams } from "../history/jupyter.ts";
 import type { RenderContext } from "../render/markup.ts";
 import { type LoadedCell, loadCell } from "./cells.ts";
@@ -11,7 +11,7 @@ import { cleanCode } from "./text.ts";
 const MAX_LISTED_INPUTS = 200;
 
 /** One report of every cell. Code and printed text appear only inside code spans and fences. */
-export async function* writeMarkdown(document: Document): Chunks {
+export async function* writeMarkdown(document: Document): Pieces {
   const { warnings } = document;
   const out = new ChunkWriter();
   const span = (text: string): string => codeSpan(warnings.wellFormed(text));

@@ -1,4 +1,4 @@
-import { type Chunks, ChunkWriter } from "../bytes.ts";
+import { ChunkWriter, type Pieces } from "../bytes.ts";
 import {
   isJsonType,
   type JupyterOutput,
@@ -45,7 +45,7 @@ export function belongsIn(language: string, cell: Cell): boolean {
 }
 
 /** An nbformat 4.5 notebook, laid out as Jupyter itself would save it. */
-export async function* writeNotebook(document: Document, language: string): Chunks {
+export async function* writeNotebook(document: Document, language: string): Pieces {
   const { warnings } = document;
   const out = new ChunkWriter();
   const ids = new CellIds();
@@ -73,7 +73,7 @@ export async function* writeNotebook(document: Document, language: string): Chun
       warnOfNumbers(value, document, cell);
     out.write(isEmpty ? "\n  " : ",\n  ");
     const json = jupyterJson(value, 2, () => warnings.repaired(cell));
-    for (const piece of images.release(json)) out.write(piece);
+    images.write(json, out);
     isEmpty = false;
     if (out.hasChunks) yield* out.take();
   }
