@@ -50,7 +50,6 @@ export interface DisableOptions {
 }
 
 export interface Disabling {
-  ok: true;
   runtimeId: string;
   /** Resolves when no kernel of this registry is left on the runtime. */
   drained: Promise<void>;
@@ -149,7 +148,7 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
     async disable(reference, { force, deadlineMs } = {}) {
       const runtime = await grants.disable(reference);
       const { drained } = await sessions.revoke(runtime, force ? 0 : deadlineMs);
-      return { ok: true, runtimeId: runtime.envId, drained };
+      return { runtimeId: runtime.envId, drained };
     },
     packages: environments.packages,
     packageSources: environments.packageSources,

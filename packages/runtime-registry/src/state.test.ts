@@ -3,6 +3,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { Servers } from "./discovery/remote/servers.ts";
 import { readManifest, readReadyMarker } from "./environments/manifest.ts";
 import { createFileStore, createMemoryStore, openRegistry } from "./index.ts";
 import { fakeMachine, pythonAt, rAt, venvAt } from "./testing/fake-machine.ts";
@@ -129,4 +130,17 @@ test("format 1 of every stored file opens whole", async () => {
     readJson(join(root, "envs/.manifests/lab.json")),
   );
   expect(await readReadyMarker(join(root, "envs/lab"))).toMatch(/^7c1d/);
+});
+
+test("a server list of format 1 opens whole", async () => {
+  const servers = new Servers(createFileStore(join(PACKAGE, "fixtures/servers-v1")), {});
+  const [address] = await servers.addresses();
+  expect(address).toMatch(/\/user\/me$/);
+  expect([
+    await servers.byId("python", `${address}/kernelspecs/python3`),
+    await servers.byId("r", `${address}/kernelspecs/ir`),
+  ]).toMatchObject([
+    { kind: "remote", label: expect.stringContaining("Python 3 (ipykernel)") },
+    { kind: "remote", name: "ir" },
+  ]);
 });

@@ -143,7 +143,7 @@ test("R installs into the consented library alone, and is judged by what is ther
   const library = join(dir, "home/my lib");
   mkdirSync(library, { recursive: true });
   write(join(dir, "home/.Rprofile"), `.libPaths("${library}")\n`);
-  expect(await registry.enable(R)).toMatchObject({ ok: true, personalRLibraries: [library] });
+  expect(await registry.enable(R)).toMatchObject({ personalRLibraries: [library] });
   const session = registry.session("s");
   await session.bind("r", R);
   expect(await session.install("r", ["tinyr"])).toMatchObject({ code: "INSTALL_NOT_AUTHORIZED" });
@@ -152,7 +152,7 @@ test("R installs into the consented library alone, and is judged by what is ther
       code: "INVALID_LIBRARY",
     });
   }
-  expect(await registry.authorize(R, { library })).toMatchObject({ ok: true });
+  expect(await registry.authorize(R, { library })).toMatchObject({ installLibrary: library });
 
   expect(await session.install("r", ["tinyr"])).toMatchObject({
     ok: true,

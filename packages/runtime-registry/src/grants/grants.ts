@@ -27,9 +27,6 @@ export interface ListedInterpreter extends DiscoveredInterpreter {
   repairRequired: boolean;
 }
 
-/** `ok` says that the choice was saved. Whether the runtime works is in `runnable`. */
-type Granted = ListedInterpreter & { ok: true };
-
 export interface ListOptions extends ScanOptions {
   /** Also start each enabled interpreter, to see that it works. */
   verify?: boolean;
@@ -43,13 +40,13 @@ export interface AuthorizeOptions {
 /** The user's choices: where to look for runtimes, which may run, and which may be changed. */
 export interface Grants {
   list(options?: ListOptions): Promise<ListedInterpreter[]>;
-  /** Allows the runtime to be started, then starts it once to see that it works. */
-  enable(runtime: string): Promise<Granted>;
+  /** Allows the runtime to be started, then starts it once. `runnable` says how that went. */
+  enable(runtime: string): Promise<ListedInterpreter>;
   /** Saves the choice. Ending the runtime's kernels is for the caller. */
   disable(runtime: string): Promise<Runtime>;
   /** Allows installs into an enabled external runtime. */
-  authorize(runtime: string, options?: AuthorizeOptions): Promise<Granted>;
-  deauthorize(runtime: string): Promise<Granted>;
+  authorize(runtime: string, options?: AuthorizeOptions): Promise<ListedInterpreter>;
+  deauthorize(runtime: string): Promise<ListedInterpreter>;
   /** Adds an interpreter, a project folder or a Jupyter server to every later search. That grants nothing. */
   register(pathOrAddress: string, options?: ServerOptions): Promise<void>;
   unregister(pathOrAddress: string): Promise<void>;
@@ -59,10 +56,13 @@ export interface Grants {
 }
 
 export function createGrants(catalog: Catalog, launcher: Launcher, onProbed: () => void): Grants {
-  async function listingNow({ language, envId }: Runtime, problem?: string): Promise<Granted> {
+  async function listingNow(
+    { language, envId }: Runtime,
+    problem?: string,
+  ): Promise<ListedInterpreter> {
     const standing = await catalog.assess(language, envId);
     const runtime = { ...standing.runtime, ...(problem && { problem }) };
-    return { ok: true, ...(await listingOf(launcher, { ...standing, runtime })) };
+    return listingOf(launcher, { ...standing, runtime });
   }
 
   function pathOf(target: string): string {

@@ -1,4 +1,4 @@
-// Converts between Jupyter's outputs and the simpler `outputs`, for hosts that use those.
+// `outputs` is a simpler view of Jupyter's outputs. Only a host's own kernel may give it alone.
 import { stripVTControlCharacters } from "node:util";
 import { notify } from "../callbacks.ts";
 import type { JupyterOutput } from "../shapes/jupyter.ts";
@@ -35,17 +35,12 @@ export function toCellOutput(
 export function toCellOutputs(outputs: JupyterOutput[], language: NotebookLanguage): CellOutput[] {
   const converted: CellOutput[] = [];
   for (const output of outputs) {
-    const next = toCellOutput(output, language);
-    if (next) append(converted, next);
+    const [last, next] = [converted.at(-1), toCellOutput(output, language)];
+    if (next?.type === "stream" && last?.type === "stream" && last.name === next.name)
+      last.text += next.text;
+    else if (next) converted.push(next);
   }
   return converted;
-}
-
-function append(outputs: CellOutput[], next: CellOutput): void {
-  const last = outputs.at(-1);
-  if (next.type === "stream" && last?.type === "stream" && last.name === next.name)
-    outputs[outputs.length - 1] = { ...next, text: last.text + next.text };
-  else outputs.push(next);
 }
 
 function toJupyterOutput(output: CellOutput, execution_count: number | null): JupyterOutput {
@@ -75,23 +70,10 @@ export async function executeWithJupyterOutputs(
   code: string,
   options: CellOptions,
 ): Promise<JupyterCellResult> {
-  const { onOutput, onJupyterOutputs, executionCount = null } = options;
-  const convert = (outputs: CellOutput[]): JupyterOutput[] =>
-    outputs.map((output) => toJupyterOutput(output, executionCount));
-  let soFar: CellOutput[] | undefined = [];
-  const following: CellOptions | undefined = onJupyterOutputs && {
-    onJupyterOutputs(outputs) {
-      soFar = undefined;
-      notify(onJupyterOutputs, outputs);
-    },
-    onOutput(output) {
-      notify(onOutput, output);
-      if (!soFar) return;
-      append(soFar, output);
-      notify(onJupyterOutputs, convert(soFar));
-    },
-  };
-  const result = await kernel.execute(code, { ...options, ...following });
-  const jupyterOutputs = result.jupyterOutputs ?? convert(result.outputs);
+  const result = await kernel.execute(code, options);
+  const jupyterOutputs =
+    result.jupyterOutputs ??
+    result.outputs.map((output) => toJupyterOutput(output, options.executionCount ?? null));
+  if (!result.jupyterOutputs) notify(options.onJupyterOutputs, jupyterOutputs);
   return { ...result, ok: result.status === "ok", jupyterOutputs };
 }

@@ -17,7 +17,7 @@ import {
   tieToHost,
   withSignalNamed,
 } from "../machine/process-group.ts";
-import { signalDescendants } from "../machine/process-tree.ts";
+import { descendantsOf, signalDescendants } from "../machine/process-tree.ts";
 import { temporaryFolders } from "../machine/sandbox.ts";
 import { cellEffectsSchema } from "../shapes/inspection.ts";
 import type { KernelLaunch } from "./contract.ts";
@@ -51,6 +51,8 @@ export class DriverProcess {
   outOfMemory = false;
   /** The process group inside the sandbox. */
   #inner: { pid: number } | undefined;
+  /** Its process in the sandbox, once that is set up and shows its own folders, not the host's. */
+  #interpreter: number | undefined;
   readonly #launch: KernelLaunch;
   readonly #child: ChildProcess;
   readonly #requests: Writable;
@@ -89,6 +91,7 @@ export class DriverProcess {
       this.#read(`\x1e${token}`, python, maxReply, (message) => {
         if (message.type === "idle" && sandbox) {
           this.#pause("SIGSTOP");
+          this.#interpreter ??= this.#inner && descendantsOf(this.#inner.pid)[0];
           // Files in memory outlast the cell that wrote them, however quick it was.
           if (this.#enforceCap()) return;
         }
@@ -134,8 +137,10 @@ export class DriverProcess {
   #enforceCap(): boolean {
     const { memoryMiB, sandbox } = this.#launch;
     const { pid } = this.#child;
-    if (!memoryMiB || !pid || !exceedsCap(pid, memoryMiB, sandbox ? temporaryFolders(sandbox) : []))
-      return false;
+    const inside = this.#interpreter;
+    const folders =
+      sandbox && inside ? { pid: inside, temporary: temporaryFolders(sandbox) } : undefined;
+    if (!memoryMiB || !pid || !exceedsCap(pid, memoryMiB, folders)) return false;
     this.outOfMemory = true;
     this.signal("SIGKILL");
     return true;

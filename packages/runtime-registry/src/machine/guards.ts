@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
-import { rename, symlink } from "node:fs/promises";
+import { accessSync, constants, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { chmod, rename, stat, symlink } from "node:fs/promises";
+import { dirname } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { ENVIRONMENT_MARKS, isGuarded, isHidden } from "@benchwork/defaults/paths";
 import { systemCodeOf } from "../errors.ts";
@@ -12,6 +13,8 @@ export interface Guard {
   /** Other programs run what it holds. For an environment, this is the file that marks it as one. */
   trigger?: string;
   hides?: "file" | "folder";
+  /** A folder that may not be read. */
+  isLocked?: true;
   /** Set if it is a link, which no mount can cover. */
   target?: string;
   /** A mount is lost when its file is replaced from outside, as editors do. This changes then. */
@@ -105,13 +108,15 @@ export class GuardSearch {
       this.#fill(folder, path);
     } catch (error) {
       // A cell could make it readable again, and there is no telling what it holds.
-      if (systemCodeOf(error) === "EACCES") folder.guards = this.#guardAt(path, undefined, true);
+      if (systemCodeOf(error) === "EACCES")
+        folder.guards = [[path, { identity: stamp, hides: "folder", isLocked: true }]];
       else if (systemCodeOf(error) !== "ENOENT") throw error;
     }
     return folder;
   }
 
   #fill(folder: Folder, path: string): void {
+    accessSync(path, constants.X_OK);
     const entries = readdirSync(path, { withFileTypes: true });
     const mark = entries.find(({ name }) => ENVIRONMENT_MARKS.includes(name.toLowerCase()));
     const parent = path.slice(path.lastIndexOf("/") + 1);
@@ -163,29 +168,43 @@ function attempt<T>(read: () => T): T | undefined {
   }
 }
 
+/** A cell could otherwise shield what it made, by taking the owner's rights to the folder. */
+async function unlock(folder: string): Promise<void> {
+  await stat(folder)
+    .then(({ mode }) => ((mode & 0o700) === 0o700 ? undefined : chmod(folder, mode | 0o700)))
+    .catch(() => {});
+}
+
 /**
  * Renames what has come to be run by other programs since `before`, and puts back guarded links.
  * No mount can guard a path that does not exist, or a link. Gives each old path with its new one.
  */
 export async function setAside(search: GuardSearch, before: Guards): Promise<[string, string][]> {
   const moved: [string, string][] = [];
+  const unlocked = new Set<string>();
   for (;;) {
     const now = await search.find();
     const added = [...now].flatMap(([path, { trigger, target }]) => {
       const earlier = before.get(path);
       return trigger && (!earlier?.trigger || earlier.target !== target) ? trigger : [];
     });
-    if (added.length === 0) break;
+    const locked = [...now.keys()].filter(
+      (path) => now.get(path)?.isLocked && !before.get(path)?.isLocked && !unlocked.has(path),
+    );
+    for (const path of locked) await unlock(path).finally(() => unlocked.add(path));
+    if (added.length + locked.length === 0) break;
     // Innermost first. A folder that is renamed is then searched too.
     for (const path of added.sort().reverse()) {
       let name = ".blocked";
       for (let n = 2; attempt(() => lstatSync(path + name)); n++) name = `.blocked-${n}`;
+      await unlock(dirname(path));
       await pinned(path, (place) => rename(place, place + name));
       moved.push([path, path + name]);
     }
   }
   for (const [path, { trigger, target }] of before) {
     if (!trigger || !target || attempt(() => lstatSync(path))) continue;
+    await unlock(dirname(path));
     await pinned(path, (place) => symlink(target, place)).catch(() => {});
   }
   return moved;

@@ -23,11 +23,19 @@ export function withDataLimit({ command, args, env }: Program, capMiB: number): 
 
 const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
-/** Whether a process and its descendants hold more, with what they keep in temporary folders. */
-export function exceedsCap(pid: number, capMiB: number, temporary: string[]): boolean {
+/**
+ * Whether a process and its descendants hold more, with what they keep in a sandbox's temporary
+ * folders. Those are measured through a process that is inside it.
+ */
+export function exceedsCap(
+  pid: number,
+  capMiB: number,
+  sandbox?: { pid: number; temporary: string[] },
+): boolean {
   const tree = [pid, ...descendantsOf(pid)];
+  const temporary = sandbox?.temporary ?? [];
   const storedKiB = temporary.flatMap((folder) =>
-    orNone(() => [statfsSync(`/proc/${tree.at(-1)}/root${folder}`)]).map(
+    orNone(() => [statfsSync(`/proc/${sandbox?.pid}/root${folder}`)]).map(
       ({ blocks, bfree, bsize }) => ((blocks - bfree) * bsize) / 1024,
     ),
   );

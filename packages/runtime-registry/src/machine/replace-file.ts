@@ -2,7 +2,12 @@ import { randomUUID } from "node:crypto";
 import { open, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 
-/** Writes or deletes a file so that a power cut or a full disk leaves the old or the new state. */
+/**
+ * Writes or deletes a file so that a power cut or a full disk leaves the old or the new state.
+ *
+ * Neither usual library will do. write-file-atomic 6 takes a short write for a whole one, and
+ * atomically hooks the process's signals, which kills a host in the middle of its own shutdown.
+ */
 export async function replaceFile(file: string, text: string | undefined): Promise<void> {
   if (text === undefined) await rm(file, { force: true });
   else await writeAndRename(await realpath(file).catch(() => file), text);

@@ -45,9 +45,12 @@ const foldersAbove = (path: string): string[] =>
  * Writable folders in memory, which end with the program. The one that holds the working directory
  * is left out, or a write to `../out.csv` would seem to last.
  */
-export function temporaryFolders({ home, writable: [cwd = "/"] }: SandboxPlan): string[] {
+export function temporaryFolders({ home, readable, writable }: SandboxPlan): string[] {
+  const shown = [...readable, ...writable];
   const own = home === "/" ? [] : [`${home}/.cache`, `${home}/.config`];
-  return ["/tmp", "/var/tmp", "/dev/shm", ...own].filter((path) => path !== dirname(cwd));
+  return ["/tmp", "/var/tmp", "/dev/shm", ...own].filter(
+    (path) => path !== dirname(writable[0] ?? "/") && !shown.some((top) => contains(top, path)),
+  );
 }
 
 type Mount = "temporary" | "empty" | "closed" | "readable" | "writable";

@@ -11,8 +11,7 @@ test("a kernel that gives only `outputs` gets Jupyter's derived from them", asyn
     state: "idle",
     exited: new Promise(() => {}),
     stop: async () => {},
-    async execute(_, { onOutput }) {
-      outputs.forEach(onOutput);
+    async execute() {
       return { status: "ok", outputs, truncated: false, stateLost: false, durationMs: 0 };
     },
   };
@@ -33,6 +32,6 @@ test("a kernel that gives only `outputs` gets Jupyter's derived from them", asyn
       metadata: {},
     },
   ]);
-  expect(seen).toEqual([1, 2, 3].map((length) => result.jupyterOutputs.slice(0, length)));
+  expect(seen).toEqual([result.jupyterOutputs]);
   expect(await session.run("r", "")).toMatchObject({ ok: false, jupyterOutputs: [] });
 });

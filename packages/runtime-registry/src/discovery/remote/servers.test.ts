@@ -160,6 +160,6 @@ test("servers stored in format 1 open", async () => {
     },
   });
   write(join(root, "state/servers.json"), stored);
-  expect(await registry.disable(`${address}/kernelspecs/old`)).toMatchObject({ ok: true });
+  expect(await registry.disable(`${address}/kernelspecs/old`)).toHaveProperty("runtimeId");
   expect(await registry.enable(`${address}/kernelspecs/ir`)).toMatchObject({ runnable: true });
 });

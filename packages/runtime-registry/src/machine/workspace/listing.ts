@@ -101,7 +101,7 @@ export class Listing {
   }
 
   /**
-   * Looks at the disk again, and gives what is different. `excluded` folders are not looked into.
+   * Looks at the disk again, and gives what is different. `excluded` paths are not looked into.
    * With `quick`, a large workspace is looked at only where the system has reported a change.
    */
   async refresh({ quick = false, excluded = [] as string[] } = {}): Promise<Change[]> {
@@ -194,7 +194,7 @@ export class Listing {
     const isLeftAlone =
       LEFT_ALONE.has(name) ||
       (siblings.has("pyvenv.cfg") && VENV_PART.test(name)) ||
-      (found?.kind === "folder" && this.#excluded.includes(path));
+      this.#excluded.includes(path);
     return found && isLeftAlone ? FOREIGN : found;
   }
 

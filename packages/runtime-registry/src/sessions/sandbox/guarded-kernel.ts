@@ -1,4 +1,4 @@
-import { messageOf, RuntimeRegistryError } from "../../errors.ts";
+import { messageOf, RuntimeRegistryError, throwIfAborted } from "../../errors.ts";
 import { executeWithJupyterOutputs, toCellOutputs } from "../../kernels/cell-outputs.ts";
 import type { CellOptions, JupyterCellResult, Kernel } from "../../kernels/contract.ts";
 import { withSnapshots } from "../../kernels/kernel-state.ts";
@@ -80,6 +80,7 @@ export async function renewed(
       return { kernel, note: note(`${cause}. ${kept}`) };
     } catch (error) {
       await kernel?.stop();
+      throwIfAborted(signal);
       throw new RuntimeRegistryError(
         "SANDBOX_UNAVAILABLE",
         `${cause}, but the variables could not be moved there. Restart the kernel. ${messageOf(error)}`,

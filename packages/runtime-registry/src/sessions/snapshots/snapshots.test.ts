@@ -240,6 +240,17 @@ test("a stored snapshot of format 1 opens whole", async () => {
   const look = "point.rows is rows, rows, point.count, done.name, os.environ['MINE'], sys.path";
   expect(textOf(await run(look))).toBe("(True, [1, 2], 1, 'out/note.txt', 'é', ['', '/srv/lib'])");
   expect(contentOf(cwd)).toEqual({ link: "-> out/note.txt", out: { "note.txt": "420 kept" } });
+  expect(await session.savedFiles(id)).toContainEqual({
+    path: "out/note.txt",
+    size: 4,
+    saved: true,
+  });
+
+  // It has no stamps, so only a file that a cell has made since is known to be the session's work.
+  await run("open('made', 'w').close()");
+  for (const file of ["out/note.txt", "by hand"]) write(join(cwd, file), "person");
+  expect(await session.restore(id)).toMatchObject({ left: ["by hand", "out/note.txt"] });
+  expect(readdirSync(cwd)).toEqual(["by hand", "link", "out"]);
 });
 
 test("a value that does not load is named, and costs only those that hold it", async () => {

@@ -68,11 +68,13 @@ export async function execute(
   });
   // Installers have a process group of their own, which the terminal's Ctrl-C does not reach.
   const cancellation = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  for (const signal of ["SIGINT", "SIGTERM"]) {
     process.on(signal, () =>
       cancellation.signal.aborted ? process.exit(1) : cancellation.abort(),
     );
   }
+  // A terminal that closes can send this twice, and the second must not cut the clean-up short.
+  process.on("SIGHUP", () => cancellation.abort());
   const progress = await showProgress(command.name() !== "mcp");
   const work: WorkOptions = {
     signal: cancellation.signal,

@@ -27,7 +27,7 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 const locationOf = (text: string): string => (isRemote(text) ? addressOf(text) : resolve(text));
 
 const listed = (runtime: ListedInterpreter): Report => ({
-  value: runtime,
+  value: { ok: true, ...runtime },
   text: `${stateOf(runtime)}: ${runtime.envId}`,
 });
 
