@@ -59,7 +59,16 @@ async function compareHtml(cases: string[]): Promise<void> {
   for (const name of cases) {
     writeFileSync(notebook, await notebookFor(name));
     const [ours, peer] = medians(
-      wallTime(process.execPath, ["bin.js", "export", notebook, "-f", "html", "-o", folder]),
+      wallTime(process.execPath, [
+        "bin.js",
+        "export",
+        notebook,
+        "-f",
+        "html",
+        "-o",
+        folder,
+        "--force",
+      ]),
       wallTime(python, ["-m", "nbconvert", "--to", "html", notebook]),
     ) as [Sample, Sample];
     rows[name] = {

@@ -25,6 +25,7 @@ import {
 } from "./options.ts";
 
 export interface ExportDescriptor {
+  /** The session id's letters, numbers, `-` and `_`, up to 120 bytes, and the format's suffix. */
   filename: string;
   contentType: string;
   sizeBytes: number;

@@ -10,13 +10,14 @@ export const FORMATS = ["python", "r", "markdown", "bundle", "html", "ipynb"] as
 export type ExportFormat = (typeof FORMATS)[number];
 
 export interface Producer {
-  /** The key of this package's notebook and cell metadata. */
+  /** The key of this package's notebook and cell metadata: `[a-z][a-z0-9_]*`. */
   namespace: string;
-  /** The product name that readers see. */
+  /** The product name that readers see: `[A-Za-z][A-Za-z0-9]*`. */
   name: string;
 }
 
 export interface Figure {
+  /** PNG, JPEG, GIF, WebP and SVG are embedded. */
   mimeType: string;
   /** The file's bytes. A string is markup for SVG, and base64 for the other types. */
   data: Uint8Array | string;

@@ -20,7 +20,7 @@ export interface ChildStructured<Value = unknown> {
   sha256?: string;
   /** Each `path:line` in the whole answer. */
   citations: Citation[];
-  /** On success with a `schema`: the answer's JSON, checked against it. */
+  /** On success with a `schema`: the answer as JSON, or its last fenced block, checked against it. */
   value?: Value;
   /** On failure only, like `error`. */
   code?: ReadOnlyChildErrorCode;

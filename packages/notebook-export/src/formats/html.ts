@@ -33,6 +33,7 @@ main > section:has(> details) > .nb-prompt { top: 0.25rem; }
 .nb-summary.nb-bad { --tone: #e5534b; }
 .nb-summary > strong { font-size: 1.15rem; }
 .nb-summary > p { margin: 0.4rem 0 0; font-size: 0.9rem; white-space: pre-wrap; }
+@page { margin: 15mm; }
 @media print {
   :root { color-scheme: light; }
   body { font-size: 11pt; }

@@ -15,7 +15,13 @@ const optionalNames = z.array(z.string()).nullish();
 const cursor = z.custom<number>().optional();
 
 const schemas = {
-  branch: z.object({ id: z.string(), headId: optionalString, sessionId: optionalString }),
+  branch: z.object({
+    id: z.string(),
+    /** Its newest checkpoint. */
+    headId: optionalString,
+    /** A branch or checkpoint that names another session is treated as absent. */
+    sessionId: optionalString,
+  }),
   checkpoint: z.object({
     id: z.string(),
     branchId: z.string(),
@@ -89,7 +95,9 @@ const schemas = {
 export type RecordKind = keyof typeof schemas;
 export type Branch = z.infer<typeof schemas.branch>;
 export type Checkpoint = z.infer<typeof schemas.checkpoint> & {
+  /** Covers the cells up to this `revision`, or `index` for a cell without one. */
   cellCursor: number;
+  /** Covers the messages whose `seq` is below it. */
   messageCursor: number;
 };
 export type Cell = z.infer<typeof schemas.cell>;

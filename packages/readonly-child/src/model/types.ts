@@ -58,7 +58,10 @@ export interface ModelRequest {
 
 /** All that the loop needs from a model. */
 export interface ChildModel {
-  /** An error with a `statusCode` of 408, 429 or 5xx, or with `isRetryable` and no status, is retried. */
+  /**
+   * A reply without tool calls is the answer. An error with a `statusCode` of 408, 429 or 5xx, or with
+   * `isRetryable` and no status, is retried, after its `responseHeaders["retry-after"]` if it has one.
+   */
   turn(request: ModelRequest): ModelTurn | Promise<ModelTurn>;
 }
 

@@ -26,7 +26,7 @@ export const toolsOptionsSchema = z.strictObject({
   scratchDir: z.string().min(1).optional(),
   /** A ripgrep binary to use in place of the bundled one. */
   rgPath: z.string().min(1).optional(),
-  /** For one call. Past it, the model gets a tool error and goes on. */
+  /** For one call. Past it, the model gets a tool error and goes on. Default: 20,000. */
   toolTimeoutMs: limit(1).default(20_000),
 });
 
