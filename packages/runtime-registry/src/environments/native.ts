@@ -48,6 +48,8 @@ export class NativeInstaller {
       const origin = pinned?.get(canonicalName(name));
       if (origin) throw unusable(origin, `${name} has a source of its own. Install it with uv.`);
     }
+    if (!uv && variables.PIP_UPLOADED_PRIOR_TO && (await this.#pipRelease()) < 26)
+      job.sources.ignore("uploaded-prior-to, which needs pip 26 or newer in the runtime");
     const remote = sources.filter((source) => isConfigured(source) && isRemote(source.value));
     // uv stops by itself at an index that fails.
     if (uv || remote.length === 0) return;
@@ -110,6 +112,13 @@ export class NativeInstaller {
     throw this.#job.failure(`${tool} ${result.ending}: ${lastLines(result.stderr)}`);
   }
 
+  async #pipRelease(): Promise<number> {
+    const { libraries, bundledPip } = await this.#launcher.probe(this.#runtime);
+    const installed = await readLibraries(this.#job.machine, this.#runtime, libraries);
+    const own = installed.find(({ name }) => name === "pip")?.version;
+    return Number.parseInt(own ?? /pip-(\d+)[^/]*$/.exec(bundledPip ?? "")?.[1] ?? "0", 10);
+  }
+
   /** A venv from uv has no pip, but its base interpreter ships one as a wheel, which runs as it is. */
   async #pipArguments(args: string[]): Promise<string[]> {
     const { libraries, bundledPip } = await this.#launcher.probe(this.#runtime);
@@ -136,7 +145,13 @@ export class NativeInstaller {
     const request = ["install", ...(complete ? ["--no-deps"] : []), ...specs.map(pipSpec)];
     if (sources.indexes.length === 0) request.push("--no-index");
     const args = sources.uv
-      ? ["pip", ...request, "--no-config", `--python=${this.#runtime.interpreterPath}`]
+      ? [
+          "pip",
+          ...request,
+          ...(sources.flags ?? []),
+          "--no-config",
+          `--python=${this.#runtime.interpreterPath}`,
+        ]
       : await this.#pipArguments(request);
     await this.#run(operation, args, sources);
 

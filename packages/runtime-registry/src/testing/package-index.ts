@@ -8,8 +8,9 @@ import { onTestFinished } from "vitest";
 /**
  * Serves a folder on loopback: its files by path, and its wheels as an index at `/simple`.
  * `login` is the `user:password` that it demands. It never answers for the package `stalled`.
+ * `uploads` gives the time of each `name-version`.
  */
-export async function serveIndex(folder: string, login?: string) {
+export async function serveIndex(folder: string, login?: string, uploads?: Record<string, string>) {
   const requests: string[] = [];
   const denied: string[] = [];
   const server = createServer(({ url = "", headers }, response) => {
@@ -19,9 +20,16 @@ export async function serveIndex(folder: string, login?: string) {
     const name = /^\/simple\/([^/]+)/.exec(url)?.[1]?.replaceAll("-", "_");
     if (name === "stalled") return;
     if (name && denied.includes(name)) return response.writeHead(403).end();
-    const links = readdirSync(folder)
-      .filter((file) => file.startsWith(`${name}-`))
-      .map((file) => `<a href="/${file}">${file}</a>`);
+    const own = readdirSync(folder).filter((file) => file.startsWith(`${name}-`));
+    if (uploads && own.length > 0) {
+      const files = own.map((filename) => ({
+        ...{ filename, url: `/${filename}`, hashes: {} },
+        "upload-time": uploads[filename.replace("-py3-none-any.whl", "")],
+      }));
+      response.writeHead(200, { "content-type": "application/vnd.pypi.simple.v1+json" });
+      return response.end(JSON.stringify({ meta: { "api-version": "1.1" }, name, files }));
+    }
+    const links = own.map((file) => `<a href="/${file}">${file}</a>`);
     if (links.length > 0)
       return response.writeHead(200, { "content-type": "text/html" }).end(links.join("\n"));
     try {

@@ -1,7 +1,7 @@
 import { pathList } from "../../machine/machine.ts";
 import type { Setting, UserSettings } from "./user-settings.ts";
 
-/** How pip reaches an index. Together with `WHERE`, these are all the settings that are carried. */
+/** How pip reaches an index. Together with `WHERE` and `WHICH`, these are all the settings that are carried. */
 export const HOW = [
   "cert",
   "client-cert",
@@ -13,8 +13,10 @@ export const HOW = [
   "retries",
 ] as const;
 const WHERE = ["index-url", "extra-index-url", "no-index", "find-links"] as const;
-const DROPPED = ["constraint", "no-binary", "only-binary", "require-hashes"] as const;
-const KEYS = [...WHERE, ...HOW, ...DROPPED];
+/** Which of an index's files may be taken. */
+export const WHICH = ["uploaded-prior-to", "only-binary", "no-binary", "only-final"] as const;
+const DROPPED = ["constraint", "require-hashes"] as const;
+const KEYS = [...WHERE, ...HOW, ...WHICH, ...DROPPED];
 
 export type PipSettings = Partial<Record<(typeof KEYS)[number], Setting>>;
 

@@ -2,7 +2,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { isRemote } from "../../discovery/remote/address.ts";
 import { isVenv, type Runtime } from "../../discovery/runtime.ts";
 import { isFile, onPath, type Variables } from "../../machine/machine.ts";
-import { HOW, type PipSettings, pipVariable, readPipSettings } from "./pip-settings.ts";
+import { HOW, type PipSettings, pipVariable, readPipSettings, WHICH } from "./pip-settings.ts";
 import {
   DEFAULT,
   isConfigured,
@@ -32,6 +32,8 @@ export interface PythonSources {
   isPrivate: boolean;
   /** The path of uv, if it is to do the install. */
   uv?: string;
+  /** More arguments for uv. */
+  flags?: string[];
   pinned?: UvSettings["pinned"];
   /** The same for the installer, as variables: arguments would show passwords to other users. */
   variables: Variables;
@@ -57,7 +59,7 @@ function forPip(
     PIP_NO_INDEX: indexes.length === 0 ? "1" : undefined,
     PIP_FIND_LINKS: listOf(findLinks),
   };
-  for (const key of HOW) {
+  for (const key of [...HOW, ...WHICH]) {
     const value = pip[key]?.value;
     if (value) variables[pipVariable(key)] = /cert/.test(key) ? settings.absolute(value) : value;
   }
@@ -83,9 +85,13 @@ async function fromUv(
       UV_INSECURE_HOST: own.insecureHosts.join(" ") || undefined,
       UV_KEYRING_PROVIDER: own.keyring,
       UV_NATIVE_TLS: own.systemCertificates ? "1" : undefined,
+      UV_EXCLUDE_NEWER: pip["uploaded-prior-to"]?.value || undefined,
       SSL_CLIENT_CERT,
     };
-    return { indexes: ranked, findLinks, isPrivate, uv, variables };
+    const flags = (["only-binary", "no-binary"] as const).flatMap((key) =>
+      wordsOf(pip[key]?.value.replaceAll(",", " ")).map((name) => `--${key}=${name}`),
+    );
+    return { indexes: ranked, findLinks, isPrivate, uv, flags, variables };
   }
   // uv stops at the first index that has a name. pip would take the highest version from any.
   const indexes = ranked.slice(0, 1);
@@ -116,7 +122,7 @@ async function choose(
     return { indexes, findLinks, isPrivate: false, variables };
   }
 
-  const pip = await readPipSettings(settings, runtime.prefix);
+  let pip = await readPipSettings(settings, runtime.prefix);
   const each = (setting: Setting | undefined): Setting[] =>
     wordsOf(setting?.value).map((word) => ({
       value: settings.absolute(word),
@@ -134,7 +140,11 @@ async function choose(
     const uv = await readUvSettings(settings, venv);
     pinned = uv.pinned;
     links = [...links, ...uv.findLinks];
-    if (uv.indexes.length > 0 || uv.defaultIndex)
+    const isUvs = runtime.kind === "uv";
+    pip = isUvs ? { ...pip, ...uv.restrictions } : { ...uv.restrictions, ...pip };
+    // Such a venv has no pip of its own, and its base's may be too old to keep out new releases.
+    const needsUv = isUvs && !isPrivate && pip["uploaded-prior-to"]?.value;
+    if (uv.indexes.length > 0 || uv.defaultIndex || needsUv)
       return { ...(await fromUv(settings, pip, uv, givenLinks ?? links)), pinned };
   }
   const findLinks = givenLinks ?? links;

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { describeMachine } from "../../machine/machine.ts";
@@ -11,6 +11,7 @@ import {
   NEEDS_PIP,
   NEEDS_TOOLS,
   NO_PIP,
+  output,
   R,
   scratch,
   setup,
@@ -56,17 +57,9 @@ test.for([
     [PYPI, "/wheels option", "/weels option", "not /weels"],
   ],
   [
-    "restrictions, which are named as dropped",
-    {
-      files: { [PIP]: "[install]\nonly-binary = :all:", [UV]: 'exclude-newer = "7 days"' },
-      env: { PIP_CONSTRAINT: "/h/pins.txt" },
-    },
-    [
-      PYPI,
-      "not constraint in PIP_CONSTRAINT",
-      `not exclude-newer in ${UV}`,
-      `not only-binary in ${PIP}`,
-    ],
+    "a constraint, which is named as dropped",
+    { env: { PIP_CONSTRAINT: "/h/pins.txt" } },
+    [PYPI, "not constraint in PIP_CONSTRAINT"],
   ],
   [
     "the user's file over the machine's",
@@ -344,5 +337,31 @@ describe("with real installers", () => {
 
     write(file, `channels: [${origin}/gone, ${origin}/channel]`);
     expect(await registry.install("lab", ["slow"])).toMatchObject({ ok: false, changes: [] });
+  });
+});
+
+test.for([
+  ["pip", ".config/pip/pip.conf", "[install]\nuploaded-prior-to = P7D", ""],
+  ["uv", ".config/uv/uv.toml", 'exclude-newer = "1 week"', "uv = 0.9\n"],
+])("%s's rule against fresh releases is kept", async ([, file, rule, made], { skip }) => {
+  skip(!TOOLS, NEEDS_TOOLS);
+  const uploads = { "tiny-1.0": "2020-01-01T00:00:00Z", "tiny-2.0": new Date().toISOString() };
+  const index = await serveIndex(
+    wheel(wheel(scratch(), "tiny", "1.0"), "tiny", "2.0"),
+    "",
+    uploads,
+  );
+  const env = { PATH: `${TOOLS}/bin`, [made ? "UV_INDEX_URL" : "PIP_INDEX_URL"]: index.url };
+  const { registry, dir } = await setup({ machine: { env } });
+  write(join(dir, "home", file), rule);
+  // This venv borrows the tools' pip, which is new enough.
+  const flags = ["--without-pip", "--system-site-packages"];
+  output(join(TOOLS, "bin/python"), "-m", "venv", ...flags, join(dir, "a"));
+  appendFileSync(join(dir, "a/pyvenv.cfg"), made);
+  const { envId } = await registry.enable(join(dir, "a"));
+  await registry.authorize(envId);
+  expect(await registry.install(envId, ["tiny"])).toMatchObject({
+    changes: [{ name: "tiny", after: "1.0" }],
+    ignoredSettings: [],
   });
 });

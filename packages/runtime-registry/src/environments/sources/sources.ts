@@ -53,6 +53,10 @@ export class Sources {
     return [...this.#settings.ignored].sort();
   }
 
+  ignore(setting: string): void {
+    this.#settings.ignored.add(setting);
+  }
+
   conda(): Promise<CondaSources> {
     this.#conda ??= condaSources(this.#settings, this.#options.condaChannels);
     return this.#conda;

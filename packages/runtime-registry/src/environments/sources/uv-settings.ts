@@ -2,6 +2,7 @@ import * as z from "zod";
 import { isRemote } from "../../discovery/remote/address.ts";
 import { pathList } from "../../machine/machine.ts";
 import { canonicalName } from "../specs.ts";
+import type { PipSettings } from "./pip-settings.ts";
 import { isTrue, type Setting, type UserSettings, wordsOf } from "./user-settings.ts";
 
 const indexSchema = z.object({
@@ -14,8 +15,6 @@ const indexSchema = z.object({
 
 const droppedSchema = z.object({
   "constraint-dependencies": z.unknown().optional(),
-  "exclude-newer": z.unknown().optional(),
-  "no-build": z.unknown().optional(),
   "require-hashes": z.unknown().optional(),
 });
 
@@ -25,6 +24,11 @@ const whereSchema = droppedSchema.extend({
   "extra-index-url": z.array(z.string()).optional(),
   "find-links": z.array(z.string()).optional(),
   "no-index": z.boolean().optional(),
+  "no-build": z.boolean().optional(),
+  "only-binary": z.array(z.string()).optional(),
+  "exclude-newer": z
+    .union([z.string(), z.literal(false), z.date().transform((at) => at.toISOString())])
+    .optional(),
 });
 
 const layerSchema = whereSchema.extend({
@@ -45,6 +49,8 @@ export interface UvSettings {
   findLinks: Setting[];
   /** The packages that a project takes from a place of their own, each with the file that says so. */
   pinned: Map<string, string>;
+  /** Under pip's names. */
+  restrictions: PipSettings;
   insecureHosts: string[];
   keyring: string | undefined;
   systemCertificates: boolean;
@@ -93,6 +99,7 @@ async function readLayers(settings: UserSettings, venv?: string): Promise<Settin
     UV_FIND_LINKS: (text) => ({ "find-links": text.split(",") }),
     UV_CONSTRAINT: (text) => ({ "constraint-dependencies": text }),
     UV_EXCLUDE_NEWER: (text) => ({ "exclude-newer": text }),
+    UV_NO_BUILD: (text) => ({ "no-build": isTrue(text) }),
     UV_INSECURE_HOST: (text) => ({ "allow-insecure-host": wordsOf(text) }),
     UV_KEYRING_PROVIDER: (text) => ({ "keyring-provider": text }),
     UV_NATIVE_TLS: (text) => ({ "native-tls": isTrue(text) }),
@@ -129,6 +136,15 @@ function withCredentials({ machine: { env } }: UserSettings, url: string, name?:
   return url.replace(/\/\/([^/]*@)?/, () => `//${login}@`);
 }
 
+/** uv also takes "2 weeks", where pip needs "P14D". */
+function cutOff(age: string | false): string {
+  if (!age || age === "false") return "";
+  const [, count, unit] = /^(\d+) *(h|d|w)[a-z]*$/i.exec(age) ?? [];
+  if (!unit) return age;
+  const days = { h: 1 / 24, d: 1, w: 7 }[unit.toLowerCase()] ?? 1;
+  return `P${Math.ceil(Number(count) * days)}D`;
+}
+
 export async function readUvSettings(settings: UserSettings, venv?: string): Promise<UvSettings> {
   const { path } = settings.machine;
   const found: UvSettings = {
@@ -136,6 +152,7 @@ export async function readUvSettings(settings: UserSettings, venv?: string): Pro
     defaultIndex: undefined,
     findLinks: [],
     pinned: new Map(),
+    restrictions: {},
     insecureHosts: [],
     keyring: undefined,
     systemCertificates: false,
@@ -160,6 +177,13 @@ export async function readUvSettings(settings: UserSettings, venv?: string): Pro
       found.indexes.push(...(where["extra-index-url"] ?? []).map((url) => at(url)));
       found.findLinks.push(...(where["find-links"] ?? []).map((url) => at(url)));
       if (where["no-index"]) noIndex ??= origin;
+      const [age, built] = [
+        where["exclude-newer"],
+        where["no-build"] ? [":all:"] : where["only-binary"],
+      ];
+      if (age !== undefined)
+        found.restrictions["uploaded-prior-to"] ??= { value: cutOff(age), origin };
+      if (built) found.restrictions["only-binary"] ??= { value: built.join(), origin };
       for (const key of droppedSchema.keyof().options) if (where[key]) settings.drop(key, origin);
     }
     for (const name of Object.keys(layer.sources ?? {}))

@@ -1,11 +1,22 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "vitest";
 import { managedSetup } from "../../testing/managed.ts";
 import { wheel } from "../../testing/repositories.ts";
-import { NEEDS_PIP, NO_PIP, PACKAGE, scratch, until, venv, write } from "../../testing/setup.ts";
+import {
+  isAlive,
+  NEEDS_PIP,
+  NO_PIP,
+  PACKAGE,
+  scratch,
+  until,
+  venv,
+  write,
+} from "../../testing/setup.ts";
 
 const CLI = join(PACKAGE, "dist/cli.js");
 const cliIn =
@@ -102,4 +113,18 @@ test("Ctrl-C stops the installer, and repair restores the environment", async (c
   expect(cli("repair", "lab", ...channel).status).toBe(0);
   expect(cli("list").stdout).toMatch(/managed +enabled/);
   expect(cli("remove", "lab").status).toBe(0);
+});
+
+test("an MCP server whose terminal hangs up leaves no snapshot behind", async () => {
+  const [root, cwd] = [scratch(), scratch()];
+  const args = [CLI, "mcp", "--no-sandbox", "--root", root, "--workspace", cwd];
+  const client = new Client({ name: "test", version: "1" });
+  const transport = new StdioClientTransport({ command: process.execPath, args });
+  await client.connect(transport);
+  await client.callTool({ name: "snapshot", arguments: {} });
+  expect(readdirSync(join(root, "snapshots"))).toHaveLength(1);
+  const { pid } = transport;
+  process.kill(pid, "SIGHUP");
+  await until(() => expect(isAlive(pid)).toBe(false));
+  expect(readdirSync(join(root, "snapshots"))).toEqual([]);
 });
