@@ -17,7 +17,7 @@ function words(length: number): string {
 }
 
 const time = (index: number): string =>
-  new Date(Date.UTC(2026, 0, 1) + index * 1000).toISOString().replace("Z", `${100 + random(900)}Z`);
+  new Date(Date.UTC(2026, 0, 1) + index * 1000 + random(1000)).toISOString();
 
 function step(index: number): Step {
   const common = { step_id: index + 1, timestamp: time(index) };
@@ -104,10 +104,11 @@ export function records(messages: number): ConversationRecords {
 }
 
 /** A Claude Code session: each response on two lines, and each result stored twice. */
-export function* claudeCodeLog(bytes: number): Generator<string> {
-  for (let index = 0, written = 0; written < bytes; index++) {
+export function* claudeCodeLog(bytes: number, session = 0): Generator<string> {
+  // Sessions start a day apart, so that none looks like a copy of another.
+  for (let index = session * 86_400, written = 0; written < bytes; index++) {
     const line = (part: string, type: string, message: object, more = {}): string =>
-      `${JSON.stringify({ parentUuid: null, isSidechain: false, cwd: "/project", sessionId: "bench", version: "2.0.0", type, message, uuid: `${index}-${part}`, timestamp: time(index), ...more })}\n`;
+      `${JSON.stringify({ parentUuid: null, isSidechain: false, cwd: "/project", sessionId: `session-${session}`, requestId: `request-${index}`, version: "2.0.0", type, message, uuid: `${index}-${part}`, timestamp: time(index), ...more })}\n`;
     const usage = {
       input_tokens: 3,
       cache_read_input_tokens: random(90_000),

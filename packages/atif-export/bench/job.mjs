@@ -37,6 +37,17 @@ const JOBS = {
     (records) => chunkedSize(exportTrajectory(records, { limits: { messages: null } }).trajectory),
   ],
   import: [() => file, async (path) => chunkedSize((await importLogFile(path)).trajectory)],
+  unmaskedExport: [
+    () => JSON.parse(read()),
+    (records) =>
+      chunkedSize(
+        exportTrajectory(records, { limits: { messages: null }, mask: false }).trajectory,
+      ),
+  ],
+  unmaskedImport: [
+    () => file,
+    async (path) => chunkedSize((await importLogFile(path, { mask: false })).trajectory),
+  ],
   lines: [
     () => file,
     async (path) => {

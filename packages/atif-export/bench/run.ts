@@ -53,12 +53,14 @@ try {
     await compare(`${count} messages`, JSON.stringify(records(count)), {
       json,
       export: "export, write",
+      unmaskedExport: "the same, mask: false",
     });
   }
   await compare("Claude Code log", claudeCodeLog(100e6), {
     lines: "parse each line, write the lot",
     stream: "parse and write line by line",
     import: "import, write",
+    unmaskedImport: "the same, mask: false",
   });
   console.table(rows);
 } finally {

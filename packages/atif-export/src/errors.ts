@@ -2,15 +2,22 @@ import { Masker } from "@benchwork/defaults/mask";
 import type { Finding } from "./finding.ts";
 
 export type AtifExportErrorCode =
+  // The message names the field. An unknown option is refused.
   | "invalid_records"
   | "invalid_options"
+  // The user does not own the conversation, or a record belongs to another. Nothing is quoted.
   | "ownership"
+  // There is nothing to make a step of, and ATIF needs one.
   | "empty_conversation"
+  // The input is not UTF-8, not JSON, or not valid ATIF.
   | "invalid_encoding"
   | "invalid_json"
   | "invalid_document"
+  // The ATIF-v2.0 draft.
   | "unsupported_version"
+  // The input is no log, is not of the format that `from` names, or holds several conversations.
   | "unknown_format"
+  // Past one of the limits in the README.
   | "too_deep"
   | "too_large"
   | "io";

@@ -67,9 +67,12 @@ const usageOf = (metrics: Metrics): Usage => ({
     metrics.cost_usd == null && (metrics.prompt_tokens || metrics.completion_tokens) ? 1 : 0,
 });
 
+export const isFailedStatus = (status: unknown): boolean =>
+  status === "error" || status === "failed";
+
 /** An import writes `is_error`, and an export the host's own `status`. */
 const isFailure = ({ extra }: ObservationResult): boolean =>
-  extra?.is_error === true || extra?.status === "error" || extra?.status === "failed";
+  extra?.is_error === true || isFailedStatus(extra?.status);
 
 /** Adds up steps, or the figures of whole runs. */
 export class Tally {

@@ -8,6 +8,10 @@ const RFC_3339 = new RegExp(
 const INSTANT = new RegExp(
   `^(\\d{4}-\\d\\d-\\d\\d)[Tt ](${HOUR}:${SIXTY}:${SIXTY})(?:\\.(\\d+))?(?:[Zz]|([+-]${HOUR})(?::?(${SIXTY}))?)$`,
 );
+/** The form of nearly every time in a log, which needs no taking apart. */
+const AS_JAVASCRIPT_WRITES = new RegExp(
+  `^\\d{4}-\\d\\d-\\d\\dT${HOUR}:${SIXTY}:${SIXTY}\\.\\d{3}Z$`,
+);
 /** What Python's `datetime.fromisoformat` reads, less week dates. */
 const ISO_8601 = new RegExp(
   `^\\d{4}(-?)\\d\\d\\1\\d\\d(?:.${HOUR}(?:(:?)${SIXTY}(?:\\2${SIXTY}(?:[.,]\\d+)?)?)?` +
@@ -52,6 +56,8 @@ export function toTimestamp(time: unknown): string | undefined {
     const remainder = ((time % 1000n) + 1000n) % 1000n;
     return format(Number((time - remainder) / 1000n), String(remainder).padStart(3, "0"));
   }
+  if (typeof time === "string" && AS_JAVASCRIPT_WRITES.test(time))
+    return startsWithRealDate(time) ? `${time.slice(0, -1)}000Z` : undefined;
   const match = typeof time === "string" ? INSTANT.exec(time) : null;
   if (!match || !startsWithRealDate(match[0])) return undefined;
   const [, date, clock, fraction = "", zoneHours, zoneMinutes = "00"] = match;

@@ -1,25 +1,36 @@
 export type WarningCode =
+  // An export cut something to fit its `limits`.
   | "messages_truncated"
   | "voice_sessions_truncated"
   | "content_truncated"
   | "arguments_truncated"
+  // A value was repaired, or left out.
   | "arguments_unreadable"
   | "call_id_renamed"
   | "usage_adjusted"
-  | "usage_missing"
   | "number_replaced"
+  | "invalid_timestamp"
+  // Two turns name one message, and the earlier got it.
   | "message_claimed_twice"
+  // A record or file was passed over: a repeat, or one with no message.
   | "record_skipped"
-  | "placeholder_step"
+  // A line that is not JSON, or a kind of record that is not known, was passed over.
   | "invalid_line"
   | "unknown_record"
-  | "invalid_timestamp"
+  // The conversation is empty, and `allowEmpty` is set.
+  | "placeholder_step"
+  // The result became a system step.
   | "result_without_call"
+  // An image, clip or file became text.
   | "media_omitted"
+  // The totals lack the tokens of a subagent or an earlier turn, or the cost of a model.
   | "subagent_missing"
+  | "usage_missing"
+  | "price_missing"
+  // A Codex fork may repeat its parent's tokens, and the parent's log was not found.
   | "replay_unmarked"
-  | "steps_repeated"
-  | "price_missing";
+  // Another file has some of the same steps, and they count there.
+  | "steps_repeated";
 
 /** Something that was cut, renamed, clamped or skipped on the way to a valid document. */
 export interface Warning {

@@ -70,8 +70,8 @@ const SAMPLE_PASSWORD =
   /\{.*\}|<.*>|&lt;|^\[.*\]$|^'.*'$|^\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+|\d|\(.*)$|^%(?:\(\w+\))?[sv]$|^%[A-Z_]{3,}%$|^(?:\*+|x+|X+|\.{3}|…)$/;
 const NAMES_PASSWORD = /^(?:(?:your|my|db|user)[-_]?)*(?:pass(?:w(?:or)?d)?|pwd?|token)$/i;
 
-/** The shortest credential with what marks it: `://:a@b`. */
-const MIN_LENGTH = 7;
+/** Anything shorter can only be a password in a URL. */
+const SHORTEST_TOKEN = 20;
 const ENCODED_FILE = /^(?:data:[\w/]+;base64,)?(?:iVBORw0KGgo|\/9j\/|R0lGOD|UklGR|JVBERi)/;
 
 /** Looking for one character costs almost nothing, even in megabytes. */
@@ -107,13 +107,14 @@ function replaceTokens(text: string, replace: Replace): string {
 
 /** The text with each credential replaced by what `replace` returns, which must be in brackets. */
 export function replaceCredentials(text: string, replace: Replace): string {
-  if (text.length < MIN_LENGTH || isEncodedFile(text)) return text;
-  const rest = HINT.test(text)
-    ? replaceTokens(
-        text.replace(PRIVATE_KEY, (key) => replace("private_key", key)),
-        replace,
-      )
-    : text;
+  if (isEncodedFile(text)) return text;
+  const rest =
+    text.length >= SHORTEST_TOKEN && HINT.test(text)
+      ? replaceTokens(
+          text.replace(PRIVATE_KEY, (key) => replace("private_key", key)),
+          replace,
+        )
+      : text;
   if (!rest.includes("@")) return rest;
   return rest.replace(URL_PASSWORD, (whole, start: string, password: string) =>
     SAMPLE_PASSWORD.test(password) || NAMES_PASSWORD.test(password)
@@ -131,8 +132,6 @@ function isPlainObject(value: object): value is Record<string, unknown> {
 export class Masker {
   count = 0;
   readonly #onCopy: ((original: object, copy: object) => void) | undefined;
-  /** Data has few distinct keys and repeats them often. */
-  readonly #cleanKeys = new Set<string>();
   readonly #replace = (): string => {
     this.count++;
     return MASK;
@@ -187,7 +186,7 @@ export class Masker {
     let changes: Map<string, [key: string, value: unknown]> | undefined;
     for (const key in original) {
       const member = original[key];
-      const name = this.#key(key);
+      const name = this.text(key);
       const masked = this.value(member);
       if (name === key && Object.is(masked, member)) continue;
       changes ??= new Map();
@@ -209,12 +208,5 @@ export class Masker {
       return [unique, member];
     });
     return Object.fromEntries(entries);
-  }
-
-  #key(key: string): string {
-    if (this.#cleanKeys.has(key)) return key;
-    const masked = this.text(key);
-    if (masked === key && this.#cleanKeys.size < 1000) this.#cleanKeys.add(key);
-    return masked;
   }
 }

@@ -15,6 +15,7 @@ function limit(minimum: number, fallback: number): z.ZodDefault<z.ZodType<number
     .default(fallback);
 }
 
+/** Readers of v1.7 refuse the newer label. An import with audio always gets it. */
 export const writtenVersionSchema = z.enum(["ATIF-v1.7", "ATIF-v1.8"]).default("ATIF-v1.7");
 
 const toolSchema = z.object({
@@ -32,7 +33,9 @@ export const exportOptionsSchema = z.strictObject({
       tools: z.array(toolSchema).default([]),
     })
     .prefault({}),
+  /** By default, a note on merging, bounds and totals. */
   notes: text.optional(),
+  /** These three go to the root `extra`, as `exporter`, `scope` and `exported_at`. */
   exporterId: text.optional(),
   scope: text.optional(),
   exportedAt: time.optional(),
@@ -41,7 +44,10 @@ export const exportOptionsSchema = z.strictObject({
   totals: z.enum(["steps", "recorded"]).default("steps"),
   /** Write one placeholder step for an empty conversation, rather than throw. */
   allowEmpty: z.boolean().default(false),
-  /** Fill in the argument and outcome digests that tool steps lack. */
+  /**
+   * Fill in the digests that tool steps lack, before any cut: hex SHA-256 of RFC 8785 JSON, with
+   * long integers kept digit for digit. Stored digests are copied as they are.
+   */
   computeDigests: z.boolean().default(false),
   /** Replace unmistakable credentials with `[masked]`. */
   mask: z.boolean().default(true),

@@ -56,6 +56,7 @@ const toolStepSchema = z.object({
   moduleId: optionalText,
   executorId: optionalText,
   executorDisclosure: jsonValue,
+  /** The content is `result`, else `error`. As in all JSON, `NaN` becomes `null`. */
   result: jsonValue,
   error: jsonValue,
   outcomeDigest: optionalText,
@@ -93,6 +94,7 @@ const turnSchema = z.object({
     .object({
       modelId: optionalText,
       usage: usageSchema.nullish(),
+      /** 0 marks a step that ran no model. */
       providerCallCount: z.int().min(0).nullish(),
     })
     .nullish(),

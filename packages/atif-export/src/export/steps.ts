@@ -5,6 +5,7 @@ import { type Bounded, boundText } from "../json/bound-text.ts";
 import { digestJson } from "../json/digest.ts";
 import { mergeExact, parseExact } from "../json/exact.ts";
 import { compact, type JsonObject, requireShallow } from "../json/value.ts";
+import { isFailedStatus } from "../stats.ts";
 import type { Warn } from "../warnings.ts";
 import type { Options } from "./options.ts";
 import { compareToolSteps } from "./order.ts";
@@ -55,6 +56,8 @@ function toCall(step: ToolStep, options: Options, warn: Warn): CallDraft {
         content: content.text,
         extra: {
           status: step.status,
+          // An error is a failure, also where the host's status does not say so.
+          is_error: (step.error != null && !isFailedStatus(step.status)) || undefined,
           outcome_digest: step.outcomeDigest ?? digest(outcome),
           ...truncationFlags(content.originalBytes),
         },

@@ -1,4 +1,4 @@
-/** The last stage of every import: prices, totals, redaction and the list of warnings. */
+/** The last stage of every import: prices, totals, masks and the list of warnings. */
 import { AtifExportError, describeValue } from "../errors.ts";
 import { compact, type JsonObject, nonEmpty } from "../json/value.ts";
 import { maskData } from "../redact/mask.ts";
@@ -123,11 +123,10 @@ export function finish(
   const warnings = context.warnings.map(withCount).sort(inFileOrder);
   context.warnings.length = warningsBefore;
   const { mask, redact } = context.options;
-  if (!redact) {
-    const { data, masked } = maskData(trajectory, mask);
-    return { trajectory: data, warnings, masked };
-  }
   const options = redact === true ? {} : redact;
-  const redacted = redactTrajectory(trajectory, options);
-  return { ...redacted, warnings: redactWarnings(warnings, options), masked: 0 };
+  const result = options
+    ? { ...redactTrajectory(trajectory, options), warnings: redactWarnings(warnings, options) }
+    : { trajectory, warnings };
+  const { data, masked } = maskData(result.trajectory, mask);
+  return { ...result, trajectory: data, masked };
 }

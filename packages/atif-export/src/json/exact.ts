@@ -1,7 +1,8 @@
 /**
  * JSON that keeps number literals and key order, held in plain JavaScript values.
  *
- * Lossless parsers wrap numbers in a class and still let integer-like keys jump to the front.
+ * Lossless parsers wrap numbers in a class and still let integer-like keys jump to the front,
+ * and `lossless-json` takes three times as long.
  * Here callers get what `JSON.parse` gives, and a side table remembers what that loses.
  */
 import { isObject, type JsonObject, MAX_DEPTH, someInside, tooDeep } from "./value.ts";

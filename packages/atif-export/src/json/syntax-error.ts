@@ -1,4 +1,7 @@
-/** Finds where text stops being JSON. Engines say so for some errors only, and each in its own words. */
+/**
+ * Finds where text stops being JSON. Engines say so for some errors only, and each in its own words.
+ * `jsonc-parser` is as fast, but overflows the stack on deep nesting and breaks a user's Node bundle.
+ */
 
 const SPACE = /[ \t\r\n]*/y;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;

@@ -61,7 +61,7 @@ export function writeTrajectoryFile(
   return writeWhole(path, fileChunks(trajectory, options));
 }
 
-/** The libraries for atomic writes need the whole content in memory, and this may be gigabytes. */
+/** The libraries for atomic writes need all the content in memory, and miss a write that a full disk cuts short. */
 export async function writeWhole(
   path: string,
   chunks: Uint8Array | Iterable<string> | AsyncIterable<string>,

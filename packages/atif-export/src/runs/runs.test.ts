@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { createTrajectoryBuilder } from "../import/index.ts";
-import { runsCsv, summarizeRun, sumRuns, trainingExamples } from "../index.ts";
+import { exportTrajectory, runsCsv, summarizeRun, sumRuns, trainingExamples } from "../index.ts";
+import { tool, turn } from "../testing/records.ts";
 
 /** A step may have `calls`, each with a `result` or none. */
 function fill(builder, steps) {
@@ -52,6 +53,23 @@ test("a cost that leaves out steps is no total, unless the log states the whole"
       { name: "b", promptTokens: 20, costUsd: 1.5, unpricedSteps: 1 },
     ],
   });
+});
+
+test("an exported call has failed if its status or its error says so", () => {
+  const toolSteps = [{}, { status: "failed" }, { error: "No." }].map((more, sequence) =>
+    tool({ ...more, sequence }),
+  );
+  const { trajectory } = exportTrajectory({
+    conversation: { id: "c" },
+    messages: [],
+    turns: [turn("t", 1, { toolSteps })],
+  });
+  expect(summarizeRun(trajectory)).toMatchObject({ toolCalls: 3, failedCalls: 2 });
+});
+
+test("SWE-agent's own word decides how its run ended", () => {
+  const ending = (exit_status) => summarizeRun({ ...run(user()), extra: { exit_status } }).ending;
+  expect(["Submitted", "submitted (exit_cost)"].map(ending)).toEqual(["completed", "error"]);
 });
 
 test("a time without a zone is UTC", () => {

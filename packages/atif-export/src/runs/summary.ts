@@ -2,6 +2,7 @@
 import { Masker } from "@benchwork/defaults/mask";
 import type { Step, Trajectory } from "../schema.ts";
 import {
+  isFailedStatus,
   Tally,
   type TrajectoryStats,
   trajectoryStats,
@@ -34,16 +35,14 @@ export const isStanding = (step: Step): boolean =>
 
 export function isFailedStep({ extra }: Step): boolean {
   const status = extra?.turn_status ?? extra?.response_status ?? extra?.message_status;
-  return (
-    extra?.is_error === true ||
-    extra?.turn_error != null ||
-    status === "failed" ||
-    status === "error"
-  );
+  return extra?.is_error === true || extra?.turn_error != null || isFailedStatus(status);
 }
 
 function endingOf({ steps, extra }: Trajectory): Ending {
   if (extra?.is_error === true) return "error";
+  // SWE-agent and mini-swe-agent say how they ended.
+  if (typeof extra?.exit_status === "string" && extra.exit_status !== "")
+    return /^submitted$/i.test(extra.exit_status) ? "completed" : "error";
   for (const step of steps.toReversed()) {
     if (step.extra?.rolled_back === true) continue;
     if (step.extra?.interrupted === true) return "interrupted";
@@ -85,9 +84,8 @@ function timesOf(trajectory: Trajectory): Pick<RunSummary, "startedAt" | "second
     for (const { timestamp, is_copied_context } of steps) {
       if (!timestamp || is_copied_context) continue;
       // A time without a zone must not depend on the reader's.
-      const time = Date.parse(
-        /:\d\d(?:\.\d+)?$(?<![+-]\d\d:\d\d)/.test(timestamp) ? `${timestamp}Z` : timestamp,
-      );
+      const lacksZone = !timestamp.endsWith("Z") && /[T ][\d:.]+$/.test(timestamp);
+      const time = Date.parse(lacksZone ? `${timestamp}Z` : timestamp);
       if (time < first) first = time;
       if (time > last) last = time;
     }
@@ -104,7 +102,7 @@ function withStatedTotals(
   { final_metrics: totals, agent }: Trajectory,
 ): TrajectoryStats {
   const stated: Partial<Usage> = {};
-  if (stats.promptTokens + stats.completionTokens === 0 && stats.copiedSteps === 0) {
+  if (stats.promptTokens + stats.completionTokens === 0) {
     stated.promptTokens = totals?.total_prompt_tokens ?? 0;
     stated.cachedTokens = totals?.total_cached_tokens ?? 0;
     stated.completionTokens = totals?.total_completion_tokens ?? 0;
@@ -113,7 +111,8 @@ function withStatedTotals(
   }
   const cost = totals?.total_cost_usd ?? 0;
   // A total that only repeats the steps' sum says nothing of the unpriced ones.
-  if (cost > (stats.costUsd ?? 0) + 1e-6) {
+  const isPriced = stats.costUsd !== null && stats.unpricedSteps === 0;
+  if (!isPriced && cost > (stats.costUsd ?? 0) + 1e-6) {
     stated.costUsd = cost;
     if (totals?.extra?.cost_incomplete !== true) stated.unpricedSteps = 0;
   }
