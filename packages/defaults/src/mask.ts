@@ -70,7 +70,7 @@ const SAMPLE_PASSWORD =
   /\{.*\}|<.*>|&lt;|^\[.*\]$|^'.*'$|^\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+|\d|\(.*)$|^%(?:\(\w+\))?[sv]$|^%[A-Z_]{3,}%$|^(?:\*+|x+|X+|\.{3}|…)$/;
 const NAMES_PASSWORD = /^(?:(?:your|my|db|user)[-_]?)*(?:pass(?:w(?:or)?d)?|pwd?|token)$/i;
 
-/** Anything shorter can only be a password in a URL. */
+/** Text that is shorter can only hold a password in a URL. */
 const SHORTEST_TOKEN = 20;
 const ENCODED_FILE = /^(?:data:[\w/]+;base64,)?(?:iVBORw0KGgo|\/9j\/|R0lGOD|UklGR|JVBERi)/;
 
