@@ -120,20 +120,18 @@ export class GuardSearch {
     const entries = readdirSync(path, { withFileTypes: true });
     const mark = entries.find(({ name }) => ENVIRONMENT_MARKS.includes(name.toLowerCase()));
     const parent = path.slice(path.lastIndexOf("/") + 1);
-    if (mark && !this.#roots.includes(path)) {
+    const isInside = mark !== undefined && !this.#roots.includes(path);
+    if (isInside) {
       const trigger = USUAL_ENVIRONMENT.test(parent) ? path : `${path}/${mark.name}`;
       folder.guards.push(...this.#guardAt(path, trigger, false));
-      // Credentials are kept beside an environment's own folders, never in them.
-      for (const entry of entries)
-        if (isHidden(entry.name) && !this.#skipped.has(`${path}/${entry.name}`))
-          folder.guards.push(...this.#guardAt(`${path}/${entry.name}`, undefined, true));
-      return;
     }
     for (const entry of entries) {
       const { name } = entry;
       const inner = `${path}/${name}`;
       if (this.#skipped.has(inner)) continue;
+      // A venv may share its folder with the user's files. Its own parts hold no credentials.
       const isPart = mark && (entry === mark || VENV_PART.test(name));
+      if (isInside && (isPart || (mark?.name !== "pyvenv.cfg" && !isHidden(name)))) continue;
       const runs =
         entry === mark ||
         isGuarded(name) ||
@@ -186,7 +184,8 @@ export async function setAside(search: GuardSearch, before: Guards): Promise<[st
     const now = await search.find();
     const added = [...now].flatMap(([path, { trigger, target }]) => {
       const earlier = before.get(path);
-      return trigger && (!earlier?.trigger || earlier.target !== target) ? trigger : [];
+      if (earlier?.target && earlier.target !== target) return path;
+      return trigger && !earlier?.trigger ? trigger : [];
     });
     const locked = [...now.keys()].filter(
       (path) => now.get(path)?.isLocked && !before.get(path)?.isLocked && !unlocked.has(path),
@@ -202,8 +201,8 @@ export async function setAside(search: GuardSearch, before: Guards): Promise<[st
       moved.push([path, path + name]);
     }
   }
-  for (const [path, { trigger, target }] of before) {
-    if (!trigger || !target || attempt(() => lstatSync(path))) continue;
+  for (const [path, { target }] of before) {
+    if (!target || attempt(() => lstatSync(path))) continue;
     await unlock(dirname(path));
     await pinned(path, (place) => symlink(target, place)).catch(() => {});
   }

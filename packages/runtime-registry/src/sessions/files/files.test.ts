@@ -71,6 +71,15 @@ test.for([false, true])("a restore leaves other people's work, reopened: %s", as
   expect(contentOf(cwd)).toEqual(restored);
 });
 
+test("someone's file is still theirs after a cell has moved it", async () => {
+  const { session, put, run, cwd } = await withFiles([]);
+  const { id } = await session.snapshot(FILES);
+  put("notes", "person");
+  await run("import os; os.renames('notes', 'old/notes')");
+  expect(await session.restore(id)).toMatchObject({ left: ["old/notes"] });
+  expect(contentOf(cwd)).toEqual({ old: { notes: "420 person" } });
+});
+
 test("a snapshot's files do not go into another workspace", async () => {
   const { session, reopen } = await withFiles(["a"]);
   const { id } = await session.snapshot({ files: true });

@@ -36,12 +36,13 @@ export class Ledger {
     await appendFile(this.#file, text, { mode: 0o600 });
   }
 
-  /** For each path written since `start`, the stamp that the session alone would have left. */
+  /** For each path written since `start`, the stamp that the session left, or none if others had a part. */
   async follow(
     start: number,
     stampAtStart: (path: string) => string | undefined,
   ): Promise<Map<string, string | undefined>> {
     const stamps = new Map<string, string | undefined>();
+    const others = new Set<string | undefined>();
     if (start >= (await this.end())) return stamps;
     for await (const line of createInterface(createReadStream(this.#file, { start }))) {
       const write = parsed(line);
@@ -49,10 +50,18 @@ export class Ledger {
       const [path, before, after] = write;
       const expected = stamps.has(path) ? stamps.get(path) : stampAtStart(path);
       stamps.set(path, expected === before ? after : undefined);
+      if (expected !== before) others.add(identityOf(before));
     }
+    // Someone else's file is still theirs after a cell has moved it.
+    others.delete(undefined);
+    for (const [path, stamp] of stamps)
+      if (others.has(identityOf(stamp))) stamps.set(path, undefined);
     return stamps;
   }
 }
+
+/** The part of a file's stamp that a rename keeps. */
+const identityOf = (stamp = ""): string | undefined => /^\d+:\d+:[^:]+/.exec(stamp)?.[0];
 
 function parsed(line: string): Write | undefined {
   try {

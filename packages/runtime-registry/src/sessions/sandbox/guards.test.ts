@@ -11,7 +11,7 @@ const FILES = [".mcp.json", ".Rprofile", ".envrc"];
 const atAnyDepth = (paths) => paths.flatMap((path) => [path, `a/b é/${path}`]);
 const HIDDEN = atAnyDepth([
   ...HIDDEN_GLOBS.map((glob) => glob.replace("*", "x").replace(".ssh", ".ssh/config")),
-  ...[".ENV", ".gemini/.env"],
+  ...[".ENV", ".gemini/.env", "venv/config/.env"],
 ]);
 const MARKS = ["venv/pyvenv.cfg", "conda/conda-meta/history"];
 const GUARDED = atAnyDepth([

@@ -1,9 +1,10 @@
 import { mkdir, readdir, realpath, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isHidden } from "@benchwork/defaults/paths";
-import { RuntimeRegistryError } from "../../errors.ts";
+import { messageOf, RuntimeRegistryError } from "../../errors.ts";
 import type { Skipped } from "../../kernels/kernel-state.ts";
 import type { Chunks } from "../../machine/chunks.ts";
+import { contains } from "../../machine/machine.ts";
 import { type Change, isFileOrLink, stampOf } from "../../machine/workspace/listing.ts";
 import { pinned } from "../../machine/workspace/pinned.ts";
 import type { Rules } from "../confinement.ts";
@@ -19,7 +20,7 @@ import {
 import { behindLink, HIDDEN, saveFiles, UNCHECKED } from "../files/save.ts";
 import { FileTracker } from "../files/tracker.ts";
 import { type Entry, readTree, savedStampOf, type Tree, TreeWriter } from "../files/tree.ts";
-import type { Shelf, StoredFiles } from "./shelf.ts";
+import type { Restoring, Shelf, StoredFiles } from "./shelf.ts";
 
 export interface SavedFile {
   path: string;
@@ -66,11 +67,15 @@ export class SessionFiles {
 
   /** Must precede all else. A restore that an earlier process did not finish is taken back here. */
   open(): Promise<void> {
-    this.#opening ??= this.#open().catch((error) => {
-      this.#opening = undefined;
-      throw error;
-    });
-    return this.#opening;
+    // Only one caller is told of a failure, so that it cannot block the session for good.
+    const opening = this.#opening ?? this.#open();
+    this.#opening ??= opening.catch(() => {});
+    return opening;
+  }
+
+  /** Call it when no snapshot is left. */
+  forget(): void {
+    this.#latest = undefined;
   }
 
   async #open(): Promise<void> {
@@ -137,13 +142,25 @@ export class SessionFiles {
   /** Takes back an unfinished restore, apart from what anyone has changed since. */
   async rollBack(): Promise<void> {
     const restoring = await this.#shelf.restoring();
-    if (!restoring) return;
+    const manifest = restoring && (await this.#shelf.read(restoring.from).catch(() => undefined));
+    if (!restoring || (manifest?.files && !(await this.isFromHere(manifest.files)))) return;
+    try {
+      await this.#rollBack(restoring);
+    } catch (cause) {
+      throw new RuntimeRegistryError(
+        "SNAPSHOT_FAILED",
+        `A restore changed only some files, and could not be taken back: ${messageOf(cause)} The snapshot ${restoring.from} has them as they were.`,
+      );
+    } finally {
+      await this.#shelf.setRestoring(undefined);
+    }
+  }
+
+  async #rollBack(restoring: Restoring): Promise<void> {
     const [from, to] = [await this.read(restoring.from), await this.read(restoring.to)];
-    if (!(await this.isFromHere(from.stored))) return;
-    const { tree: now } = await this.save(
-      await this.#shelf.chunks("files"),
-      from.stored.bytes + to.stored.bytes + 2 ** 30,
-    );
+    // Room for the files of both, and for what others have added since.
+    const room = from.stored.bytes + to.stored.bytes + 2 ** 30;
+    const { tree: now } = await this.save(await this.#shelf.chunks("files"), room);
     const planned = new Set(restoring.paths);
     const isOwn = (path: string): boolean =>
       isDraft(path) ||
@@ -161,7 +178,6 @@ export class SessionFiles {
         .map((path) => [path, stampIn(from.tree, path), stampIn(now, path)]),
     );
     await this.#putBack(planPutBack(now, from.tree, isOwn).paths, now, from.tree);
-    await this.#shelf.setRestoring(undefined);
   }
 
   async list(id: string): Promise<SavedFile[]> {
@@ -233,7 +249,7 @@ export class SessionFiles {
     const writable = this.#rules().sandbox?.writable;
     if (!writable) return () => true;
     const real = await Promise.all(writable.map((path) => realpath(path).catch(() => path)));
-    return (path) => real.some((folder) => `${path}/`.startsWith(`${folder}/`));
+    return (path) => real.some((folder) => contains(folder, path));
   }
 
   /** A write that cannot be recorded only makes a later restore leave that file, and name it. */

@@ -35,7 +35,7 @@ export type StoredFiles = z.infer<typeof filesSchema>;
 
 /** A restore that is under way: the snapshots that it is between, and the paths that it changes. */
 const restoringSchema = z.object({ from: z.string(), to: z.string(), paths: z.array(z.string()) });
-type Restoring = z.infer<typeof restoringSchema>;
+export type Restoring = z.infer<typeof restoringSchema>;
 
 const VERSION = 2;
 const manifestSchema = z.object({

@@ -236,7 +236,9 @@ export function createSnapshots(
       closing.abort();
       await working;
       await workspace.tracker.close();
-      if (forget) await shelf.clear();
+      if (!forget) return;
+      workspace.forget();
+      await shelf.clear();
     },
     snapshot: ({ variables = true, files = false, signal } = {}) =>
       betweenCells(signal, async (signal) => {
@@ -252,7 +254,9 @@ export function createSnapshots(
       betweenCells(undefined, async () => {
         if (ids !== undefined && !Array.isArray(ids))
           throw new RuntimeRegistryError("INVALID_ARGUMENT", "Expected an array of snapshot ids.");
-        return { ok: true, freedBytes: await shelf.delete(ids ?? (await shelf.ids())) };
+        const freedBytes = await shelf.delete(ids ?? (await shelf.ids()));
+        if ((await shelf.ids()).length === 0) workspace.forget();
+        return { ok: true, freedBytes };
       }),
   };
 }
