@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Refusal } from "../../errors.ts";
+import type { Refusal, RuntimeRegistryError } from "../../errors.ts";
 import type { Session } from "../../sessions/session.ts";
 import type { Snapshot } from "../../sessions/snapshots/snapshots.ts";
 import type { JupyterOutput } from "../../shapes/jupyter.ts";
@@ -71,13 +71,18 @@ export const RUNTIME_TOOLS: readonly ToolDefinition<RuntimeContext>[] = [
       let soFar: readonly JupyterOutput[] = [];
       showProgress(() => headed(outputsResult(mask(soFar)).text));
       await bindDefault(session, language);
-      const details = await session.run(language, code, {
+      const running = session.run(language, code, {
         signal,
         timeoutMs: timeoutSeconds ? timeoutSeconds * 1000 : context.timeoutMs,
         trackFiles: true,
         onJupyterOutputs(outputs) {
           soFar = outputs;
         },
+      });
+      const details = await running.catch((error: RuntimeRegistryError) => {
+        // A host's own `run` may throw where the session's gives a refusal.
+        if (error.code !== "RUNTIME_NOT_ENABLED") throw error;
+        return { ok: false, status: "refused", code: error.code, error: error.message } as const;
       });
       if (details.status !== "refused") {
         const shown = toModelResult({ ...details, jupyterOutputs: mask(details.jupyterOutputs) });
