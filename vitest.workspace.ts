@@ -5,6 +5,7 @@ const folders = [
   "packages/notebook-export",
   "packages/atif-export",
   "packages/runtime-registry",
+  "packages/notebook-session",
   "packages/readonly-child",
   "packages/syllable-walker",
   "apps/demo",
