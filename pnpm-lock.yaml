@@ -257,17 +257,17 @@ importers:
         specifier: 8.5.1
         version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
 
-  packages/readonly-child:
+  packages/notebook-session:
     dependencies:
-      '@cfworker/json-schema':
-        specifier: ^4.1.1
-        version: 4.1.8
-      '@vscode/ripgrep':
-        specifier: ^1.18.0
-        version: 1.18.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
+      p-limit:
+        specifier: ^3.1.0
+        version: 3.1.0
       yocto-spinner:
         specifier: ^1.2.2
         version: 1.2.2
@@ -275,6 +275,30 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@benchwork/atif-export':
+        specifier: workspace:*
+        version: link:../atif-export
+      '@benchwork/defaults':
+        specifier: workspace:*
+        version: link:../defaults
+      '@benchwork/notebook-export':
+        specifier: workspace:*
+        version: link:../notebook-export
+      '@benchwork/runtime-registry':
+        specifier: workspace:*
+        version: link:../runtime-registry
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
+      ai:
+        specifier: ^6.0.347
+        version: 6.0.347(zod@4.6.7)
+      tsup:
+        specifier: 8.5.1
+        version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
+
+  packages/readonly-child:
+    dependencies:
       '@ai-sdk/anthropic':
         specifier: ^3.0.146
         version: 3.0.146(zod@4.6.7)
@@ -287,6 +311,34 @@ importers:
       '@ai-sdk/provider':
         specifier: ^3.0.0
         version: 3.0.19
+      '@cfworker/json-schema':
+        specifier: ^4.1.1
+        version: 4.1.8
+      '@vscode/ripgrep':
+        specifier: ^1.18.0
+        version: 1.18.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
+      htmlparser2:
+        specifier: ^10.1.0
+        version: 10.1.0
+      image-dimensions:
+        specifier: ^2.6.0
+        version: 2.6.0
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
+      yocto-spinner:
+        specifier: ^1.2.2
+        version: 1.2.2
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
       '@benchwork/defaults':
         specifier: workspace:*
         version: link:../defaults
@@ -302,9 +354,6 @@ importers:
       ai:
         specifier: ^6.0.347
         version: 6.0.347(zod@4.6.7)
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
       tsup:
         specifier: 8.5.1
         version: 8.5.1(jiti@2.7.0)(postcss@8.5.35)(tsx@4.23.16)(typescript@6.0.3)(yaml@2.9.1)
@@ -2215,6 +2264,11 @@ packages:
   ignore@7.0.18:
     resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
     engines: {node: '>= 4'}
+
+  image-dimensions@2.6.0:
+    resolution: {integrity: sha512-j1cgVnvl0ltv7tYImMYMlrkYeDB43oSUiQv3zodkImsFbJWmJZ6M5e5N9k5/8zdMVjrtYzRbmcqTqpxvyh29vw==}
+    engines: {node: '>=18'}
+    hasBin: true
 
   is-extglob@2.1.1:
     resolution: {integrity: sha512-SbKbANkN603Vi4jEZv49LeVJMn4yGwsbzZworEoyEiutsN3nJYdbO36zfhGJ6QEDpOZIFkDtnq5JRxmvl3jsoQ==}
@@ -4903,6 +4957,8 @@ snapshots:
   ignore@5.3.2: {}
 
   ignore@7.0.18: {}
+
+  image-dimensions@2.6.0: {}
 
   is-extglob@2.1.1: {}
 
