@@ -65,6 +65,9 @@ importers:
       '@benchwork/notebook-export':
         specifier: workspace:*
         version: link:../../packages/notebook-export
+      '@benchwork/notebook-session':
+        specifier: workspace:*
+        version: link:../../packages/notebook-session
       '@benchwork/readonly-child':
         specifier: workspace:*
         version: link:../../packages/readonly-child
@@ -114,6 +117,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@benchwork/defaults':
+        specifier: workspace:*
+        version: link:../../packages/defaults
       '@codemirror/commands':
         specifier: ^6.8.0
         version: 6.11.2
