@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { linesWithoutTerminators } from "./formats/text.ts";
 import { jsonObject, multiline, textOf } from "./history/jupyter.ts";
 
 // Format 3, which IPython wrote until 2015, upgraded as Jupyter upgrades it.
@@ -69,7 +70,7 @@ function upgradeCell(cell: z.infer<typeof cellSchema>): object {
   const { input, level, language: _, prompt_number, collapsed, outputs, ...rest } = cell;
   const source = joined(input ?? cell.source) ?? "";
   if (cell.cell_type === "heading") {
-    const heading = `${"#".repeat(level ?? 1)} ${source.trimEnd().replace(/\r?\n/g, " ")}`;
+    const heading = `${"#".repeat(level ?? 1)} ${linesWithoutTerminators(source).join(" ")}`;
     return { ...rest, cell_type: "markdown", source: heading };
   }
   if (cell.cell_type === "html") return { ...rest, cell_type: "markdown", source };

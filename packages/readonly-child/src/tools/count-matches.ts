@@ -83,7 +83,7 @@ async function countInDocuments(
     // A host's reader may be slow, so it runs only on a file that was named.
     const isWanted =
       !scope.isFolder || Object.values(BUILT_IN_READERS).some((own) => own === reader);
-    const hasRoom = !signal.aborted && length < MAX_CONVERTED_LENGTH;
+    const hasRoom = !tooSlow.aborted && length < MAX_CONVERTED_LENGTH;
     const file = reader && isWanted && hasRoom && (await scope.admit(path));
     const text = file
       ? await documentText(file, reader, { ...context, signal }).catch(() => undefined)
@@ -120,9 +120,12 @@ async function nameOtherEncodings(scope: Scope, found: ReadonlyMap<string, Found
   const named = await scope.filter(
     foreign.map(({ path }) => path).filter((path) => !found.has(path) && !isPacked(path)),
   );
+  const unpacked = [...found.values()].filter(
+    ({ path, text }) => isPacked(path) && text?.includes("\uFFFD"),
+  );
   await scope.name(
     "Not UTF-8, so only their ASCII text can match",
-    named.sort().map((path) => ({ path, count: 0 })),
+    [...named, ...unpacked.map(({ path }) => path)].sort().map((path) => ({ path, count: 0 })),
   );
 }
 

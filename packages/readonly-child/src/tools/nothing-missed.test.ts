@@ -41,9 +41,10 @@ test("says that a file is not UTF-8 when that could hide a match", async () => {
   const run = await over({
     "old.txt": Buffer.from("caf\xe9 needle\n", "latin1"),
     "new.txt": "thé",
+    "latin.gz": gzipSync(Buffer.from("caf\xe9 ", "latin1")),
   });
-  for (const pattern of ["café", "caf. "]) {
-    expect(await run("grep", { pattern })).toMatch(/Not UTF-8.*: old.txt\]$/);
+  for (const pattern of ["café", "caf. n"]) {
+    expect(await run("grep", { pattern })).toMatch(/Not UTF-8.*: latin.gz, old.txt\]$/);
   }
   expect(await run("grep", needle)).toMatch(/^old.txt:1: caf\uFFFD needle.*not UTF-8/s);
   expect(await run("grep", { pattern: "absent" })).toBe("No matches found.");
