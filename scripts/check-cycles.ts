@@ -34,7 +34,7 @@ function findCycle(edges: readonly Edge[]): string[] | undefined {
 }
 
 const entryOf = (file: string): string => file.split(sep)[0] as string;
-const projects = [...packages([]).map(({ dir }) => dir), join(ROOT, "apps/demo")];
+const projects = [...packages().map(({ dir }) => dir), join(ROOT, "apps/demo")];
 const page = join(ROOT, "apps/demo/src/web");
 
 for (const source of [...projects.map((dir) => join(dir, "src")), page]) {

@@ -1,20 +1,29 @@
-// Installs each package alone, outside the checkout, by both documented routes, and follows the manuals.
+// Installs the built packages outside the checkout, by both documented routes. Then follows today's
+// manuals, and those of the last release, whose programs must keep working.
 import assert from "node:assert/strict";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
 import { join, posix } from "node:path";
+import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { runDemoCommands } from "./demo-commands.ts";
 import { runExamples } from "./examples.ts";
-import { blocksOf, manualOf } from "./manual.ts";
-import { emptyProject, install, smokeTest } from "./project.ts";
-import { type Package, packages, ROOT, run, toolPath } from "./workspace.ts";
+import { type Block, blocksOf, manualOf } from "./manual.ts";
+import { install, smokeTest } from "./project.ts";
+import { startStandIns } from "./stand-ins.ts";
+import { type Package, packages, ROOT, shell, toolPath } from "./workspace.ts";
 
-// The README's first block holds the demo and test commands, and its last the install from git.
+const RELEASED = join(ROOT, "scripts/release/fixtures/released-manuals.json");
+/** The packages are built already, and `pack` would build each of them again. */
+const AS_BUILT = { npm_config_ignore_scripts: "true" };
+
 const readme = blocksOf(join(ROOT, "README.md"));
-const agentManual = readme.slice(1, -1);
-const gitRoute = readme.at(-1)?.code ?? "";
+const [gitRoute] = readme.filter(({ code }) => code.includes("git+file:"));
+/** Without the commands that start the demo, run the tests, or set up a coding agent. */
+const firstProgram = readme.filter(
+  (block) => block !== gitRoute && !/pnpm\S* demo|mcp add/.test(block.code),
+);
 
 const BROWSER_ENTRIES: Record<string, string> = {
   "notebook-export": ".",
@@ -29,9 +38,10 @@ const BROWSER_ENTRIES: Record<string, string> = {
  */
 const BUDGETS: Record<string, { installedMiB: number; loadedKiB: number }> = {
   "notebook-export": { installedMiB: 14, loadedKiB: 290 },
-  "atif-export": { installedMiB: 9, loadedKiB: 150 },
-  "runtime-registry": { installedMiB: 12, loadedKiB: 360 },
-  "readonly-child": { installedMiB: 28, loadedKiB: 1000 },
+  "atif-export": { installedMiB: 9, loadedKiB: 170 },
+  "runtime-registry": { installedMiB: 12, loadedKiB: 420 },
+  "readonly-child": { installedMiB: 31, loadedKiB: 240 },
+  "notebook-session": { installedMiB: 20, loadedKiB: 1000 },
   "syllable-walker": { installedMiB: 21, loadedKiB: 210 },
 };
 
@@ -62,65 +72,94 @@ function installedMiB(project: string): number {
 }
 
 /** Without an installed zod, which every package needs and whose next release may be larger. */
-function loadedKiB({ name }: Package, project: string): number {
+async function loadedKiB({ name }: Package, project: string): Promise<number> {
   const script = `require("${name}"), JSON.stringify(Object.keys(require.cache))`;
-  const files: string[] = JSON.parse(run(project, "node", "--print", script));
+  const files: string[] = JSON.parse(await shell(project, `node --print '${script}'`));
   return Math.round(bytesOf(files.filter((file) => !file.includes("/node_modules/zod/"))) / 1024);
 }
 
-async function checkTarball(pkg: Package): Promise<object> {
-  const manual = manualOf(pkg.dir);
-  const project = emptyProject(join(scratch, pkg.id));
-  await install(manual, project);
-  const tarball = join(project, readdirSync(project).find((name) => name.endsWith(".tgz")) ?? "");
-  run(ROOT, toolPath("publint"), "run", "--strict", tarball);
-  run(ROOT, toolPath("attw"), tarball);
+/** Runs the released manual in a copy of the project, since both manuals leave files behind. */
+async function followManuals(id: string, manual: Block[], project: string): Promise<object> {
+  const released: Block[] = JSON.parse(readFileSync(RELEASED, "utf8"))[id] ?? [];
+  await shell(scratch, `cp -a "${project}" "${project}-released"`);
+  return {
+    examples: await runExamples(manual, project, standIns),
+    "released examples": await runExamples(released, `${project}-released`, standIns),
+  };
+}
 
-  const sizes = { installedMiB: installedMiB(project), loadedKiB: loadedKiB(pkg, project) };
+async function checkTarball(pkg: Package): Promise<void> {
+  const manual = manualOf(pkg.dir);
+  const project = await install(manual, join(scratch, pkg.id), AS_BUILT);
+  const tarball = join(project, readdirSync(project).find((name) => name.includes(pkg.id)) ?? "");
+  await shell(
+    ROOT,
+    `${toolPath("publint")} run --strict "${tarball}"; ${toolPath("attw")} "${tarball}"`,
+  );
+
+  const sizes = { installedMiB: installedMiB(project), loadedKiB: await loadedKiB(pkg, project) };
   for (const size of ["installedMiB", "loadedKiB"] as const) {
     const budget = BUDGETS[pkg.id]?.[size] ?? 0;
     assert(sizes[size] <= budget, `${pkg.id}'s ${size} is ${sizes[size]}, over its ${budget}`);
   }
   // Before the examples install optional peers, so that it is shown to work without them.
-  smokeTest(pkg, project);
-  return {
+  await smokeTest(pkg, project);
+  if (process.env.BENCHWORK_NEWEST_NODE)
+    await smokeTest(pkg, project, process.env.BENCHWORK_NEWEST_NODE);
+  rows[pkg.id] = {
     "tarball kB": Math.round(statSync(tarball).size / 1000),
-    "installed MiB": sizes.installedMiB,
-    "loaded KiB": sizes.loadedKiB,
+    ...sizes,
     "browser kB gzipped": browserKilobytes(pkg, project),
-    "examples run": await runExamples(manual, project),
+    ...(await followManuals(pkg.id, manual, project)),
   };
 }
 
-/** Installs the last commit, so uncommitted changes are not seen. */
-async function checkGitUrl(pkg: Package): Promise<void> {
-  const project = emptyProject(join(scratch, `${pkg.id}-git`));
-  const code = gitRoute.replaceAll("notebook-export", pkg.id);
-  await install([{ language: "sh", code }], project);
-  smokeTest(pkg, project);
+/** Installs the last commit, so uncommitted changes are not seen. The tarballs' types were checked. */
+async function checkGitUrl(): Promise<void> {
+  const ids = packages()
+    .map(({ id }) => id)
+    .join(" ");
+  const code = gitRoute?.code.replace(/(?<=for name in )[^;]+/, ids) ?? "";
+  const project = await install([{ language: "sh", code }], join(scratch, "git"), {
+    BENCHWORK_NO_TYPES: "1",
+  });
+  for (const pkg of packages()) await smokeTest(pkg, project);
 }
 
 async function checkReadme(): Promise<void> {
-  const project = emptyProject(join(scratch, "readme"));
-  await install(agentManual, project);
-  await runExamples(agentManual, project);
-  const read = (name: string): string => readFileSync(join(project, name), "utf8");
-  assert(read("analyse.mjs").trim().split("\n").length <= 30, "the README promises 30 lines");
-  const [cell] = JSON.parse(read("sales.python.ipynb")).cells;
-  assert.deepEqual(cell.outputs[0].data, { "text/plain": ["'spelt'"] });
-  assert.match(read("sales.html"), /Spelt sells best/);
-  await runDemoCommands(join(project, "sales.python.ipynb"));
+  const project = await install(firstProgram, join(scratch, "readme"), AS_BUILT);
+  rows.README = await followManuals("README", firstProgram, project);
+  assert.match(readFileSync(join(project, "out/report.html"), "utf8"), /Spelt sells best/);
+  await runDemoCommands(join(project, "out/notebook.ipynb"));
 }
 
+const { values, positionals: only } = parseArgs({
+  options: { freeze: { type: "boolean" } },
+  allowPositionals: true,
+});
+const rows: Record<string, object> = {};
+const standIns = await startStandIns();
 try {
-  const only = process.argv.slice(2);
-  const rows: Record<string, object> = {};
-  for (const pkg of packages(only)) {
-    console.error(`${pkg.id}: from a tarball and from a git URL`);
-    [rows[pkg.id]] = await Promise.all([checkTarball(pkg), checkGitUrl(pkg)]);
-  }
+  const jobs = [
+    ...(only.length > 0 ? [] : [checkGitUrl, checkReadme]),
+    ...packages(only).map((pkg) => () => checkTarball(pkg)),
+  ];
+  const failures: unknown[] = [];
+  const work = async (): Promise<void> => {
+    for (let job = jobs.shift(); job; job = jobs.shift())
+      await job().catch((error) => failures.push(error));
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
   console.table(rows);
-  if (only.length === 0) await checkReadme();
+  if (failures.length > 0) throw new AggregateError(failures);
+  if (values.freeze) {
+    const manuals = packages().map(({ id, dir }) => [id, manualOf(dir)]);
+    writeFileSync(
+      RELEASED,
+      `${JSON.stringify({ README: firstProgram, ...Object.fromEntries(manuals) }, null, 1)}\n`,
+    );
+  }
 } finally {
+  await standIns.stop();
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { assertPrinted, type Block, commandsIn, fileNameOf, outputShownIn } from "./manual.ts";
-import { startStandIns } from "./stand-ins.ts";
-import { ROOT, run, shell, toolPath } from "./workspace.ts";
+import type { StandIns } from "./stand-ins.ts";
+import { ROOT, shell, toolPath } from "./workspace.ts";
 
 type Env = Record<string, string>;
 
-function typeCheck(project: string, file: string): void {
-  const flags = "--noEmit --strict --skipLibCheck --module nodenext --types node".split(" ");
-  run(project, toolPath("tsc"), ...flags, "--typeRoots", join(ROOT, "node_modules/@types"), file);
+async function typeCheck(project: string, files: string[]): Promise<void> {
+  const flags = `--noEmit --strict --skipLibCheck --module nodenext --types node --typeRoots "${ROOT}/node_modules/@types"`;
+  if (files.length > 0) await shell(project, `${toolPath("tsc")} ${flags} ${files.join(" ")}`);
 }
 
 async function runCellOverMcp(settings: string, env: Env): Promise<void> {
@@ -23,33 +23,37 @@ async function runCellOverMcp(settings: string, env: Env): Promise<void> {
   const { content } = await client
     .callTool({ name: "run_cell", arguments: { code: "6 * 7" } })
     .finally(() => client.close());
-  assert.match(JSON.stringify(content), /"text":"42\b/);
+  assert.match(JSON.stringify(content), /"text":"(\[Cell 1\]\\n)?42\b/);
 }
 
-function save({ language, code }: Block, project: string): string {
-  const file = fileNameOf(code) ?? `example.m${language}`;
-  writeFileSync(join(project, file), code);
-  if (language === "ts") typeCheck(project, file);
-  return file;
-}
-
-async function runBlock(block: Block, project: string, env: Env): Promise<void> {
-  const { language, code } = block;
-  if (language === "json") return runCellOverMcp(code, env);
+/** Resolves to the file that it saved, if it did. */
+async function runBlock(
+  { language, code }: Block,
+  at: number,
+  project: string,
+  env: Env,
+): Promise<string | undefined> {
+  if (language === "json") return void (await runCellOverMcp(code, env));
   if (language === "console") {
     for (const { command, shown } of commandsIn(code))
       assertPrinted(await shell(project, command, env), shown);
-    return;
+    return undefined;
   }
-  const file = save(block, project);
-  if (fileNameOf(code)) return;
+  const file = fileNameOf(code) ?? `example-${at}.m${language}`;
+  writeFileSync(join(project, file), code);
+  if (fileNameOf(code)) return file;
   assert(language === "js" || language === "ts", `Nothing runs this example:\n${code}`);
   const runner = language === "js" ? "node" : toolPath("tsx");
-  assertPrinted(await shell(project, `"${runner}" ${file}`, env), outputShownIn(code));
+  assertPrinted(await shell(project, `${runner} ${file}`, env), outputShownIn(code));
+  return file;
 }
 
 /** Runs all but the `sh` blocks, which set the project up. Returns how many. */
-export async function runExamples(manual: Block[], project: string): Promise<number> {
+export async function runExamples(
+  manual: Block[],
+  project: string,
+  standIns: StandIns,
+): Promise<number> {
   const examples = manual.filter(({ language }) => language !== "sh");
   const commands = examples.filter(({ language }) => language === "console");
   for (const name of examples.flatMap(({ code }) => fileNameOf(code) ?? []))
@@ -57,22 +61,12 @@ export async function runExamples(manual: Block[], project: string): Promise<num
       commands.some(({ code }) => code.includes(name)),
       `No command uses ${name}`,
     );
-  const { env, fillIn, stop } = await startStandIns(project);
-  try {
-    for (const { language, code } of examples)
-      await runBlock({ language, code: fillIn(code) }, project, env);
-  } finally {
-    await stop();
+  const { env, fillIn } = standIns.furnish(project);
+  const typed: string[] = [];
+  for (const [at, { language, code }] of examples.entries()) {
+    const file = await runBlock({ language, code: fillIn(code) }, at, project, env);
+    if (file && language === "ts") typed.push(file);
   }
+  await typeCheck(project, typed);
   return examples.length;
-}
-
-/** The first release's `ts` blocks are fragments, and its comments are not exact output. */
-export async function runReleasedExamples(manual: Block[], project: string): Promise<void> {
-  for (const block of manual) {
-    if (block.language === "ts") save(block, project);
-    if (block.language === "js") run(project, "node", save(block, project));
-    if (block.language === "console")
-      for (const { command } of commandsIn(block.code)) await shell(project, command);
-  }
 }

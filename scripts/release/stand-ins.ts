@@ -43,45 +43,46 @@ function reply({ body, results }: Received): Action {
 }
 
 export interface StandIns {
-  env: Record<string, string>;
-  /** Puts real paths and loopback addresses in place of the manuals' own. */
-  fillIn(code: string): string;
+  /** Gives a project its files. `fillIn` puts real paths and loopback addresses in place of the manuals' own. */
+  furnish(project: string): { env: Record<string, string>; fillIn(code: string): string };
   stop(): Promise<void>;
 }
 
-export async function startStandIns(project: string): Promise<StandIns> {
+export async function startStandIns(): Promise<StandIns> {
   const tools = process.env.BENCHWORK_CONDA_ENV;
   if (!tools) throw new Error("The examples need Jupyter. Run `source .ci/tools` first.");
   const jupyter = await startJupyter(tools, { base: new URL(HUB).pathname });
   const models = await startServer();
   const { baseURL } = models.play(reply);
-
   const files = {
     "src/retry.ts": "export const TRIES = 3;\n",
     "data/sales.csv": "item,sold\nrye,3\nspelt,12\n",
     ".pi/models.json": JSON.stringify({ providers: { anthropic: { baseUrl: dirname(baseURL) } } }),
   };
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(project, name)), { recursive: true });
-    writeFileSync(join(project, name), text);
-  }
   return {
-    env: {
-      ANTHROPIC_API_KEY: "scripted",
-      ANTHROPIC_BASE_URL: baseURL,
-      OPENAI_API_KEY: "scripted",
-      OPENAI_BASE_URL: baseURL,
-      JUPYTER_TOKEN: jupyter.token,
-      PI_CODING_AGENT_DIR: join(project, ".pi"),
-      PI_OFFLINE: "1",
-      // Keeps the registry's default root out of the developer's own data folder.
-      XDG_DATA_HOME: join(project, ".data"),
+    furnish(project) {
+      for (const [name, text] of Object.entries(files)) {
+        mkdirSync(dirname(join(project, name)), { recursive: true });
+        writeFileSync(join(project, name), text);
+      }
+      const env = {
+        ANTHROPIC_API_KEY: "scripted",
+        ANTHROPIC_BASE_URL: baseURL,
+        OPENAI_API_KEY: "scripted",
+        OPENAI_BASE_URL: baseURL,
+        JUPYTER_TOKEN: jupyter.token,
+        PI_CODING_AGENT_DIR: join(project, ".pi"),
+        PI_OFFLINE: "1",
+        // Keeps the registry's default root out of the developer's own data folder.
+        XDG_DATA_HOME: join(project, ".data"),
+      };
+      const fillIn = (code: string): string =>
+        code
+          .replaceAll(HUB, jupyter.address)
+          .replaceAll(LOCAL_MODEL, baseURL)
+          .replaceAll("/path/to/your-project", project);
+      return { env, fillIn };
     },
-    fillIn: (code) =>
-      code
-        .replaceAll(HUB, jupyter.address)
-        .replaceAll(LOCAL_MODEL, baseURL)
-        .replaceAll("/path/to/your-project", project),
     async stop() {
       models.close();
       await jupyter.stop();
