@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod";
+import { DRIVERS_FOLDER } from "../../drivers.ts";
 import type { Refusal, RuntimeRegistryError } from "../../errors.ts";
 import type { Session } from "../../sessions/session.ts";
 import type { Snapshot } from "../../sessions/snapshots/snapshots.ts";
@@ -24,8 +27,13 @@ const language = notebookLanguageSchema.default("python").describe("Default: pyt
 
 const shellWord = (text: string): string =>
   /^[\w/.:@=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-const command = (verb: string, subject: string, root?: string): string =>
-  `\`npx runtime-registry ${verb} ${shellWord(subject)}${root ? ` --root ${shellWord(root)}` : ""}\``;
+
+/** The user's shell may be in any folder, where the bare name would not be found. */
+function command(verb: string, subject: string, root?: string): string {
+  const installed = join(DRIVERS_FOLDER, "../../../.bin/runtime-registry");
+  const words = [existsSync(installed) ? installed : "runtime-registry", verb, subject];
+  return `\`${[...words, ...(root ? ["--root", root] : [])].map(shellWord).join(" ")}\``;
+}
 
 function outcome<T extends { ok: true } | Refusal>(
   details: T,
