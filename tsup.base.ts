@@ -1,7 +1,7 @@
 import type { Options } from "tsup";
 
 /** Declarations take most of a build's time, and the demo and the tests run without them. */
-const wantsTypes = !process.env.BENCHWORK_NO_TYPES;
+const wantsTypes = process.env.BENCHWORK_NO_TYPES !== "1";
 
 // tsup sets `baseUrl`, which TypeScript 6 deprecates. Checking is the job of `pnpm typecheck`.
 const compilerOptions = { ignoreDeprecations: "6.0", noCheck: true };

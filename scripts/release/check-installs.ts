@@ -130,7 +130,6 @@ async function checkReadme(): Promise<void> {
   const project = await install(firstProgram, join(scratch, "readme"), AS_BUILT);
   rows.README = await followManuals("README", firstProgram, project);
   assert.match(readFileSync(join(project, "out/report.html"), "utf8"), /Spelt sells best/);
-  await runDemoCommands(join(project, "out/notebook.ipynb"));
 }
 
 const { values, positionals: only } = parseArgs({
@@ -152,6 +151,8 @@ try {
   await Promise.all(Array.from({ length: availableParallelism() }, work));
   console.table(rows);
   if (failures.length > 0) throw new AggregateError(failures);
+  // Last, since they build again, and nothing may be packed meanwhile.
+  if (only.length === 0) await runDemoCommands(join(scratch, "readme/out/notebook.ipynb"));
   if (values.freeze) {
     const manuals = packages().map(({ id, dir }) => [id, manualOf(dir)]);
     writeFileSync(

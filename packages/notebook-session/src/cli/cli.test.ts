@@ -219,7 +219,11 @@ test("one changed digit of an output or an input is always a difference, and no 
   const bundle = readFileSync(join(out, "bundle.zip"));
   const verdictOn = (changes, resealed) =>
     verify(write(join(top, "other.zip"), altered(bundle, changes, resealed)));
-  expect((await verdictOn({}, true)).verdict).toBe("reproduced");
+  const forged = (text) => text.replace('"claims": []', '"claims": [{ "text": "1", "cell": 2 }]');
+  expect(await verdictOn({ "proof.json": forged }, true)).toMatchObject({
+    verdict: "reproduced",
+    claims: [],
+  });
 
   const change = fc.tuple(fc.constantFrom("t.csv", "notebook.ipynb"), fc.nat(), fc.boolean());
   const property = fc.asyncProperty(change, async ([name, choice, resealed]) => {

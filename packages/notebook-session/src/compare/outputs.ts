@@ -38,15 +38,12 @@ function printed(outputs: readonly JupyterOutput[], name: "stdout" | "stderr"): 
 }
 
 /** Without widgets, and without the warnings that an export adds. */
-const displays = (outputs: readonly JupyterOutput[]): MimeBundle[] =>
-  outputs
-    .flatMap((each) =>
-      (each.output_type === "display_data" || each.output_type === "execute_result") &&
-      !Object(each.metadata?.benchwork).warning
-        ? each.data
-        : [],
-    )
-    .filter((data) => !Object.keys(data).some((type) => WIDGET.test(type)));
+function displays(outputs: readonly JupyterOutput[]): MimeBundle[] {
+  return outputs.flatMap((each): MimeBundle[] => {
+    if (!("data" in each) || Object(each.metadata?.benchwork).warning) return [];
+    return Object.keys(each.data).some((type) => WIDGET.test(type)) ? [] : [each.data];
+  });
+}
 
 const errors = (outputs: readonly JupyterOutput[]): string =>
   steady(

@@ -20,6 +20,8 @@ export type ExportOptions = Pick<
 const STALE =
   "This output may no longer follow from the cells above it: they were edited or dropped, or the kernel had run other cells.";
 
+export const TASK_HEADING = "**Task**\n\n";
+
 export interface Row extends ExportCell {
   cell: Cell;
 }
@@ -46,7 +48,7 @@ export function rowsOf(cells: readonly Cell[]): Row[] {
       index: status === "skipped" ? null : number,
       cellType,
       language,
-      code: role === "task" ? `**Task**\n\n${code.replace(/^/gm, "> ")}` : code,
+      code: role === "task" ? `${TASK_HEADING}${code.replace(/^/gm, "> ")}` : code,
       status: hasEnded
         ? status === "running" || status === "cancelled"
           ? "interrupted"

@@ -1,18 +1,11 @@
 import { expect, test } from "vitest";
-import { annotate, traceClaims } from "./claims.ts";
+import { annotate, trace } from "./claims.ts";
 
 const OUTPUT = "0.56471 296.5 1234567.891 -3.24 45.0% 7e-05 9,876";
 
-function trace(code, task = "") {
-  const cell = { number: 1, cellType: "code", status: "ok", outputSize: 1 };
-  const history = {
-    entries: [{ type: "prompt", kind: "task", text: task }],
-    withOutputs: async () => ({
-      jupyterOutputs: [{ output_type: "stream", name: "stdout", text: OUTPUT }],
-    }),
-  };
-  return traceClaims(history, [cell], [{ number: 2, code }]);
-}
+const outputs = async () => [{ output_type: "stream", name: "stdout", text: OUTPUT }];
+const claimsIn = (code, task = "") =>
+  trace([{ number: 1, outputs }], [{ number: 2, code }], [task]);
 
 test.for([
   ["56.5% or 56 per cent, that is 0.565", "56.5 56 0.565", ""],
@@ -34,7 +27,7 @@ test.for([
   ["See cell 8, Figure 2, [this](http://a.b/7), x2, COVID-19 and v1.2.3\n```\n5\n```", "", ""],
   ["Markets 12 may differ", "", "12"],
 ])("%j", async ([note, found, unsourced]) => {
-  const claims = await trace(note);
+  const claims = await claimsIn(note);
   const texts = (cell) =>
     claims
       .filter((claim) => claim.cell === cell)
@@ -44,7 +37,7 @@ test.for([
 });
 
 test("a number from the task is no claim", async () => {
-  expect((await trace("The top 5 hold 11", "Find the top 5")).map(({ text }) => text)).toEqual([
+  expect((await claimsIn("The top 5 hold 11", "Find the top 5")).map(({ text }) => text)).toEqual([
     "11",
   ]);
 });
@@ -52,6 +45,6 @@ test("a number from the task is no claim", async () => {
 test("code, formulas and links stay as they are written", async () => {
   const note = "296.5, `296.5`, $x = 296.5$, [296.5](a), $8 and $6";
   expect(
-    annotate(note, await trace(note), (cell) => `c${cell}`).replace(/ title="[^"]*"/g, ""),
+    annotate(note, await claimsIn(note), (cell) => `c${cell}`).replace(/ title="[^"]*"/g, ""),
   ).toBe("[296.5](#c1), `296.5`, $x = 296.5$, [296.5](a), $<mark>8</mark> and $<mark>6</mark>");
 });

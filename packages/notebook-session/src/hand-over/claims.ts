@@ -1,4 +1,5 @@
 // Finds the numbers in a note, and the output that each could come from.
+import type { JupyterOutput } from "@benchwork/runtime-registry";
 import { shownText } from "../compare/outputs.ts";
 import type { Cell } from "../record/entries.ts";
 import type { History } from "../record/history.ts";
@@ -50,7 +51,7 @@ interface Wanted extends Claim {
   scale: number;
 }
 
-function numbersInNote({ number: note, code }: Pick<Cell, "number" | "code">): Wanted[] {
+function numbersInNote({ number: note, code }: Note): Wanted[] {
   const prose = code.replace(NO_CLAIM, (found) => " ".repeat(found.length));
   return [...prose.matchAll(NUMBER)].map(({ 0: text, index: start }) => {
     const plain = text
@@ -84,31 +85,30 @@ function isShown({ value, tolerance, scale }: Wanted, shown: number[]): boolean 
   });
 }
 
+type Note = Pick<Cell, "number" | "code">;
+
+/** In a notebook's order. Only a cell that worked has `outputs`. */
+export type Sources = readonly { number: number; outputs?(): Promise<JupyterOutput[]> }[];
+
 /** Each claim goes to the nearest cell above its note that shows it, or else to one below. */
-export async function traceClaims(
-  history: History,
-  shown: readonly Cell[],
-  notes: readonly Cell[],
+export async function trace(
+  sources: Sources,
+  notes: readonly Note[],
+  tasks: string[],
 ): Promise<Claim[]> {
-  const tasks = history.entries.flatMap((entry) =>
-    entry.type === "prompt" && entry.kind === "task" ? entry.text : [],
-  );
   const given = new Set(
     tasks.flatMap((code) => numbersInNote({ number: 0, code })).map(({ value }) => value),
   );
   const claims = notes.flatMap(numbersInNote).filter(({ value }) => !given.has(value));
-  const placeOf = new Map(shown.map(({ number }, at) => [number, at]));
+  const placeOf = new Map(sources.map(({ number }, at) => [number, at]));
   const below = new Map<Claim, number>();
   let open = claims;
-  for (let at = shown.length - 1; at >= 0 && open.length > 0; at--) {
-    const cell = shown[at] as Cell;
-    if (cell.cellType !== "code" || cell.status !== "ok" || !cell.outputSize) continue;
-    const numbers = numbersShown(
-      shownText((await history.withOutputs(cell, shown)).jupyterOutputs),
-    );
+  for (const [at, { number, outputs }] of [...sources.entries()].reverse()) {
+    if (!outputs || open.length === 0) continue;
+    const numbers = numbersShown(shownText(await outputs()));
     for (const claim of open.filter((each) => isShown(each, numbers))) {
-      if (at < (placeOf.get(claim.note) ?? Infinity)) claim.cell = cell.number;
-      else below.set(claim, cell.number);
+      if (at < (placeOf.get(claim.note) ?? Infinity)) claim.cell = number;
+      else below.set(claim, number);
     }
     open = open.filter((claim) => claim.cell === null);
   }
@@ -116,6 +116,23 @@ export async function traceClaims(
     const { text, cell, note, start } = claim;
     return { text, cell: cell ?? below.get(claim) ?? null, note, start };
   });
+}
+
+export function traceClaims(
+  history: History,
+  shown: readonly Cell[],
+  notes: readonly Cell[],
+): Promise<Claim[]> {
+  const tasks = history.entries.flatMap((entry) =>
+    entry.type === "prompt" && entry.kind === "task" ? entry.text : [],
+  );
+  const sources = shown.map((cell) => ({
+    number: cell.number,
+    ...(cell.status === "ok" && {
+      outputs: async () => (await history.withOutputs(cell, shown)).jupyterOutputs,
+    }),
+  }));
+  return trace(sources, notes, tasks);
 }
 
 /** Code, formulas and the text of links can hold no link. */

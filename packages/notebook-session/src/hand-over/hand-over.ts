@@ -125,6 +125,9 @@ export async function handOver(
         files: attempt.files,
         claims: claims.map(({ text, cell }) => ({ text, cell })),
         notebooks: notebooks.map(([name]) => name),
+        unpublished: attempt.environments.flatMap(({ packages }) =>
+          packages.flatMap(([name, , local]) => (local ? name : [])),
+        ),
         masked,
       },
       attempt.verdict,

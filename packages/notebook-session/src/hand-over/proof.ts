@@ -44,6 +44,8 @@ export const proofSchema = z.object({
   /** Each number in the notes, with the cell that shows it. */
   claims: z.array(z.object({ text, cell: z.int().nullable() })),
   notebooks: z.array(text),
+  /** Packages that the check loaded, and that came from a folder or a URL. */
+  unpublished: z.array(text).optional(),
   /** How many credentials were masked in the notebooks. */
   masked: z.int().optional(),
 });
@@ -92,6 +94,8 @@ export function describeProof(proof: Proof): [verdict: string, ...details: strin
     ...inputs.map(
       ({ path, withheld }) => withheld && `${path} is not in the bundle, as ${withheld}.`,
     ),
+    proof.unpublished?.[0] &&
+      `The package lists cannot install ${list(proof.unpublished)}, which came from a folder or a URL.`,
     uncompared.length > 0 && `Too large or too many to compare: ${list(uncompared)}.`,
     varying.length > 0 &&
       `Not a result, and different the second time: the output of cell ${list(varying)}.`,

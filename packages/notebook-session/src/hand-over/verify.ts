@@ -7,6 +7,7 @@ import { importNotebook, verifyBundle } from "@benchwork/notebook-export";
 import type { JupyterOutput, NotebookLanguage, Registry } from "@benchwork/runtime-registry";
 import { unzipSync } from "fflate";
 import { sha256OfFile, sizeInside } from "../compare/files.ts";
+import { TASK_HEADING } from "../documents/export.ts";
 import { NotebookError } from "../errors.ts";
 import { hasTag, languageOf, wantsRunning } from "../live/notebook-file.ts";
 import { PROOF } from "./bundle.ts";
@@ -17,6 +18,7 @@ import {
   inTemporaryFolder,
   type Plan,
 } from "./check.ts";
+import { trace } from "./claims.ts";
 import { VARIES } from "./hand-over.ts";
 import type { Inputs } from "./inputs.ts";
 import { EMPTY_PROOF, type Proof, proofSchema, withVerdict } from "./proof.ts";
@@ -147,7 +149,22 @@ async function unpack(file: string, zip: Uint8Array, folder: string): Promise<Wo
     notebooks.length > 1
       ? notebooks.flat().sort((a, b) => placeOf(a) - placeOf(b))
       : notebooks.flat();
-  return { proof, cells, inputs };
+  const claims = await claimsIn(entries.get(proof.notebooks[0] ?? ""), cells);
+  const varying = cells.filter(({ isResult }) => !isResult).map(({ number }) => number);
+  return { proof: { ...proof, claims, varying }, cells, inputs };
+}
+
+/** Traced anew, since the proof is only the sender's word. */
+async function claimsIn(
+  notebook: Uint8Array | undefined,
+  cells: CheckedCell[],
+): Promise<Proof["claims"]> {
+  const all = notebook ? importNotebook(notebook).cells : [];
+  const prose = all.flatMap(({ cellType, code }) => (cellType === "markdown" && code) || []);
+  const tasks = prose.filter((code) => code.startsWith(TASK_HEADING));
+  const notes = prose.filter((code) => !tasks.includes(code)).map((code) => ({ number: 0, code }));
+  const sources = cells.filter(({ status, isResult }) => status === "ok" && isResult);
+  return (await trace(sources, notes, tasks)).map(({ text, cell }) => ({ text, cell }));
 }
 
 /** Runs a bundle, or a notebook with its folder as the inputs, and changes nothing beside it. */

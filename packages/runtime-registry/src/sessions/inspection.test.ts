@@ -17,6 +17,8 @@ const PYTHON = [
   ["lazy = iter(rows)", "rows", "lazy"],
   ["next(lazy)", "lazy", "lazy"],
   ["m = 1\nn = missing", "", "m"],
+  ["def show(text): return eval(text)", "", "show"],
+  ["show('m + 1')", "m show", ""],
   ["del m", "m", "m"],
   ["import random; random.seed(1)", "", "<random> random"],
   ["random.random()", "<random> random", "<random>"],

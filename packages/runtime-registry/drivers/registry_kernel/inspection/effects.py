@@ -96,8 +96,10 @@ class Tracker:
         usages = [usage_of(code) for code in self.codes]
         steps = [step for usage in usages for step in usage.steps]
         words = {word for usage in usages for word in usage.words}
+        called = (self.prints[name].usages for _, name in steps if name in self.prints)
+        evaluates = any(usage.words & READS_BY_TEXT for each in called for usage in each)
         # A tilde marks a model's formula, and a star an import of everything.
-        if words & READS_BY_TEXT or "*" in words or any("~" in word for word in words):
+        if evaluates or words & {*READS_BY_TEXT, "*"} or any("~" in word for word in words):
             steps = self.hidden_steps(words, {name for _, name in steps}) + steps
         first_uses, loaded = self.follow(steps, usages)
 
