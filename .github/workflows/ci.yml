@@ -24,6 +24,10 @@ jobs:
         with:
           node-version: 20
           package-manager-cache: false
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/benchwork
+          key: tools-${{ hashFiles('.ci/tools', '.ci/model/*') }}
       # Ubuntu forbids the user namespaces that bubblewrap needs.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
