@@ -23,6 +23,7 @@ export class Launcher {
   readonly #extra: Variables;
   readonly #activations = new Map<string, Stamped<Variables>>();
   readonly #probes = new Map<string, Stamped<Probe | string>>();
+  readonly #libraryStamps = new WeakMap<Probe, string>();
   readonly #limitProbes = pLimit(8);
 
   constructor(catalog: Catalog, extra: Variables) {
@@ -95,6 +96,7 @@ export class Launcher {
         ),
       );
       this.#probes.set(runtime.envId, { stamp, value });
+      this.#libraryStamps.set(value, await this.#stamp(...value.libraries));
       return value;
     } catch (error) {
       if (error instanceof RuntimeRegistryError && error.code === "RUNTIME_NOT_RUNNABLE") {
@@ -102,6 +104,13 @@ export class Launcher {
       }
       throw error;
     }
+  }
+
+  /** Asks again if a library has changed too, as installing an editable project makes it. */
+  async currentProbe(runtime: Runtime): Promise<Probe> {
+    const known = await this.probe(runtime);
+    const stamp = await this.#stamp(...known.libraries);
+    return stamp === this.#libraryStamps.get(known) ? known : this.probe(runtime, { fresh: true });
   }
 
   /** A failure is remembered, and shows as the listing's `detail`. */

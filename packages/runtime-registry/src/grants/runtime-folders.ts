@@ -1,7 +1,9 @@
-import { dirname, join } from "node:path";
+import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import type { Runtime } from "../discovery/runtime.ts";
 import { DRIVERS_FOLDER } from "../drivers.ts";
 import { contains, futureRealpath, linkChain, type Machine } from "../machine/machine.ts";
+import { orNone } from "../machine/process-tree.ts";
 import type { Probe } from "./probe.ts";
 
 const outermost = (paths: string[]): string[] =>
@@ -41,8 +43,7 @@ export async function runtimeFolders(
   const guarded = own.filter(
     (each) => fixed.includes(each) || prefixes.some((top) => contains(top, each)),
   );
-  const linked = await Promise.all(guarded.map((library) => linkedFrom(machine, library)));
-  const others = await outsideOf(machine, workspaces, outermost(linked.flat()));
+  const others = await outsideOf(machine, workspaces, outermost(guarded.flatMap(linkedFrom)));
   return outermost([DRIVERS_FOLDER, ...prefixes, ...fixed, ...others]);
 }
 
@@ -62,14 +63,15 @@ export async function outsideOf(
 }
 
 /** renv and flit link whole packages. uv's symlink mode links each file into its cache. */
-async function linkedFrom({ fs }: Machine, library: string): Promise<string[]> {
-  const found = (await fs.list(library)).map(async (name) => {
-    const path = join(library, name);
-    if (await fs.readlink(path)) return (await fs.realpath(path)) ?? [];
-    const metadata = name.endsWith(".dist-info") && (await fs.readlink(join(path, "METADATA")));
-    if (!metadata) return [];
-    const unpacked = join(metadata.startsWith("/") ? "" : path, metadata, "../..");
-    return unpacked.replace(/(\/archive-v\d+)\/[^/]+$/, "$1");
+function linkedFrom(library: string): string[] {
+  return orNone(() => readdirSync(library, { withFileTypes: true })).flatMap((entry) => {
+    const path = join(library, entry.name);
+    if (entry.isSymbolicLink()) return orNone(() => [realpathSync(path)]);
+    const metadata = join(path, "METADATA");
+    const isLinked = (): boolean => lstatSync(metadata).isSymbolicLink();
+    if (!entry.name.endsWith(".dist-info")) return [];
+    return orNone(() => (isLinked() ? [resolve(path, readlinkSync(metadata), "../..")] : [])).map(
+      (unpacked) => unpacked.replace(/(\/archive-v\d+)\/[^/]+$/, "$1"),
+    );
   });
-  return (await Promise.all(found)).flat();
 }

@@ -50,8 +50,7 @@ export class KernelStarter {
     if (runtime.kind === "remote") return this.#startRemote(startKernel, runtime, signal);
     const { language, envId: runtimeId, interpreterPath } = runtime;
     const base = await this.plan(rules);
-    // The user may have installed an editable project since Python was last asked.
-    const probe = base && (await this.#launcher.probe(runtime, { fresh: language === "python" }));
+    const probe = base && (await this.#launcher.currentProbe(runtime));
     const env = await this.#launcher.environment(runtime);
     const guard =
       base && probe && (await CellSandbox.prepare(this.#machine, base, { runtime, probe, env }));
