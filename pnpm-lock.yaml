@@ -443,6 +443,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@benchwork/defaults':
+        specifier: workspace:*
+        version: link:../defaults
       foswig:
         specifier: 3.0.1
         version: 3.0.1

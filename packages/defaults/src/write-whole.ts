@@ -1,10 +1,16 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
+import { createReadStream, rmSync } from "node:fs";
 import { chmod, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
 export type Content =
   string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+
+const drafts = new Set<string>();
+
+function discardDrafts(): void {
+  for (const draft of drafts) rmSync(draft, { force: true });
+}
 
 async function hashOf(path: string): Promise<string> {
   const hash = createHash("sha256");
@@ -27,12 +33,16 @@ export async function writeWhole(
   if (old && !old.isFile()) return writeFile(path, content);
   const target = old ? await realpath(path) : path;
   const draft = join(dirname(target), `.${randomUUID()}.tmp`);
+  drafts.add(draft);
+  if (drafts.size === 1) process.on("exit", discardDrafts);
   try {
     await writeFile(draft, content, { flag: "wx", flush: true, mode: old?.mode });
     if (old && keeps && (await hashOf(draft)) !== (await hashOf(target))) throw keeps();
     if (old) await chmod(draft, old.mode);
     await rename(draft, target);
   } finally {
-    await rm(draft, { force: true });
+    await rm(draft, { force: true }).catch(() => {});
+    drafts.delete(draft);
+    if (drafts.size === 0) process.off("exit", discardDrafts);
   }
 }

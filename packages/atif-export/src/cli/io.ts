@@ -5,7 +5,7 @@ import { AtifExportError } from "../errors.ts";
 import type { BuildResult } from "../import/finish.ts";
 import type { ImportLogOptions } from "../import/import.ts";
 import { parseOrThrow } from "../json/value.ts";
-import { fileChunks, readChunks, writeWhole } from "../node/files.ts";
+import { fileChunks, readChunks, writeOutput } from "../node/files.ts";
 import type { Redactions } from "../redact/redact.ts";
 import { readText, type TextSource } from "../text-source.ts";
 import type { Warning } from "../warnings.ts";
@@ -94,7 +94,7 @@ export function writeTo(
   out: string,
   chunks: Iterable<string> | AsyncIterable<string>,
 ): Promise<void> {
-  return out === "-" ? pipeline(chunks, process.stdout, { end: false }) : writeWhole(out, chunks);
+  return out === "-" ? pipeline(chunks, process.stdout, { end: false }) : writeOutput(out, chunks);
 }
 
 export async function writeResult(

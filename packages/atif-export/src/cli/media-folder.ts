@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { dirname, join, relative, sep } from "node:path";
 import type { SaveMedia } from "../import/context.ts";
-import { makeFolder, writeWhole } from "../node/files.ts";
+import { makeFolder, writeOutput } from "../node/files.ts";
 
 /** Collects a log's images and clips, to be written before the document that names them. */
 export class MediaFolder {
@@ -24,7 +24,7 @@ export class MediaFolder {
 
   async write(): Promise<void> {
     if (this.#waiting.size > 0) await makeFolder(this.#folder);
-    for (const [path, bytes] of this.#waiting) await writeWhole(path, bytes);
+    for (const [path, bytes] of this.#waiting) await writeOutput(path, bytes);
     this.#waiting.clear();
   }
 }

@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
-import { mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { mkdir } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { type Content, writeWhole } from "@benchwork/defaults/write-whole";
 import { AtifExportError } from "../errors.ts";
 import type { Trajectory } from "../schema.ts";
 import { type Validation, validateJson } from "../validate/validate.ts";
@@ -58,24 +58,11 @@ export function writeTrajectoryFile(
   trajectory: Trajectory,
   options?: WriteOptions,
 ): Promise<void> {
-  return writeWhole(path, fileChunks(trajectory, options));
+  return writeOutput(path, fileChunks(trajectory, options));
 }
 
-/** The libraries for atomic writes need all the content in memory, and miss a write that a full disk cuts short. */
-export async function writeWhole(
-  path: string,
-  chunks: Uint8Array | Iterable<string> | AsyncIterable<string>,
-): Promise<void> {
-  const target = await realpath(path).catch(() => path);
-  const existing = await stat(target).catch(() => undefined);
-  const temporary = join(dirname(target), `.${randomUUID()}.tmp`);
-  try {
-    // A rename would replace a device or pipe such as /dev/null.
-    if (existing && !existing.isFile()) return await writeFile(target, chunks);
-    await writeFile(temporary, chunks, { flag: "wx", mode: existing?.mode, flush: true });
-    await rename(temporary, target);
-  } catch (cause) {
-    await rm(temporary, { force: true }).catch(() => {});
+export function writeOutput(path: string, content: Content): Promise<void> {
+  return writeWhole(path, content).catch((cause) => {
     throw ioError("write", path, cause);
-  }
+  });
 }

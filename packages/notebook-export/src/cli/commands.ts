@@ -20,7 +20,7 @@ import {
   readInput,
   readJson,
   resolveOutput,
-  writeWhole,
+  writeOutput,
 } from "./files.ts";
 
 const MAX_PRINTED_WARNINGS = 20;
@@ -78,7 +78,7 @@ export async function exportCommand(path: string, flags: ExportFlags): Promise<v
     });
     if (flags.out === "-") return { stream, out: "-", imported };
     const out = await resolveOutput(flags.out ?? ".", stream.filename, path);
-    await writeWhole(out, withSizeShown(stream, show), flags.force || out === flags.out);
+    await writeOutput(out, withSizeShown(stream, show), flags.force || out === flags.out);
     return { stream, out, imported };
   });
   if (out === "-") await pipeline(stream, process.stdout, { end: false });
@@ -119,7 +119,7 @@ export async function importCommand(path: string, flags: ImportFlags): Promise<v
     `${fileStem(history.sessionId)}.history.json`,
     path,
   );
-  await writeWhole(out, text, flags.force || out === flags.out);
+  await writeOutput(out, text, flags.force || out === flags.out);
   const { sessionId, cells } = history;
   print(flags, { path: out, sessionId, cells: cells.length, warnings }, [out]);
 }

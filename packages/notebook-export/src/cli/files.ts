@@ -1,8 +1,8 @@
-import { createHash, randomUUID } from "node:crypto";
-import { createReadStream, rmSync } from "node:fs";
-import { mkdir, open, realpath, rename, stat, writeFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { mkdir, realpath, stat } from "node:fs/promises";
 import { dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isHidden } from "@benchwork/defaults/paths";
+import { type Content, writeWhole } from "@benchwork/defaults/write-whole";
 import { NotebookExportError } from "../errors.ts";
 import { parseJson } from "../json.ts";
 import type { Figure } from "../options.ts";
@@ -58,51 +58,17 @@ export async function resolveOutput(out: string, filename: string, input: string
   return path;
 }
 
-async function hashOf(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest("hex");
-}
-
-/**
- * Writes beside the file and then renames, so that a failure leaves the old file as it was. The
- * libraries for this take no stream, and report success when a full disk cuts their one write short.
- */
-export async function writeWhole(
+export async function writeOutput(
   path: string,
-  content: string | AsyncIterable<Uint8Array>,
+  content: Content,
   mayReplace: boolean,
 ): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
-  // Renaming over a pipe or a device such as /dev/null would replace it.
-  if (existing && !existing.isFile()) return writeFile(path, content);
+  const message = `${path} is there already, with other content; --force replaces it`;
+  const keeps = (): Error => new NotebookExportError("file_exists", message);
+  // Exiting, unlike dying of the signal, removes the half-written draft.
+  process.once("SIGINT", () => process.exit(130)).once("SIGTERM", () => process.exit(143));
   await mkdir(dirname(path), { recursive: true });
-  const target = existing ? await realpath(path) : path;
-  const draft = join(dirname(target), `.notebook-export-${randomUUID()}`);
-  const discard = (): void => rmSync(draft, { force: true });
-  const onSignal = (signal: NodeJS.Signals): void => {
-    discard();
-    process.kill(process.pid, signal);
-  };
-  process.once("SIGINT", onSignal).once("SIGTERM", onSignal);
-  try {
-    const file = await open(draft, "wx");
-    try {
-      if (existing) await file.chmod(existing.mode);
-      await writeFile(file, content);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    if (existing && !mayReplace && (await hashOf(draft)) !== (await hashOf(target))) {
-      const message = `${path} is there already, with other content; --force replaces it`;
-      throw new NotebookExportError("file_exists", message);
-    }
-    await rename(draft, target);
-  } finally {
-    discard();
-    process.off("SIGINT", onSignal).off("SIGTERM", onSignal);
-  }
+  await writeWhole(path, content, mayReplace ? {} : { keeps });
 }
 
 /** Names come from the history, so they reach only files inside `folder`, and no hidden one. */

@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { mkdir, open } from "node:fs/promises";
+import { mkdir, open, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import {
   defineTool,
@@ -60,9 +60,15 @@ async function inNewFolder<T>(
     const failure = await mkdir(path).catch((error: unknown) => error);
     if (systemCodeOf(failure) === "EEXIST") continue;
     if (failure) throw failure;
-    if (process.platform !== "linux") return use(path, path);
-    const folder = await open(path, constants.O_DIRECTORY | constants.O_NOFOLLOW);
-    return use(`/proc/self/fd/${folder.fd}`, path).finally(() => folder.close());
+    const isLinux = process.platform === "linux";
+    const folder = isLinux && (await open(path, constants.O_DIRECTORY | constants.O_NOFOLLOW));
+    try {
+      return await use(folder ? `/proc/self/fd/${folder.fd}` : path, path);
+    } finally {
+      if (folder) await folder.close();
+      // Succeeds only if nothing was written.
+      await rmdir(path).catch(() => {});
+    }
   }
 }
 

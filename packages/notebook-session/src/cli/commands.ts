@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { writeWhole } from "@benchwork/defaults/write-whole";
@@ -108,15 +109,14 @@ export async function exportSession(name: string | undefined, flags: Flags): Pro
   else {
     const filename = stream?.filename ?? `${history.id.replace(/[^\p{L}\p{N}_-]/gu, "")}.atif.json`;
     const path = out && existsSync(join(out, "./")) ? join(out, filename) : (out ?? filename);
-    await writeWhole(path, content, {
-      keeps: force
-        ? undefined
-        : () =>
-            new NotebookError(
-              "file_exists",
-              `${path} is there already, with other content. --force replaces it.`,
-            ),
-    });
+    // Naming an earlier export asks for it to be replaced. Naming another file may be a slip.
+    const isEarlier =
+      path === out &&
+      statSync(path, { throwIfNoEntry: false })?.isFile() &&
+      /benchwork/i.test(await readFile(path, "latin1"));
+    const message = `${path} is there already, with other content. --force replaces it.`;
+    const keeps = (): Error => new NotebookError("file_exists", message);
+    await writeWhole(path, content, force || isEarlier ? {} : { keeps });
     console.log(path);
   }
   const { warnings = [], masked = 0 } = stream?.descriptor() ?? {};

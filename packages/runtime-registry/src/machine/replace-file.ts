@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { open, realpath, rename, rm, stat } from "node:fs/promises";
+import { open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import { writeWhole } from "@benchwork/defaults/write-whole";
 
 /**
  * Writes or deletes a file so that a power cut or a full disk leaves the old or the new state.
@@ -10,25 +10,9 @@ import { dirname } from "node:path";
  */
 export async function replaceFile(file: string, text: string | undefined): Promise<void> {
   if (text === undefined) await rm(file, { force: true });
-  else await writeAndRename(await realpath(file).catch(() => file), text);
+  else await writeWhole(file, text);
   // Windows cannot open a directory, and journals the rename itself.
   if (process.platform === "win32") return;
   const directory = await open(dirname(file), "r");
   await directory.sync().finally(() => directory.close());
-}
-
-async function writeAndRename(file: string, text: string): Promise<void> {
-  const draft = `${file}.${randomUUID()}`;
-  const earlier = await stat(file).catch(() => undefined);
-  const handle = await open(draft, "wx", earlier?.mode);
-  try {
-    // Unlike `write`, this goes on after a short write, and so meets the error.
-    await handle
-      .writeFile(text)
-      .then(() => handle.sync())
-      .finally(() => handle.close());
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
 }

@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
+import { writeWhole } from "@benchwork/defaults/write-whole";
 import { checkLimit } from "../check.ts";
 import { messageOf, SyllableWalkerError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
@@ -27,19 +27,6 @@ export async function readFileIfAny(file: string): Promise<Uint8Array | undefine
   if (!found || found.isDirectory()) return undefined;
   checkLimit(found.size, LIMITS.fileBytes, `${file}: size in bytes`);
   return attempt(readFile(file), ABSENT);
-}
-
-/** Replaces the file in one step, so a full disk or a crash leaves the old one as it was. */
-async function writeWhole(file: string, bytes: Uint8Array): Promise<void> {
-  const draft = resolve(dirname(file), `.${randomUUID()}.tmp`);
-  const old = await stat(file).catch(() => undefined);
-  try {
-    await writeFile(draft, bytes, { flush: true, mode: old?.mode });
-    await rename(draft, file);
-  } catch (error) {
-    await rm(draft, { force: true });
-    throw error;
-  }
 }
 
 /** The directory is made on the first write. */
