@@ -9,6 +9,7 @@ export interface ModelStep {
   /** Each `tool-result` has the tool's whole result as its `output`. */
   content?: readonly {
     type: string;
+    toolCallId?: string;
     toolName?: string;
     input?: unknown;
     output?: unknown;
@@ -29,7 +30,10 @@ export interface ModelRun {
 
 export interface RecordOptions {
   prompt?: string;
+  /** Logged only if it is not the same as last time. */
   system?: string;
+  /** Your own data about the prompt, kept in its entry. */
+  extra?: Record<string, unknown>;
   /** Default: `Agent`. */
   agent?: string;
 }
@@ -38,8 +42,14 @@ export const DEFAULT_AGENT = "Agent";
 
 type Part = NonNullable<ModelStep["content"]>[number];
 
-const outcomesOf = (step: ModelStep): Part[] =>
-  step.content?.filter(({ type }) => type === "tool-result" || type === "tool-error") ?? [];
+/** In the order of the calls. A streamed step lists them in the order in which they ended. */
+function outcomesOf({ content = [] }: ModelStep): Part[] {
+  const placeOf = ({ toolCallId }: Part): number =>
+    content.findIndex((part) => part.toolCallId === toolCallId);
+  return content
+    .filter(({ type }) => type === "tool-result" || type === "tool-error")
+    .sort((a, b) => placeOf(a) - placeOf(b));
+}
 
 /** A notebook's tool records itself, and gives the `seq` of its call in its result. */
 const recordedCall = ({ output }: Part): number | undefined => {
@@ -50,7 +60,7 @@ const recordedCall = ({ output }: Part): number | undefined => {
 /** The task and the model's remarks become notes above the cells that they led to. */
 export async function recordRun(live: Live, run: ModelRun, options: RecordOptions): Promise<void> {
   const { record, queue } = live;
-  const { prompt, system, agent = DEFAULT_AGENT } = options;
+  const { prompt, system, extra, agent = DEFAULT_AGENT } = options;
   const steps = await run.steps;
   const firstCalls = steps.map((step) =>
     outcomesOf(step)
@@ -59,10 +69,13 @@ export async function recordRun(live: Live, run: ModelRun, options: RecordOption
   );
   const first = firstCalls.find((seq) => seq !== undefined);
   const notes: (Pick<CellSource, "code" | "role" | "agent"> & { since?: number })[] = [];
-  if (system)
+  const told = record.entries.findLast(
+    (entry) => entry.type === "prompt" && entry.kind === "instructions",
+  );
+  if (system && !(told?.type === "prompt" && told.text === system))
     await record.report({ type: "prompt", kind: "instructions", text: system, above: first });
   if (prompt) {
-    await record.report({ type: "prompt", kind: "task", text: prompt, above: first });
+    await record.report({ type: "prompt", kind: "task", text: prompt, above: first, extra });
     notes.push({ code: prompt, role: "task", since: first });
   }
   for (const [at, step] of steps.entries()) {
