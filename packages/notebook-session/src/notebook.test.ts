@@ -73,6 +73,23 @@ test("a move leaves a file that someone made by hand, and undo works after a res
   expect(readFileSync(join(workspace, "mine.txt"), "utf8")).toBe("by hand");
 });
 
+test("a move goes back to the runtime of that point, and says so", async () => {
+  const { notebook, where } = await testNotebook();
+  await notebook.close();
+  const [other, own] = [places().runtime, where.runtime];
+  await (await openNotebook({ ...where, session: "other", runtime: other })).close();
+  const again = await open(where);
+  await again.run("x = 1");
+  await again.checkpoint("start");
+  await again.useRuntime("python", other);
+  await again.run("x = 2");
+  expect((await again.revert("start")).problems).toEqual([expect.stringMatching(/^Cells run on/)]);
+  const back = await again.run("x");
+  expect([shownBy(back), back.target.runtimeId]).toEqual(["1", own]);
+  await again.undo();
+  expect(shownBy(await again.run("x"))).toBe("2");
+});
+
 test("a move names what it could not bring back, with its cell, and later ones still do", async () => {
   const { notebook } = await testNotebook();
   await notebook.run("n = 1\nrows = (n for n in [1])");

@@ -9,7 +9,14 @@ import { NotebookError } from "../errors.ts";
 import type { Checkpoint, EntryOf, SavedState } from "../record/entries.ts";
 import type { History } from "../record/history.ts";
 import type { Caller, Live } from "./parts.ts";
-import { type RestoreReport, recordFindings, restoreState, saveState, sweep } from "./states.ts";
+import {
+  type RestoreReport,
+  recordFindings,
+  restoreRuntimes,
+  restoreState,
+  saveState,
+  sweep,
+} from "./states.ts";
 
 export type Moved = { branchId: string } & RestoreReport;
 
@@ -100,10 +107,12 @@ export async function move(live: Live, plan: Plan, caller: Caller): Promise<Move
   const left = await saveState(live);
   // Files that could not be saved are not replaced.
   await store(live, plan, left, caller, left.files && target?.files);
+  const notices = await restoreRuntimes(live, target);
   const restore = await restoreState(live, target, left.files !== undefined);
   await record.report({ type: "settings", settings: { pendingFiles: null } });
 
   const { problems, restored } = restore;
+  problems.push(...notices);
   if (left.problem) {
     const reason = left.problem === target?.problem ? "the reason is the same." : left.problem;
     problems.push(`What you left was not all saved: ${reason}`);

@@ -44,6 +44,9 @@ export async function saveState({ kernels }: Live, files = true): Promise<SavedS
     lastCell,
     loss,
     isSandboxed: runtimes.confinement.sandbox,
+    runtimes: Object.fromEntries(
+      Object.values(await runtimes.bindings()).map((each) => [each.language, each.runtimeId]),
+    ),
   };
 }
 
@@ -78,6 +81,25 @@ export async function restoreFiles(
     report.left = result.left;
   } else report.problems.push(`The files were not restored: ${result.error}`);
   return report;
+}
+
+/** Variables load only where they were made. Resolves to a sentence for each runtime that differed. */
+export async function restoreRuntimes(
+  { kernels: { runtimes } }: Live,
+  state: SavedState | undefined,
+): Promise<string[]> {
+  const notices: string[] = [];
+  for (const { language, runtimeId, label } of Object.values(await runtimes.bindings())) {
+    const earlier = state?.runtimes?.[language] ?? runtimeId;
+    if (earlier === runtimeId) continue;
+    const result = await runtimes.switch(language, earlier);
+    notices.push(
+      result.ok
+        ? `Cells run on ${result.bound.label} again, as they did at that point.`
+        : `Cells still run on ${label}, and not on ${earlier}: ${result.error}`,
+    );
+  }
+  return notices;
 }
 
 /**

@@ -28,6 +28,8 @@ const stateSchema = z.object({
   lastCell: z.int(),
   loss: lossSchema.optional(),
   isSandboxed: z.boolean(),
+  /** The id of each language's runtime. */
+  runtimes: z.partialRecord(languageSchema, text).optional(),
 });
 /** The variables and files at one point of the history. */
 export type SavedState = z.infer<typeof stateSchema>;
