@@ -72,7 +72,9 @@ function outlineOf(
 ): Outline<Row> {
   return {
     sessionId,
-    jupyterMetadata: settings.jupyterMetadata,
+    jupyterMetadata: settings.title
+      ? { ...settings.jupyterMetadata, title: settings.title }
+      : settings.jupyterMetadata,
     branches: [{ id: branchId, headId: "start" }],
     checkpoints: [{ id: "start", branchId: sessionId, cellCursor: 0, messageCursor: 0 }],
     cells: rows.map((row, at) => ({ ...row, branchId, revision: at + 1 })),
