@@ -1,13 +1,15 @@
-import { resolve } from "node:path";
+import { once } from "node:events";
+import { join, resolve } from "node:path";
+import { runNotebookFile } from "@benchwork/notebook-session";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import yoctoSpinner from "yocto-spinner";
-import { runFile } from "./batch/run.ts";
-import { runTour } from "./batch/tour.ts";
-import { type Demo, type OpenDemoOptions, openDemo } from "./demo.ts";
+import { type OpenDemoOptions, openDemo } from "./demo.ts";
 import { asFailure } from "./errors.ts";
+import { plotlyScript } from "./plotly.ts";
 import { startServer } from "./server/start.ts";
-import type { NamedModel } from "./session/questions.ts";
+import type { NamedModel } from "./sessions/questions.ts";
 import { isPostgresUrl } from "./store/open.ts";
+import { inTemporaryFolder, runTour } from "./tour.ts";
 
 interface ServeFlags {
   port?: number;
@@ -69,15 +71,18 @@ function toLlm({ model, baseUrl }: ServeFlags, command: Command): NamedModel | u
   };
 }
 
-async function openUntilSignal(options: OpenDemoOptions, exitCode: number): Promise<Demo> {
-  const demo = await openDemo(options);
+/** Fires on Ctrl+C, a kill, or when the terminal closes. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController();
   // Not `once`: a terminal and pnpm can each deliver the same Ctrl+C.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.on(signal, () => demo.close().finally(() => process.exit(exitCode)));
-  }
-  return demo;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => stop.abort());
+  return stop.signal;
 }
 
+const shellWord = (text: string): string =>
+  /^[\w/.:@=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+const signal = stopSignal();
 const program = new Command("demo").description("The Benchwork demo").exitOverride();
 
 program
@@ -95,28 +100,26 @@ program
   .option("--find-links <dir>", "a directory of wheels; repeat for more", repeated(toLocation))
   .option("--cran <url>", "the repository for install.packages")
   .action(async (flags: ServeFlags, command: Command) => {
-    const llm = toLlm(flags, command);
-    const demo = await openUntilSignal(
-      {
-        db: flags.db,
-        dataDir: flags.data,
-        startFolder: toPath("."),
-        registry: toSources(flags),
-        llm,
-      },
-      0,
-    );
+    const demo = await openDemo({
+      db: flags.db,
+      dataDir: flags.data,
+      startFolder: toPath("."),
+      registry: toSources(flags),
+      llm: toLlm(flags, command),
+    });
     try {
-      const { url } = await startServer(demo, flags.port);
-      console.error(
-        `Files are in ${demo.dataDir}${flags.db ? "" : "; sessions last until you stop"}.`,
-      );
+      const { url, server } = await startServer(demo, flags.port);
+      console.error(`Files are in ${demo.dataDir}.`);
       console.error("Open this address. Whoever has it can run code as you. Ctrl+C stops.");
       console.log(url);
-    } catch (error) {
-      await demo.close();
-      throw error;
+      if (!signal.aborted) await once(signal, "abort");
+      server.close().closeAllConnections();
+    } finally {
+      const file = await demo.close();
+      const reopen = file && `pnpm demo --db ${shellWord(file)} --data ${shellWord(demo.dataDir)}`;
+      if (reopen) console.error(`Your work is saved. Reopen it with: ${reopen}`);
     }
+    process.exit();
   });
 
 program
@@ -124,9 +127,13 @@ program
   .description("run the sample session without a browser, and write its documents")
   .requiredOption("--out <dir>", "where to write them", toPath)
   .option("--python <path>", "the Python to enable (default: the newest found)", toProgram)
-  .action(async (flags: { out: string; python?: string }) => {
-    const demo = await openUntilSignal({}, INTERRUPTED);
-    const paths = await runTour(demo, { ...flags, say: console.error }).finally(demo.close);
+  .option("--force", "replace files there that it did not write")
+  .action(async (flags: { out: string; python?: string; force?: boolean }) => {
+    const paths = await inTemporaryFolder(async (dataDir) => {
+      const demo = await openDemo({ db: join(dataDir, "tour.db"), dataDir });
+      signal.addEventListener("abort", demo.close);
+      return runTour(demo, { ...flags, say: console.error }).finally(demo.close);
+    });
     console.log(paths.join("\n"));
   });
 
@@ -136,22 +143,24 @@ program
   .argument("<notebook>", "an .ipynb file; its folder is the workspace", toPath)
   .requiredOption("--out <dir>", "where to write them", toPath)
   .option("--runtime <path>", "the Python or R to enable (default: the newest found)", toProgram)
-  .action(async (notebook: string, flags: { out: string; runtime?: string }) => {
-    const demo = await openUntilSignal({}, INTERRUPTED);
+  .option("--force", "replace files there that it did not write")
+  .action(async (notebook: string, flags: { out: string; runtime?: string; force?: boolean }) => {
     // The demo's own handlers clean up before the process ends.
     const spinner = process.stderr.isTTY ? yoctoSpinner({ handleSignals: false }) : undefined;
-    const say = (text: string): void => {
-      spinner?.stop();
-      console.error(text);
-    };
-    const showProgress = (text: string): void => {
-      if (spinner) spinner.start().text = text;
-      else console.error(text);
-    };
-    const paths = await runFile(demo, { notebook, ...flags, say, showProgress }).finally(() => {
-      spinner?.stop();
-      return demo.close();
-    });
+    const notices: string[] = [];
+    const { paths, runtime, ran, failed, warnings } = await inTemporaryFolder((root) =>
+      runNotebookFile(notebook, flags.out, {
+        ...{ ...flags, root, signal, plotlyScript },
+        onWarning: (text) => notices.push(text),
+        onProgress({ done, total }) {
+          if (spinner) spinner.start().text = `Cell ${done + 1} of ${total}`;
+          else console.error(`Cell ${done + 1} of ${total}`);
+        },
+      }),
+    ).finally(() => spinner?.stop());
+    for (const warning of [...warnings, ...notices]) console.error(`Warning: ${warning}`);
+    const failures = failed.map((number) => `[${number}]`).join(" ") || "none";
+    console.error(`Code cells run on ${runtime}: ${ran}. Failed: ${failures}`);
     console.log(paths.join("\n"));
   });
 
@@ -167,3 +176,4 @@ try {
     process.exitCode = 1;
   }
 }
+if (signal.aborted) process.exitCode = INTERRUPTED;

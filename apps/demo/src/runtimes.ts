@@ -1,12 +1,12 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, resolve } from "node:path";
+import { isUnder, suggestRuntime } from "@benchwork/notebook-session";
 import {
   discoverInterpreters,
   type EnvironmentResult,
   type InstallResult,
   type ListedInterpreter,
-  type NotebookLanguage,
   type PackageSource,
   type Registry,
   type RuntimeUsage,
@@ -59,39 +59,6 @@ export interface RuntimeFolders {
   workspaces: string;
 }
 
-/** Whether the interpreter, or a link that led to it, is at or below one of the paths. */
-function isUnder(
-  paths: string[],
-  { envId, aliases = [] }: { envId: string; aliases?: string[] },
-): boolean {
-  const bases = paths.flatMap((path) => (isFolder(path) ? [path, realpathSync(path)] : [path]));
-  const routes = bases.flatMap((base) => [envId, ...aliases].map((path) => relative(base, path)));
-  return routes.some((route) => route.split(sep)[0] !== ".." && !isAbsolute(route));
-}
-
-/**
- * An interpreter inside a project or a workspace could be any program, so it is never offered.
- * Nor is a server, which lacks the workspace's files.
- */
-export function suggestRuntime(
-  language: NotebookLanguage,
-  runtimes: readonly ListedInterpreter[],
-  ...projects: (string | undefined)[]
-): ListedInterpreter | undefined {
-  // A service or a container starts in the root, which is no project.
-  const folders = [process.cwd(), ...projects].flatMap((folder) =>
-    folder && folder !== sep ? folder : [],
-  );
-  const usable = runtimes.filter(
-    (runtime) =>
-      runtime.language === language &&
-      runtime.runnable &&
-      runtime.kind !== "remote" &&
-      !isUnder(folders, runtime),
-  );
-  return usable.find((runtime) => runtime.enabled) ?? usable[0];
-}
-
 /** The registry as the Runtimes page sees it. */
 export class Runtimes {
   readonly registry: Registry;
@@ -125,7 +92,7 @@ export class Runtimes {
         ...runtime,
         usage: this.registry.usage(runtime.envId),
       })),
-      suggested: suggestRuntime("python", trusted, workspace, workspaces, start)?.envId ?? null,
+      suggested: suggestRuntime("python", trusted, [workspaces, start])?.envId ?? null,
       tasks: this.#tasks,
       addedPaths,
       servers: added

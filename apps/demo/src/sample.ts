@@ -1,8 +1,8 @@
+import type { Moved } from "@benchwork/notebook-session";
+import { outputText } from "@benchwork/runtime-registry/tools";
 import type { Demo } from "./demo.ts";
 import { DemoError } from "./errors.ts";
-import type { Moved } from "./session/history.ts";
-import type { SessionService } from "./session/service.ts";
-import { simpleOutputs } from "./session/simple-outputs.ts";
+import type { Session } from "./sessions/session.ts";
 
 export const SAMPLE_FILE = "sample-tides.csv";
 
@@ -63,48 +63,41 @@ print(f"{widest} has the widest mean range: {means[widest]:.2f} m")`,
 const QUESTION = "Which files mention Saltmere?";
 
 /** Works through a small analysis with a fork and a revert. The session needs a Python. */
-export async function runSample(
-  sessions: SessionService,
-  id: string,
-  say: (text: string) => void,
-): Promise<void> {
+export async function runSample(session: Session, say: (text: string) => void): Promise<void> {
+  const { id, notebook } = session;
   const run = async (name: keyof typeof CELLS, purpose: string): Promise<void> => {
-    const cell = await sessions.execute(id, "addCell", { language: "python", code: CELLS[name] });
-    const shown = simpleOutputs(cell, cell.jupyterOutputs).outputs.map((output) => {
-      if (output.type === "figure") return output.name;
-      return output.type === "error" ? `${output.name}: ${output.message}` : output.text.trimEnd();
-    });
-    say(`Cell ${cell.number} ${purpose}\n${indent(shown.join("\n"))}`);
-    if (cell.outcome !== (name === "failure" ? "error" : "ok")) {
-      throw new DemoError("sample_failed", `cell ${cell.number} ended as ${cell.outcome}`);
-    }
+    const { number, status, jupyterOutputs } = await notebook.run(CELLS[name]);
+    const shown = jupyterOutputs.map((output) => outputText(output).trimEnd());
+    say(`Cell ${number} ${purpose}\n${indent(shown.join("\n"))}`);
+    if (status !== (name === "failure" ? "error" : "ok"))
+      throw new DemoError("sample_failed", `cell ${number} ended as ${status}`);
   };
   const settle = async ({ restored, missing }: Moved): Promise<string> => {
     if (restored.variables && missing.length === 0) return "restored its variables and files";
-    return `replayed ${(await sessions.execute(id, "replay", {})).replayed} cells`;
+    return `replayed ${(await notebook.replay()).replayed} cells`;
   };
 
-  await sessions.execute(id, "upload", { name: SAMPLE_FILE, bytes: Buffer.from(SAMPLE_CSV) });
-  const { versionId } = await sessions.execute(id, "cite", { name: SAMPLE_FILE });
+  await session.workspace.save(SAMPLE_FILE, Buffer.from(SAMPLE_CSV));
+  const versionId = await session.cite(SAMPLE_FILE);
   say(`Wrote ${SAMPLE_FILE} and cited it as ${versionId.slice(0, 19)}…`);
   await run("load", "reads the file");
   await run("means", "uses the first cell's variables");
   await run("figure", "draws a figure");
   await run("failure", "fails, on purpose");
 
-  const { checkpointId } = await sessions.execute(id, "checkpoint", { label: "Means and chart" });
+  const { id: checkpointId } = await notebook.checkpoint("Means and chart");
   say(`Saved checkpoint ${checkpointId}`);
   await run("abandoned", "takes a wrong turn");
-  const forked = await sessions.execute(id, "fork", { checkpointId, name: "medians" });
+  const forked = await notebook.fork(checkpointId, { name: "medians" });
   say(`Forked "medians" from ${checkpointId}; ${await settle(forked)}`);
   await run("forked", "runs on the fork");
-  await sessions.execute(id, "openBranch", { branchId: id });
-  const reverted = await sessions.execute(id, "revert", { checkpointId });
+  await notebook.openBranch(id);
+  const reverted = await notebook.revert(checkpointId);
   say(`Reverted the root branch to ${checkpointId}; ${await settle(reverted)}`);
   await run("conclusion", "carries on");
 
-  const { answer } = await sessions.execute(id, "ask", { text: QUESTION });
-  say(`Asked a read-only child: ${QUESTION}\n${indent(answer?.summary ?? "")}`);
+  const { prose } = await session.questions.ask(QUESTION);
+  say(`Asked a read-only child: ${QUESTION}\n${indent(prose)}`);
 }
 
 function indent(text: string): string {
@@ -114,8 +107,8 @@ function indent(text: string): string {
 /** The first screen's one click. Resolves to the new session's id. */
 export async function startSample({ runtimes, sessions }: Demo, python: string): Promise<string> {
   const { envId } = await runtimes.enable(python);
-  const { id } = await sessions.create();
-  await sessions.execute(id, "useRuntime", { language: "python", runtimeId: envId });
-  await runSample(sessions, id, () => {});
-  return id;
+  const session = await sessions.create();
+  await session.useRuntime("python", envId);
+  await runSample(session, () => {});
+  return session.id;
 }

@@ -3,13 +3,11 @@ import { streamSSE } from "hono/streaming";
 import * as z from "zod";
 import type { Changes, Topic } from "../changes.ts";
 import type { Demo } from "../demo.ts";
-import { viewFile } from "../inspect.ts";
-import { MAX_JSON_BYTES, MAX_UPLOAD_BYTES } from "../limits.ts";
+import { MAX_JSON_BYTES } from "../limits.ts";
 import { startSample } from "../sample.ts";
-import { agentRoutes } from "./agent-routes.ts";
 import { checked, limitBody } from "./guards.ts";
 import { runtimeRoutes } from "./runtime-routes.ts";
-import { answerView, sessionRoutes } from "./session-routes.ts";
+import { sessionRoutes } from "./session-routes.ts";
 
 /** A cell can print thousands of times a second; pages hear of it at most this often. */
 const NOTICE_INTERVAL_MS = 80;
@@ -40,7 +38,7 @@ export const createApi = (demo: Demo) =>
     .get("/events", (c) => streamChanges(c, demo.changes))
     .get("/model", (c) => c.json({ name: demo.llm?.name ?? null }))
     .get("/store", (c) => c.json({ isDurable: demo.isDurable }))
-    .get("/sessions", async (c) => c.json(await demo.sessions.list()))
+    .get("/sessions", (c) => c.json(demo.sessions.list()))
     .post("/sessions", async (c) => c.json({ id: (await demo.sessions.create()).id }, 201))
     .post(
       "/sample",
@@ -48,10 +46,6 @@ export const createApi = (demo: Demo) =>
       checked("json", z.object({ runtime: z.string() })),
       async (c) => c.json({ id: await startSample(demo, c.req.valid("json").runtime) }, 201),
     )
-    .post("/inspect", limitBody(MAX_UPLOAD_BYTES), async (c) =>
-      answerView(c, await viewFile(new Uint8Array(await c.req.arrayBuffer()))),
-    )
-    .route("/sessions", agentRoutes(demo))
     .route("/sessions", sessionRoutes(demo))
     .route("/runtimes", runtimeRoutes(demo));
 

@@ -1,7 +1,15 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { MAX_JSON_BYTES, MAX_UPLOAD_BYTES } from "../limits.ts";
-import { demoFile, PYTHON, spawnDemo, tempDir, testDemo } from "../testing/setup.ts";
+import {
+  bareVenv,
+  demoFile,
+  sessionOf,
+  shownBy,
+  spawnDemo,
+  tempDir,
+  testDemo,
+} from "../testing/setup.ts";
 import { createApp } from "./app.ts";
 
 async function testApp() {
@@ -51,17 +59,18 @@ test("bad requests get a status, a code and the cause", async () => {
   const cases = [
     [404, /no session/, "GET", "/api/sessions/nobody/notebook"],
     [404, /no such route/, "GET", "/api/nothing"],
-    [400, /JSON/, "POST", `${base}/cells`, "{"],
-    [400, /language/, "POST", `${base}/cells`, { language: "julia", code: "1" }],
-    [400, /No Python is enabled/, "POST", `${base}/cells`, { language: "python", code: "1" }],
-    [400, /revisions/, "GET", `${base}/cells?revisions=1,x`],
+    [400, /JSON/, "POST", `${base}/queue`, "{"],
+    [400, /language/, "POST", `${base}/queue`, { language: "julia", code: "1" }],
+    [400, /no cell 9/, "DELETE", `${base}/cells/9`],
+    [400, /nothing to hand over/, "POST", `${base}/hand-over`],
+    [404, /no file/, "GET", `${base}/hand-over/..%2F..%2Fnames`],
+    [400, /numbers/, "GET", `${base}/cells?numbers=1,x`],
     [400, /no checkpoint/, "POST", `${base}/fork`, { checkpointId: "k9" }],
     [400, /no revert to undo/, "POST", `${base}/undo`],
     [400, /python, r, markdown, bundle, html/, "GET", `${base}/downloads/pdf`],
     [400, /file name/, "PUT", `${base}/files?name=..%2Fa`, "x"],
-    [413, /2 MiB/, "POST", `${base}/cells`, new Uint8Array(MAX_JSON_BYTES + 1)],
+    [413, /2 MiB/, "POST", `${base}/queue`, new Uint8Array(MAX_JSON_BYTES + 1)],
     [413, /50 MiB/, "PUT", `${base}/files?name=a`, new Uint8Array(MAX_UPLOAD_BYTES + 1)],
-    [400, /./, "POST", "/api/inspect", "just some notes"],
   ];
   for (const [status, cause, ...request] of cases) {
     const response = await send(...request);
@@ -74,31 +83,33 @@ test("bad requests get a status, a code and the cause", async () => {
   expect((await send("PUT", `${base}/files?name=a`, large)).status).toBe(200);
 });
 
-test("the command serves on loopback, and Ctrl+C removes its temporary folder", async () => {
-  const TMPDIR = tempDir();
-  const { url, call, stop } = await spawnDemo([], { TMPDIR });
+test("the command serves on loopback, and leaves nothing if there was no work", async () => {
+  const env = { TMPDIR: tempDir(), XDG_DATA_HOME: tempDir() };
+  const { url, call, stop } = await spawnDemo([], env);
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/#token=\w{48}$/);
   expect((await fetch(url)).headers.get("content-security-policy")).toContain("default-src 'self'");
-  await expect(spawnDemo(["--port", new URL(url).port], { TMPDIR })).rejects.toThrow("EADDRINUSE");
-  expect(await call("POST", "/sample", { runtime: PYTHON })).toEqual({ id: expect.any(String) });
+  await expect(spawnDemo(["--port", new URL(url).port], env)).rejects.toThrow("EADDRINUSE");
+  await call("POST", "/sessions");
   expect(await stop("SIGINT")).toEqual([0, null]);
-  expect(readdirSync(TMPDIR)).toEqual([]);
+  expect([env.TMPDIR, `${env.XDG_DATA_HOME}/benchwork`].flatMap((dir) => readdirSync(dir))).toEqual(
+    [],
+  );
 });
 
-test("a database keeps its own folder in the user's data directory", async () => {
-  const home = tempDir();
-  const env = { HOME: home, XDG_DATA_HOME: home };
-  const args = ["--db", `${tempDir()}/demo.db`];
-  const first = await spawnDemo(args, env);
-  await first.call("POST", "/runtimes/enable", { runtime: PYTHON });
-  const { id } = await first.call("POST", "/sessions");
-  const code = "import os\nopen('kept', 'w').close()\nprint(os.getcwd(), end='')";
-  const { outputs } = await first.call("POST", `/sessions/${id}/cells`, {
-    language: "python",
-    code,
-  });
-  await first.stop("SIGTERM");
-  expect(outputs[0].text.startsWith(home) && existsSync(outputs[0].text)).toBe(true);
-  const { call } = await spawnDemo(args, env);
-  expect(await call("GET", `/sessions/${id}/files`)).toEqual([{ name: "kept", size: 0 }]);
-});
+test.for(["SIGINT", "SIGTERM", "SIGHUP"])(
+  "%s saves the work in memory, and says how to reopen it",
+  async (signal) => {
+    const env = { XDG_DATA_HOME: tempDir() };
+    const first = await spawnDemo([], env);
+    await first.call("POST", "/runtimes/enable", { runtime: bareVenv() });
+    const { id, run } = await sessionOf(first);
+    await run("kept = 42\nopen('kept', 'w').close()");
+    expect(await first.stop(signal)).toEqual([0, null]);
+    const [, db, data] = /pnpm demo --db (\S+) --data (\S+)\n$/.exec(first.stderr());
+    expect([data.startsWith(env.XDG_DATA_HOME), statSync(db).mode & 0o777]).toEqual([true, 0o600]);
+
+    // A database finds its own folder in the user's data directory.
+    const second = await sessionOf(await spawnDemo(["--db", db], env), id);
+    expect(shownBy(await second.run("import os\nkept, os.listdir()"))).toBe("(42, ['kept'])");
+  },
+);

@@ -19,7 +19,6 @@ const STATUS_BY_CODE = new Map<string, ContentfulStatusCode>([
   ["busy", 429],
   ["database_unavailable", 503],
   ["database_in_use", 503],
-  ["not_saved_yet", 503],
   ["ENOSPC", 507],
   ["EDQUOT", 507],
   ["EFBIG", 507],

@@ -4,7 +4,7 @@ import { plotlyScript } from "../plotly.ts";
 
 /** With no origin, the frame cannot read the page's token. It can load and send nothing. */
 const POLICY = [
-  "sandbox allow-scripts",
+  "sandbox allow-scripts allow-downloads",
   "default-src 'none'",
   "script-src 'unsafe-inline' 'unsafe-eval' blob:",
   "style-src 'unsafe-inline'",

@@ -1,10 +1,29 @@
 import { timingSafeEqual } from "node:crypto";
+import type { Notebook } from "@benchwork/notebook-session";
 import { zValidator } from "@hono/zod-validator";
-import type { MiddlewareHandler, ValidationTargets } from "hono";
+import type { Context, MiddlewareHandler, ValidationTargets } from "hono";
 import { bearerAuth } from "hono/bearer-auth";
 import { bodyLimit } from "hono/body-limit";
 import * as z from "zod";
 import { DemoError } from "../errors.ts";
+import { MAX_LABEL_LENGTH } from "../limits.ts";
+import type { Session } from "../sessions/session.ts";
+
+export type SessionEnv = { Variables: { session: Session; notebook: Notebook } };
+
+export const language = z.enum(["python", "r"]);
+export const line = z
+  .string()
+  .trim()
+  .normalize()
+  .regex(/^[^\p{Cc}\p{Cs}]+$/u, "Expected one line of text");
+export const label = line.max(MAX_LABEL_LENGTH);
+
+/** The answer to a command. The page hears of its effects through `/events`. */
+export async function done(c: Context, work: unknown): Promise<Response> {
+  await work;
+  return c.json({});
+}
 
 /** A foreign `Host` means DNS rebinding, and a foreign `Origin` means another site's page. */
 export const loopbackOnly: MiddlewareHandler = async (c, next) => {

@@ -4,8 +4,7 @@ import * as z from "zod";
 import type { Demo } from "../demo.ts";
 import { MAX_JSON_BYTES } from "../limits.ts";
 import type { Task } from "../runtimes.ts";
-import { language } from "../session/commands.ts";
-import { checked, limitBody } from "./guards.ts";
+import { checked, language, limitBody } from "./guards.ts";
 
 const target = z.object({ runtime: z.string().min(1) });
 const location = z.object({ location: z.string().trim().min(1) });

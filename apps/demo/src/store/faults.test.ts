@@ -1,23 +1,20 @@
 import { linkSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { postgresDatabases } from "../testing/postgres.ts";
-import { PYTHON, spawnDemo, tempDir } from "../testing/setup.ts";
+import { bareVenv, sessionOf, shownBy, spawnDemo, tempDir, until } from "../testing/setup.ts";
 
 const postgres = postgresDatabases();
 const WAIT_FOR_GO =
   "import os, time\nprint('up', flush=True)\nwhile not os.path.exists('go'): time.sleep(0.02)\n";
-const until = (check) => vi.waitUntil(check, { timeout: 30_000, interval: 100 });
 
 async function start(db, launcher) {
   const data = tempDir();
   const demo = await spawnDemo(["--db", db, "--data", data], {}, launcher);
-  await demo.call("POST", "/runtimes/enable", { runtime: PYTHON });
-  const { id } = await demo.call("POST", "/sessions");
-  const call = (method, path, body) => demo.call(method, `/sessions/${id}/${path}`, body);
-  const run = (code) => call("POST", "cells", { language: "python", code });
-  return { demo, call, run, workspace: join(data, "workspaces", id) };
+  await demo.call("POST", "/runtimes/enable", { runtime: bareVenv() });
+  const session = await sessionOf(demo);
+  return { demo, ...session, workspace: join(data, "workspaces", session.id) };
 }
 
 test("a second demo is refused under any name of the file", async () => {
@@ -55,38 +52,33 @@ test("a full disk fails an upload and keeps the old file", async () => {
     '"old"',
   ]);
 
-  expect(await run("import os\nprint(os.urandom(1_000_000).hex())")).toMatchObject({
-    code: "not_saved_yet",
-  });
-  expect((await call("GET", "progress")).unsaved).toMatch(/disk/);
+  await run("import os\nprint(os.urandom(1_000_000).hex())");
+  expect(await until(async () => (await call("GET", "progress")).unsaved)).toMatch(/disk/);
 });
 
 test("a restart of PostgreSQL loses no result, and the lock is taken again", async (context) => {
   const url = await postgres(context);
-  const { demo, call, run, workspace } = await start(url);
-  const running = run(`${WAIT_FOR_GO}6 * 7`);
-  await until(async () => (await call("GET", "activity"))?.output);
-  const busy = Array.from({ length: 30 }, () => call("GET", "notebook"));
+  const { call, send, run, printing, workspace } = await start(url);
+  await send(`${WAIT_FOR_GO}6 * 7`);
+  await printing();
   postgres.stop();
-  await Promise.all(busy);
   writeFileSync(join(workspace, "go"), "");
-  expect(await running).toMatchObject({ code: "not_saved_yet" });
-  expect((await call("GET", "progress")).unsaved).toContain("the database failed");
-  expect(await run("1")).toMatchObject({ code: "database_unavailable" });
-  expect(await demo.call("GET", "/sessions")).toMatchObject({ code: "database_unavailable" });
+  const unsaved = async () => (await call("GET", "progress")).unsaved;
+  expect(await until(unsaved)).toContain("the database failed");
+  expect(await call("POST", "checkpoints", {})).toMatchObject({
+    error: expect.stringContaining("the database failed"),
+  });
 
   postgres.start();
-  await until(async () => !(await call("GET", "progress")).unsaved);
-  expect(await call("GET", "cells?revisions=1")).toMatchObject([
-    { outcome: "ok", outputs: [{ text: "up\n" }, { text: "42" }] },
-  ]);
-  expect(await run("1")).toMatchObject({ outcome: "ok" });
+  await until(async () => !(await unsaved()));
+  expect(shownBy((await call("GET", "cells?numbers=1"))[0])).toMatch(/^up\s+42/);
+  expect(await run("1")).toMatchObject({ status: "ok" });
   await expect(spawnDemo(["--db", url, "--data", tempDir()])).rejects.toThrow("database_in_use");
 });
 
 test("a demo that lost its lock to another stops writing for good", async (context) => {
   const url = await postgres(context);
-  const { demo, run } = await start(url);
+  const { demo, id } = await start(url);
   process.kill(demo.pid, "SIGSTOP");
   try {
     const admin = new pg.Client(url);
@@ -98,6 +90,10 @@ test("a demo that lost its lock to another stops writing for good", async (conte
   } finally {
     process.kill(demo.pid, "SIGCONT");
   }
-  await until(async () => (await demo.call("GET", "/sessions")).code === "database_in_use");
-  expect((await run("1")).error).toContain("another demo has opened this database");
+  const rename = () => demo.call("PATCH", `/sessions/${id}`, { title: "Mine" });
+  const refusal = await until(async () => {
+    const { code, error } = await rename();
+    return code === "database_in_use" && error;
+  });
+  expect(refusal).toContain("another demo has opened this database");
 });

@@ -18,7 +18,7 @@ import { DemoError } from "../errors.ts";
 export function claimFile(file: string): { path: string; release(): void } {
   mkdirSync(dirname(file), { recursive: true });
   // Creates the file if need be, so that a link to a new one can be resolved too.
-  appendFileSync(file, "");
+  appendFileSync(file, "", { mode: 0o600 });
   const path = realpathSync.native(file);
   const { dev, ino } = statSync(path, { bigint: true });
   const held: string[] = [];

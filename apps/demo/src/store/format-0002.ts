@@ -1,9 +1,10 @@
 import type { CellOutput, JupyterOutput } from "@benchwork/runtime-registry";
 import { type Kysely, PostgresAdapter, sql } from "kysely";
-import { packOutputs, type Tables } from "./tables.ts";
+import type { Tables0002 } from "./format-0002-rows.ts";
+import { packOutputs } from "./notebook-store.ts";
 
 type OldOutput = Exclude<CellOutput, { type: "figure" }> | { type: "figure"; name: string };
-type Database = Kysely<Tables & { figures: { sessionId: string; name: string; body: string } }>;
+type Database = Kysely<Tables0002 & { figures: { sessionId: string; name: string; body: string } }>;
 
 /** Cells gain a type and a number, and their outputs become Jupyter's. Branches gain a state. */
 export async function up(db: Database): Promise<void> {
@@ -79,7 +80,7 @@ async function convertCell(
 
   await db
     .insertInto("outputs")
-    .values({ ...key, ...packOutputs(converted) })
+    .values({ ...key, size: JSON.stringify(converted).length, gzip: packOutputs(converted) })
     .execute();
   await db
     .updateTable("cells")

@@ -2,12 +2,17 @@ import { type Migration, Migrator, sql } from "kysely";
 import { DemoError } from "../errors.ts";
 import * as format0001 from "./format-0001.ts";
 import * as format0002 from "./format-0002.ts";
+import * as format0003 from "./format-0003.ts";
 import type { Database } from "./tables.ts";
 
 const MIGRATION_TABLE = "kysely_migration";
 
 /** The newest name is the format's version. Add to the list; never edit a released entry. */
-const MIGRATIONS: Record<string, Migration> = { "0001": format0001, "0002": format0002 };
+export const MIGRATIONS: Record<string, Migration> = {
+  "0001": format0001,
+  "0002": format0002,
+  "0003": format0003,
+};
 
 /** Reads only, so a database that it refuses stays as it was. */
 export async function refuseUnknownDatabase(db: Database, isFile: boolean): Promise<void> {

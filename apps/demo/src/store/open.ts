@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { chmod, rename, rm, writeFile } from "node:fs/promises";
 import { Kysely, sql } from "kysely";
 import { DemoError } from "../errors.ts";
 import { migrate, refuseUnknownDatabase } from "./migrations.ts";
@@ -18,15 +19,11 @@ export async function openDatabase(location?: string): Promise<Database> {
   const db = new Kysely<Tables>({ dialect });
   try {
     await refuseUnknownDatabase(db, !isPostgres);
+    // Earlier versions made the file readable by everyone. Someone else's keeps its mode.
+    if (location && !isPostgres) await chmod(location, 0o600).catch(() => {});
     if (!isPostgres) await sql`pragma journal_mode = wal`.execute(db);
     await migrate(db);
     await db.updateTable("instance").set({ owner }).execute();
-    // One demo owns a database at a time, so these were cut off when the last one ended.
-    await db
-      .updateTable("cells")
-      .set({ outcome: "interrupted" })
-      .where("outcome", "=", "running")
-      .execute();
     return db;
   } catch (cause) {
     await db.destroy().catch(() => {});
@@ -34,5 +31,17 @@ export async function openDatabase(location?: string): Promise<Database> {
     // A URL may hold a password, so it is not repeated.
     const message = `cannot open ${isPostgres ? "PostgreSQL" : location}: ${(cause as Error).message}`;
     throw new DemoError("database_unavailable", message, { cause });
+  }
+}
+
+/** Writes a SQLite database out, whole or not at all, for its owner alone to read. */
+export async function saveDatabase(db: Database, file: string): Promise<void> {
+  const draft = `${file}.tmp`;
+  try {
+    await writeFile(draft, "", { mode: 0o600 });
+    await sql`vacuum into ${draft}`.execute(db);
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
   }
 }

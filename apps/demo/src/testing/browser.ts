@@ -102,13 +102,17 @@ export function notebookPages(openPage = browserPages()) {
     if (runtime) await demo.runtimes.enable(runtime);
     await press("New session");
     await see("No cells yet");
-    const session = demo.sessions.get((await demo.sessions.list())[0].id);
+    const session = demo.sessions.get(demo.sessions.list()[0].id);
     const editor = page.getByRole("textbox", { name: "Code" });
     const run = async (code) => {
       await editor.fill(code);
       await editor.press("Shift+Enter");
     };
     const cell = (number) => page.getByRole("article", { name: `Cell ${number}`, exact: true });
-    return { ...app, session, editor, run, cell };
+    const download = async (name) => {
+      await press("Download");
+      return downloaded(page, () => press(name)).finally(() => page.keyboard.press("Escape"));
+    };
+    return { ...app, session, editor, run, cell, download };
   };
 }

@@ -16,26 +16,35 @@ export async function serve(answer) {
   return `http://127.0.0.1:${server.address().port}/v1`;
 }
 
-/** A Chat Completions server that plays the replies in order: a text, a list of calls or a message. */
+/**
+ * A Chat Completions server that plays the replies in order: a text, a list of calls, a
+ * message, or a function that answers.
+ */
 export async function scriptedLlm(...replies) {
   const requests = [];
   const baseURL = await serve(async (request, response) => {
     const body = await json(request);
     const reply = replies[Math.min(requests.push(body), replies.length) - 1];
-    const hasCalls = Array.isArray(reply);
+    if (typeof reply === "function") return reply(response);
     const toCall = ([name, input = {}, id], index) => ({
       index,
       id: id ?? `call-${index}`,
       type: "function",
       function: { name, arguments: typeof input === "string" ? input : JSON.stringify(input) },
     });
-    const said = typeof reply === "string" ? { content: reply } : reply;
-    const message = hasCalls ? { tool_calls: reply.map(toCall) } : said;
+    const said =
+      typeof reply === "string"
+        ? { content: reply }
+        : Array.isArray(reply)
+          ? { calls: reply }
+          : reply;
+    const { calls } = said;
+    const message = { ...said, calls: undefined, tool_calls: calls?.map(toCall) };
     const choice = {
       index: 0,
       message,
       delta: message,
-      finish_reason: hasCalls ? "tool_calls" : "stop",
+      finish_reason: calls ? "tool_calls" : "stop",
     };
     const text = JSON.stringify({
       choices: [choice],

@@ -4,15 +4,13 @@ import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
-import { json, text } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { openDemo } from "../demo.ts";
-import { exportBranch } from "../session/documents.ts";
-import { textOf } from "../session/outputs.ts";
-import { streamTrajectory } from "../session/trajectory.ts";
-import { notebookView } from "../session/view.ts";
+import { notebookView } from "../sessions/view.ts";
+
+export { notebookOf, shownBy } from "../../../../packages/notebook-session/src/testing/setup.ts";
 
 export const demoFile = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -38,27 +36,24 @@ export function condaProgram({ skip }, name) {
 }
 
 export async function testDemo(options) {
-  const demo = await openDemo(options);
+  const demo = await openDemo({ dataDir: tempDir(), ...options });
   onTestFinished(demo.close);
   return demo;
 }
 
-/** A new session, with `act` to give it a command. */
 export async function testSession(options) {
   const demo = await testDemo(options);
-  const session = await demo.sessions.create();
-  return { demo, session, ...handleOf(demo, session.id) };
+  return { demo, ...handleOf(await demo.sessions.create()) };
 }
 
-export function handleOf({ sessions, runtimes }, id) {
-  const act = (name, input = {}, caller = undefined) => sessions.execute(id, name, input, caller);
+export function handleOf(session) {
+  const { notebook } = session;
   return {
-    act,
-    run: (code, rest) => act("addCell", { language: "python", code, ...rest }),
-    view: () => notebookView(sessions.get(id)),
-    exported: async (format) =>
-      text(await exportBranch(sessions.get(id), runtimes.registry, format)),
-    trajectory: async () => json(Readable.from(await streamTrajectory(sessions.get(id)))),
+    session,
+    notebook,
+    run: (code, options) => notebook.run(code, options),
+    view: () => notebookView(session),
+    exported: async (format) => text(await notebook.export({ format })),
   };
 }
 
@@ -74,19 +69,6 @@ export async function pythonSession(options, python = bareVenv()) {
   return { ...app, envId: (await app.demo.runtimes.enable(python)).envId };
 }
 
-export const shownBy = (cell) => textOf(cell.jupyterOutputs.at(-1)).trimEnd();
-
-/** A notebook file's bytes. A string is a code cell. */
-export function notebookOf(cells, metadata = {}) {
-  const empty = { cell_type: "code", execution_count: null, outputs: [] };
-  const whole = cells.map((cell, at) => ({
-    id: `c${at}`,
-    metadata: {},
-    ...(cell.cell_type ? cell : { ...empty, ...(cell.source ? cell : { source: cell }) }),
-  }));
-  return Buffer.from(JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata, cells: whole }));
-}
-
 /** Calls the API behind an address that the demo printed, and gives the JSON it answers. */
 export function clientOf(url) {
   const { origin, hash } = new URL(url);
@@ -98,10 +80,30 @@ export function clientOf(url) {
   };
 }
 
+export const until = (check) => vi.waitUntil(check, { timeout: 60_000, interval: 50 });
+
+/** A session of a spawned demo, new unless it is named. `run` queues a cell as the page does. */
+export async function sessionOf(demo, id) {
+  id ??= (await demo.call("POST", "/sessions")).id;
+  const call = (method, path, body) => demo.call(method, `/sessions/${id}/${path}`, body);
+  const send = (code) => call("POST", "queue", { language: "python", code });
+  const run = async (code) => {
+    await send(code);
+    const { queued, numbers } = await until(async () => {
+      const view = await call("GET", "notebook");
+      return !view.running && view.queued.every(({ refusal }) => refusal) && view;
+    });
+    const refused = queued.find((cell) => cell.code === code);
+    return refused ?? (await call("GET", `cells?numbers=${numbers.at(-1)}`))[0];
+  };
+  const printing = () => until(async () => (await call("GET", "progress")).cell?.outputs.length);
+  return { id, call, send, run, printing };
+}
+
 /** Starts the built command, as a user does. */
 export async function spawnDemo(args, env = {}, launcher = [process.execPath]) {
   const child = spawn(launcher[0], [...launcher.slice(1), demoFile("dist/cli.js"), ...args], {
-    env: { ...process.env, ...env },
+    env: { ...process.env, XDG_DATA_HOME: tempDir(), ...env },
   });
   let stderr = "";
   child.stderr.on("data", (text) => (stderr += text));
@@ -115,5 +117,5 @@ export async function spawnDemo(args, env = {}, launcher = [process.execPath]) {
     once(createInterface(child.stdout), "line"),
     closed.then(() => Promise.reject(new Error(stderr))),
   ]);
-  return { url, call: clientOf(url), stop, pid: child.pid };
+  return { url, call: clientOf(url), stop, pid: child.pid, stderr: () => stderr };
 }

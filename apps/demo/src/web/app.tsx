@@ -89,7 +89,8 @@ export function App(): ReactNode {
               {() =>
                 route.sessionId && !sessionId ? (
                   <Empty title={`There is no session ${route.sessionId}`}>
-                    Choose or start one above. Without --db, sessions end when the demo stops.
+                    Choose or start one above. When the demo stops, its last line says how to reopen
+                    its work.
                   </Empty>
                 ) : (
                   <CurrentPage page={page} sessionId={sessionId} />

@@ -18,9 +18,8 @@ export function shortLabel(label: string): string {
   return label.replace(/ \(.*[/\\].*\)$/, "");
 }
 
-/** The store's times are in microseconds. */
 export function dateOf(time: number): string {
-  return new Date(time / 1000).toLocaleString(undefined, {
+  return new Date(time).toLocaleString(undefined, {
     dateStyle: "medium",
     timeStyle: "short",
   });

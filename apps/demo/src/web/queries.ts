@@ -1,7 +1,7 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { RuntimesView } from "../runtimes.ts";
-import type { SessionSummary } from "../session/service.ts";
-import type { NotebookView } from "../session/view.ts";
+import type { SessionSummary } from "../sessions/service.ts";
+import type { NotebookView, ProgressView } from "../sessions/view.ts";
 import { api, json, sessionApi } from "./api.ts";
 
 export function useNotebook(id: string | undefined): UseQueryResult<NotebookView> {
@@ -10,6 +10,11 @@ export function useNotebook(id: string | undefined): UseQueryResult<NotebookView
     queryFn: () => json(sessionApi.notebook.$get({ param: { id: id ?? "" } })),
     enabled: id !== undefined,
   });
+}
+
+export function useProgress(id: string): ProgressView {
+  const queryFn = (): Promise<ProgressView> => json(sessionApi.progress.$get({ param: { id } }));
+  return useQuery({ queryKey: [`activity/${id}`], queryFn }).data ?? {};
 }
 
 /** With a session, the environments in its workspace are listed too. */

@@ -6,6 +6,8 @@ import { useAction } from "./ui/action.ts";
 import { Failure, Loaded } from "./ui/feedback.tsx";
 
 const PACKAGES = {
+  "notebook-session":
+    "Records your work and an agent's, and hands it over with proof that it re-runs.",
   "runtime-registry":
     "Finds every Python and R without running one, and gives each cell a receipt.",
   "notebook-export": "Turns any branch into notebooks that open, re-run and diff clean.",
@@ -18,7 +20,7 @@ export function Welcome(): ReactNode {
   return (
     <div className="welcome stack">
       <h1>Analyse, branch, and leave with documents that others can re-run.</h1>
-      <p className="muted">A notebook workbench made of five small packages, each usable alone.</p>
+      <p className="muted">A notebook workbench made of six small packages, each usable alone.</p>
       <SampleOffer />
       <ul className="cards">
         {Object.entries(PACKAGES).map(([name, purpose]) => (

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { MAX_QUESTION_LENGTH } from "../../limits.ts";
+import type { Question } from "../../sessions/questions.ts";
 import { api, json, sessionApi } from "../api.ts";
 import { onFields, useAction } from "../ui/action.ts";
 import { Empty, Failure, Loaded } from "../ui/feedback.tsx";
@@ -43,8 +44,8 @@ export function AskPage({ sessionId }: { sessionId?: string }): ReactNode {
 function Conversation({ id }: { id: string }): ReactNode {
   const param = { id };
   const questions = useQuery({
-    queryKey: [`questions/${id}`],
-    queryFn: () => json(sessionApi.questions.$get({ param })),
+    queryKey: [`notebook/${id}`, "questions"],
+    queryFn: () => json<Question[]>(sessionApi.questions.$get({ param })),
   });
   const [action, cancel] = [useAction(), useAction()];
   const [draft, setDraft] = useKept(`question/${id}`, "");

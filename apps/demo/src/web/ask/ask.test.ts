@@ -63,7 +63,7 @@ test("the keyword searcher gives a capped answer, then the full one", async (con
   expect(await page.getByRole("article").innerText()).not.toContain("number 30");
   await review("ask");
   await press("Show the full answer");
-  await see("checked against its hash");
+  await page.getByText("Output truncated").waitFor({ state: "detached" });
   expect(await page.getByRole("article").innerText()).toContain("number 30");
 });
 
@@ -116,7 +116,7 @@ test("citations open, and each kind of trouble is explained", async (context) =>
 
   await ask(page, "Cite");
   await press("Show the full answer");
-  await see("checked against its hash");
+  await page.getByText("Output truncated").waitFor({ state: "detached" });
   await see("Limit reached (maxSteps)");
   const citations = page.getByRole("list", { name: "Citations" }).getByRole("listitem");
   expect(await citations.allTextContents()).toEqual(["a.txt:2", "a.txt:30-31Unverified"]);

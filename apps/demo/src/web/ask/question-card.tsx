@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { Question } from "../../session/questions.ts";
-import type { ToolCall as Call } from "../../store/records.ts";
+import type { Question } from "../../sessions/questions.ts";
 import { json, sessionApi } from "../api.ts";
 import { bytes, count } from "../format.ts";
 import { Badge, Failure, Loading } from "../ui/feedback.tsx";
@@ -22,7 +21,7 @@ export function QuestionCard({ id, question }: QuestionProps): ReactNode {
       {calls.length > 0 && (
         <div>
           {calls.map((call, at) => (
-            <ToolCall key={at} name={call.name} input={call.arguments} output={call.result?.text}>
+            <ToolCall key={at} name={call.name} input={call.input} output={call.result?.text}>
               {statusOf(call, running)}
             </ToolCall>
           ))}
@@ -38,7 +37,7 @@ export function QuestionCard({ id, question }: QuestionProps): ReactNode {
   );
 }
 
-function statusOf({ result }: Call, running: boolean): ReactNode {
+function statusOf({ result }: Question["calls"][number], running: boolean): ReactNode {
   if (result?.isError) return <Badge tone="bad">failed</Badge>;
   if (result) return <Badge tone="good">done</Badge>;
   return running ? <Badge tone="accent">running</Badge> : <Badge tone="warn">stopped</Badge>;
@@ -46,12 +45,11 @@ function statusOf({ result }: Call, running: boolean): ReactNode {
 
 function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactNode {
   const full = useMutation({
-    mutationFn: () =>
-      json(sessionApi.answers[":seq{\\d{1,9}}"].$get({ param: { id, seq: String(seq) } })),
+    mutationFn: () => json(sessionApi.answers[":seq"].$get({ param: { id, seq: String(seq) } })),
   });
   if (!answer) return <p className="notice warn">The demo stopped before this was answered.</p>;
   if (answer.code === "aborted") return <p className="notice warn">Cancelled.</p>;
-  if (!answer.success) return <p className="notice bad">No answer. {answer.error}</p>;
+  if (!answer.ok) return <p className="notice bad">No answer. {answer.error}</p>;
 
   const { inputTokens, outputTokens, estimated } = answer.usage;
   const isCapped = answer.truncated && !full.data;
@@ -62,10 +60,8 @@ function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactN
           Limit reached ({answer.limitReached}): these findings may be incomplete.
         </p>
       )}
-      <Text className="whole">{full.data?.text ?? answer.summary}</Text>
-      {answer.citations && answer.citations.length > 0 && (
-        <Citations id={id} citations={answer.citations} />
-      )}
+      <Text className="whole">{full.data?.text ?? answer.prose}</Text>
+      {answer.citations.length > 0 && <Citations id={id} citations={answer.citations} />}
       <div className="row small muted">
         <Badge>{model ?? "Keyword searcher, not an LLM"}</Badge>
         {model && (
@@ -74,7 +70,6 @@ function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactN
         <span>
           {isCapped && `${bytes(answer.bytesShown)} of `}
           {bytes(answer.bytesTotal)}
-          {full.data && ", checked against its hash"}
         </span>
         {isCapped && (
           <button type="button" className="push" onClick={() => full.mutate()}>

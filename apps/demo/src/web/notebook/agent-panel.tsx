@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import type { AgentView } from "../../agent/tasks.ts";
 import { DEFAULT_BUDGET, MAX_QUESTION_LENGTH } from "../../limits.ts";
+import type { AgentView, Budget } from "../../sessions/agent.ts";
 import { json, sessionApi } from "../api.ts";
+import { count } from "../format.ts";
 import { onFields, useAction } from "../ui/action.ts";
+import { Dialog } from "../ui/dialog.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import { useKept } from "../ui/kept.ts";
 import { ConnectDialog } from "./connect-dialog.tsx";
@@ -14,6 +16,7 @@ interface AgentPanelProps {
   onStart(): void;
 }
 
+/** The agent's controls. What is said in the conversation stands in the notebook. */
 export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): ReactNode {
   const param = { id };
   const { data: agent } = useQuery({
@@ -21,21 +24,31 @@ export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): React
     queryFn: () => json<AgentView>(sessionApi.agent.$get({ param })),
   });
   const { mutate, error } = useAction();
-  const [isConnecting, setConnecting] = useState(false);
+  const [budget, setBudget] = useKept<Budget>(`budget/${id}`, DEFAULT_BUDGET);
+  const [dialog, setDialog] = useState<"connect" | "take-back">();
   if (!agent) return null;
-  const { model, obstacle, trustsAgents, task } = agent;
+  const { model, obstacle, trustsAgents, wouldLose, task } = agent;
+  const close = (): void => setDialog(undefined);
   const button = (text: string, work: () => Promise<unknown>, className?: string): ReactNode => (
     <button type="button" className={className} onClick={() => mutate(work)}>
       {text}
     </button>
   );
-  const isTroubled = task && ["failed", "budget", "cut-off"].includes(task.state);
+  const sandbox = (isSandboxed: boolean) => (): Promise<unknown> =>
+    sessionApi.sandbox.$put({ param, json: { isSandboxed } });
+  const takeBack = (): Promise<unknown> => {
+    close();
+    return sessionApi.agent["take-back"].$post({ param });
+  };
+  const retry = (): Promise<void> =>
+    sessionApi.agent.retry.$post({ param, json: budget }).then(onStart);
+  const isUnfinished = task && !["running", "done", "taken-back"].includes(task.state);
 
   return (
     <section className="card stack" aria-label="Agent">
       <div className="row">
         <h2>Agent</h2>
-        <button type="button" className="quiet push" onClick={() => setConnecting(true)}>
+        <button type="button" className="quiet push" onClick={() => setDialog("connect")}>
           Connect your own
         </button>
       </div>
@@ -50,23 +63,33 @@ export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): React
               )
             }
           />
-          <span>
-            There is no sandbox. {obstacle} Let agents run cells here with all of my rights.
-          </span>
+          <span>{obstacle} Let agents run cells here with all of my rights.</span>
         </label>
       )}
       {task && (
-        <div className={`notice agent-task small ${isTroubled ? "warn" : ""}`} role="status">
+        <div className={`notice agent-task small ${isUnfinished ? "warn" : ""}`} role="status">
           <strong title={task.text}>{task.text}</strong>
           <span>{task.report}</span>
-          {task.state === "running"
-            ? button("Stop", () => sessionApi.agent.stop.$post({ param }))
-            : task.state !== "taken-back" &&
-              button("Take back its turn", () => sessionApi.agent["take-back"].$post({ param }))}
+          <div className="row">
+            {task.state === "running" &&
+              button("Stop", () => sessionApi.agent.stop.$post({ param }))}
+            {isUnfinished && model && button("Retry", retry)}
+            {(isUnfinished || task.state === "done") &&
+              button(
+                "Take back its turn",
+                task.ownSince ? async () => setDialog("take-back") : takeBack,
+              )}
+          </div>
+        </div>
+      )}
+      {wouldLose && (
+        <div className="notice agent-task warn small" role="alert">
+          <span>An agent's cell was refused. {wouldLose} A replay can rebuild them there.</span>
+          {button("Enter the sandbox without the variables", sandbox(true))}
         </div>
       )}
       {model ? (
-        task?.state !== "running" && <TaskForm id={id} model={model} onStart={onStart} />
+        <TaskForm {...{ id, model, task, budget, setBudget, onStart }} />
       ) : (
         <p className="muted small">
           Start the demo with <code>--model</code> to give tasks here.
@@ -75,30 +98,37 @@ export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): React
       {isSandboxed && (
         <p className="muted small">
           All cells of this session now run in the sandbox, without network.{" "}
-          {button(
-            "Leave it, and lose the variables",
-            () => sessionApi.sandbox.$delete({ param }),
-            "quiet",
-          )}
+          {button("Leave it, and lose the variables", sandbox(false), "quiet")}
         </p>
       )}
       <Failure error={error} />
-      {isConnecting && <ConnectDialog id={id} onClose={() => setConnecting(false)} />}
+      {dialog === "connect" && <ConnectDialog id={id} onClose={close} />}
+      {dialog === "take-back" && task && (
+        <Dialog
+          title="Take back your own work too?"
+          onClose={close}
+          confirm={{ "Take back both": () => mutate(takeBack) }}
+        >
+          <p>
+            You have added {count(task.ownSince, "cell")} since this task began. That work is set
+            aside with the agent's, and Undo revert brings both back. Files that you uploaded stay.
+          </p>
+        </Dialog>
+      )}
     </section>
   );
 }
 
-function TaskForm({
-  id,
-  model,
-  onStart,
-}: {
+interface TaskFormProps extends Pick<AgentView, "task"> {
   id: string;
   model: string;
+  budget: Budget;
+  setBudget(budget: Budget): void;
   onStart(): void;
-}): ReactNode {
+}
+
+function TaskForm({ id, model, task, budget, setBudget, onStart }: TaskFormProps): ReactNode {
   const [text, setText] = useKept(`task/${id}`, "");
-  const [budget, setBudget] = useKept(`budget/${id}`, DEFAULT_BUDGET);
   const { mutate, error, isPending } = useAction();
   const start = onFields(() =>
     mutate(async () => {
@@ -107,7 +137,7 @@ function TaskForm({
       onStart();
     }),
   );
-  const limit = (name: keyof typeof budget, label: string): ReactNode => (
+  const limit = (name: keyof Budget, label: string): ReactNode => (
     <label>
       {label}
       <input
@@ -123,9 +153,13 @@ function TaskForm({
     <form className="stack" onSubmit={start}>
       <textarea
         aria-label="Task"
-        placeholder={`A task for ${model}, which will see your cells and files`}
+        placeholder={
+          task
+            ? "Reply, or give the next task"
+            : `A task for ${model}, which will see your cells and files`
+        }
         required
-        rows={3}
+        rows={2}
         maxLength={MAX_QUESTION_LENGTH}
         value={text}
         onChange={({ target }) => setText(target.value)}
@@ -133,8 +167,8 @@ function TaskForm({
       <div className="budget muted small">
         {limit("maxSteps", "Most steps")}
         {limit("maxTokens", "Most tokens")}
-        <button type="submit" className="primary" disabled={isPending}>
-          Start
+        <button type="submit" className="primary" disabled={isPending || task?.state === "running"}>
+          Send
         </button>
       </div>
       <Failure error={error} />

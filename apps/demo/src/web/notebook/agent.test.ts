@@ -21,8 +21,8 @@ test("the agent's work shows live as its own, and is stopped and taken back", as
   } = await openNotebook(context, PYTHON, { llm });
   await run("depth = 21");
   await shown(1).getByTitle("Show the receipt").waitFor();
-  await page.getByLabel("Task").fill("Double the depth");
-  await page.getByRole("button", { name: "Start" }).dblclick();
+  await page.getByLabel("Task", { exact: true }).fill("Double the depth");
+  await page.getByRole("button", { name: "Send" }).dblclick();
   await see("still going");
   await see("42", shown(2));
   await see("Agent", shown(2));
@@ -49,7 +49,7 @@ test("a move lists what it did not restore, and a replay what differs", async (c
   await press("Checkpoint");
   await see("The last checkpoint lacks: rows");
   await press("Revert to k1");
-  await see("Restored the variables and files, apart from these:");
+  await see("Not restored: rows");
   await page.getByText("The last checkpoint lacks").waitFor({ state: "detached" });
   await review("notebook-restored");
   await press("Replay");

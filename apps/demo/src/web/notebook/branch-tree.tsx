@@ -1,6 +1,6 @@
+import type { SavedState } from "@benchwork/notebook-session";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
-import type { NotebookView } from "../../session/view.ts";
-import type { SavedState } from "../../store/records.ts";
+import type { NotebookView } from "../../sessions/view.ts";
 import { count } from "../format.ts";
 
 const ROW_HEIGHT = 44;
@@ -73,7 +73,7 @@ export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
 
 function gapIn(state: SavedState | undefined): string {
   if (!state) return " · no snapshot";
-  return state.problem || state.unsaved.length + state.lostRevisions.length > 0 ? " · partial" : "";
+  return state.problem || state.loss || state.unsaved.length > 0 ? " · partial" : "";
 }
 
 function RowButton(props: { text: string; label: string; onClick(): void }): ReactNode {

@@ -1,15 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { memo, type ReactNode, useEffect, useRef, useState } from "react";
-import type { ShownCell } from "../../session/view.ts";
-import { type CellOutcome, outcomeOf, type StoredCell } from "../../store/records.ts";
+import type { ShownCell } from "../../sessions/view.ts";
 import { json, sessionApi } from "../api.ts";
 import { duration, LANGUAGE_NAMES, shortLabel } from "../format.ts";
-import { Badge, Loaded, type Tone } from "../ui/feedback.tsx";
+import { useAction } from "../ui/action.ts";
+import { Badge, Failure, Loaded, type Tone } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
+import { CellEditor, editKeyOf } from "./cell-editor.tsx";
 import { Markdown, Outputs } from "./outputs.tsx";
 import { Code } from "./syntax.tsx";
 
-const OUTCOMES: Record<Exclude<CellOutcome, "ok"> | "unknown", [Tone, string]> = {
+const OUTCOMES: Record<Exclude<ShownCell["status"], "ok"> | "unknown", [Tone, string]> = {
   running: ["accent", "Running"],
   error: ["bad", "Failed"],
   crashed: ["bad", "Kernel crashed"],
@@ -20,62 +21,76 @@ const OUTCOMES: Record<Exclude<CellOutcome, "ok"> | "unknown", [Tone, string]> =
   unknown: ["warn", "Outcome unknown"],
 };
 
-interface CellProps {
-  sessionId: string;
+export interface CellProps {
+  id: string;
   cell: ShownCell;
-  onEdit(cell: StoredCell): void;
+  isStale?: boolean;
+  /** As in `NotebookView`. */
+  lastUpdater?: number;
+  onReuse(cell: ShownCell): void;
 }
 
-export const Cell = memo(({ sessionId, cell, onEdit }: CellProps): ReactNode => {
-  const ending = outcomeOf(cell);
+export const Cell = memo((props: CellProps): ReactNode => {
+  const { id, cell, isStale, onReuse } = props;
+  const { number, cellType, code, role, status, language = "python" } = cell;
+  const [isEditing, setEditing] = useState(() => editKeyOf(id, cell) in localStorage);
+  const { mutate, error } = useAction();
+  const ending = cell.outcomeUnknown ? "unknown" : status;
   const [tone, outcome] = ending === "ok" ? [] : OUTCOMES[ending];
-  const reuse = (
-    <button
-      type="button"
-      className="quiet push"
-      title="Copy it into the editor"
-      onClick={() => onEdit(cell)}
-    >
-      Reuse
+  const param = { id, number: String(number) };
+  const remove = (): void => mutate(() => sessionApi.cells[":number"].$delete({ param }));
+  const button = (text: string, title: string, onClick: () => void): ReactNode => (
+    <button type="button" className="quiet" title={title} onClick={onClick}>
+      {text}
     </button>
   );
-  const author = cell.agent && <Badge tone="accent">{cell.agent.name}</Badge>;
-  if (cell.cellType !== "code") {
+  const actions = status !== "running" && !isEditing && (
+    <span className="actions push">
+      {!role && button("Edit", "Put a new version in its place", () => setEditing(true))}
+      {cellType === "code" && button("Reuse", "Copy it into the editor", () => onReuse(cell))}
+      {button("Remove", "Take it out of the notebook. The trajectory keeps it", remove)}
+    </span>
+  );
+  const editor = isEditing && <CellEditor id={id} cell={cell} onClose={() => setEditing(false)} />;
+  const author = cell.agent && <Badge tone="accent">{cell.agent}</Badge>;
+  if (cellType !== "code") {
+    const name = role === "task" ? "Your task" : role ? "Remark" : "Note";
     return (
-      <article className="note" aria-label="Note">
-        {cell.cellType === "raw" ? (
-          <Text className="whole">{cell.code}</Text>
-        ) : (
-          <Markdown {...cell} />
-        )}
-        {author}
-        {reuse}
+      <article className={`note ${role ?? ""}`} aria-label={name}>
+        {editor ||
+          (cellType === "raw" ? <Text className="whole">{code}</Text> : <Markdown {...cell} />)}
+        {role === "task" ? <Badge>You</Badge> : author}
+        {actions}
+        <Failure error={error} />
       </article>
     );
   }
+  const help = cell.pages?.map((page) => page["text/plain"] ?? "").join("\n");
   return (
-    <article className="cell" aria-label={`Cell ${cell.number ?? "that did not run"}`}>
+    <article className="cell" aria-label={`Cell ${number}`}>
       <header className="row small">
-        <strong>{cell.number}</strong>
+        <strong>{number}</strong>
         {author}
         <Receipt cell={cell} />
         {outcome && <Badge tone={tone}>{outcome}</Badge>}
         {cell.truncated && <Badge tone="warn">Output may be incomplete</Badge>}
-        {reuse}
+        {isStale && <Badge tone="warn">May be stale</Badge>}
+        {actions}
       </header>
-      <Code code={cell.code} language={cell.language} />
+      {editor || <Code code={code} language={language} />}
       {cell.jupyterOutputs ? (
-        <Outputs outputs={cell.jupyterOutputs} />
+        <Outputs number={number} outputs={cell.jupyterOutputs} />
       ) : (
-        <LargeOutputs id={sessionId} cell={cell} />
+        <LargeOutputs {...props} />
       )}
-      {cell.help && <Text className="muted">{cell.help}</Text>}
+      {help && <Text className="muted">{help}</Text>}
+      <Failure error={error} />
     </article>
   );
 });
 
 /** Read when it first comes near the window, so that a session full of them opens quickly. */
-function LargeOutputs({ id, cell }: { id: string; cell: ShownCell }): ReactNode {
+function LargeOutputs({ id, cell, lastUpdater }: CellProps): ReactNode {
   const place = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   useEffect(() => {
@@ -87,10 +102,10 @@ function LargeOutputs({ id, cell }: { id: string; cell: ShownCell }): ReactNode 
     return () => observer.disconnect();
   }, []);
   const whole = useQuery({
-    queryKey: ["outputs", id, cell.revision, cell.lastUpdater],
+    queryKey: ["outputs", id, cell.number, cell.displayIds && lastUpdater],
     queryFn: () =>
-      json(
-        sessionApi.notebook.cells.$get({ param: { id }, query: { revisions: `${cell.revision}` } }),
+      json<ShownCell[]>(
+        sessionApi.cells.$get({ param: { id }, query: { numbers: `${cell.number}` } }),
       ),
     enabled: isNear,
     staleTime: "static",
@@ -99,18 +114,18 @@ function LargeOutputs({ id, cell }: { id: string; cell: ShownCell }): ReactNode 
   return (
     <div ref={place} className={whole.data ? undefined : "large-outputs"}>
       <Loaded query={whole}>
-        {([shown]) => <Outputs outputs={shown?.jupyterOutputs ?? []} />}
+        {([shown]) => <Outputs number={cell.number} outputs={shown?.jupyterOutputs ?? []} />}
       </Loaded>
     </div>
   );
 }
 
-function Receipt({ cell }: { cell: StoredCell }): ReactNode {
-  const { receipt, kernelId, durationMs = 0 } = cell;
+function Receipt({ cell }: { cell: ShownCell }): ReactNode {
+  const { target: receipt, language = "python", kernelId, durationMs = 0 } = cell;
   if (!receipt || receipt.selection === "unresolved") {
-    return <span className="muted">{LANGUAGE_NAMES[cell.language]}</span>;
+    return <span className="muted">{LANGUAGE_NAMES[language]}</span>;
   }
-  const popover = `receipt-${cell.revision}`;
+  const popover = `receipt-${cell.number}`;
   return (
     <>
       <button type="button" className="quiet clip" title="Show the receipt" popoverTarget={popover}>
@@ -130,7 +145,7 @@ function Receipt({ cell }: { cell: StoredCell }): ReactNode {
           <dt>Kernel</dt>
           <dd>{kernelId}</dd>
           <dt>Started</dt>
-          <dd>{new Date(cell.createdAt / 1000).toLocaleString()}</dd>
+          <dd>{new Date(cell.at).toLocaleString()}</dd>
         </dl>
       </div>
     </>

@@ -1,7 +1,7 @@
 import type { EditorView } from "@codemirror/view";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, type Ref, useImperativeHandle, useRef } from "react";
-import type { NotebookView } from "../../session/view.ts";
+import type { NotebookView } from "../../sessions/view.ts";
 import { sessionApi } from "../api.ts";
 import { LANGUAGE_NAMES } from "../format.ts";
 import { useRuntimes } from "../queries.ts";
@@ -21,7 +21,7 @@ const TIMEOUTS = {
 };
 
 export interface ComposerHandle {
-  edit(cell: { language: Language; code: string; cellType?: string }): void;
+  edit(cell: { language?: Language; code: string; cellType?: string }): void;
 }
 
 interface ComposerProps {
@@ -47,7 +47,7 @@ export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): 
 
   useImperativeHandle(ref, () => ({
     edit(cell) {
-      setLanguage(cell.language);
+      if (cell.language) setLanguage(cell.language);
       setNote((cell.cellType ?? "code") !== "code");
       if (view.current) insertCode(view.current, cell.code);
     },
@@ -128,12 +128,13 @@ interface RuntimeLinkProps {
 
 /** Names the runtime that the next cell goes to, also before the first cell has bound one. */
 function RuntimeLink({ id, language, binding }: RuntimeLinkProps): ReactNode {
-  const first = useRuntimes(id).data?.runtimes.find(
+  const usable = useRuntimes(id).data?.runtimes.filter(
     (each) => each.language === language && each.enabled && each.runnable && !each.repairRequired,
   );
-  const unbound = first
-    ? `The first cell will bind ${first.label}`
-    : `Choose the ${LANGUAGE_NAMES[language]} to use`;
+  const unbound =
+    usable?.length === 1
+      ? `The first cell will bind ${usable[0]?.label}`
+      : `Choose the ${LANGUAGE_NAMES[language]} to use`;
   return (
     <a className="small push" href={hrefOf({ page: "runtimes", sessionId: id })}>
       {binding ? `${binding.label}${binding.reason ? ` (${binding.reason})` : ""}` : unbound}

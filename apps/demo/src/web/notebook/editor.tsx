@@ -13,10 +13,14 @@ interface EditorProps {
   language: Language | "markdown";
   /** Keeps unsent code across pages, reloads and closed tabs. */
   draftKey: string;
+  label?: string;
+  /** The text to start from, if there is no draft. */
+  initial?: string;
   onRun(): void;
 }
 
-export function Editor({ view, language, draftKey, onRun }: EditorProps): ReactNode {
+export function Editor(props: EditorProps): ReactNode {
+  const { view, language, draftKey, label = "Code", initial = "", onRun } = props;
   const parent = useRef<HTMLDivElement>(null);
   const run = useEffectEvent((): boolean => {
     onRun();
@@ -26,7 +30,7 @@ export function Editor({ view, language, draftKey, onRun }: EditorProps): ReactN
   useEffect(() => {
     const editor = new EditorView({
       parent: parent.current ?? undefined,
-      doc: localStorage.getItem(draftKey) ?? "",
+      doc: localStorage.getItem(draftKey) ?? initial,
       extensions: [
         // Tab is left alone, so that the keyboard can leave the editor. Ctrl+] indents.
         keymap.of([{ key: "Shift-Enter", run: () => run() }, ...defaultKeymap, ...historyKeymap]),
@@ -37,7 +41,7 @@ export function Editor({ view, language, draftKey, onRun }: EditorProps): ReactN
         languageSlot.of([]),
         placeholder("Write code, then press Shift+Enter"),
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "Code", tabindex: "0" }),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (docChanged) localStorage.setItem(draftKey, state.doc.toString());
         }),
@@ -45,7 +49,7 @@ export function Editor({ view, language, draftKey, onRun }: EditorProps): ReactN
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [view, draftKey]);
+  }, [view, draftKey, label, initial]);
 
   useEffect(() => {
     view.current?.dispatch({

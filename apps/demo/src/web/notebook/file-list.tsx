@@ -1,16 +1,19 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import type { FilesView } from "../../session/view.ts";
+import type { FilesView } from "../../sessions/view.ts";
 import { json, saveResponse, sessionApi } from "../api.ts";
 import { bytes } from "../format.ts";
 import { useAction } from "../ui/action.ts";
+import { Dialog } from "../ui/dialog.tsx";
 import { Badge, Failure, Loaded } from "../ui/feedback.tsx";
+import { NameDialog } from "../ui/name-dialog.tsx";
+import { readFile } from "./rendering.ts";
 
 export function FileList({ id }: { id: string }): ReactNode {
   const [search, setSearch] = useState("");
   const view = useQuery({
     queryKey: [`files/${id}`, search],
-    queryFn: () => json(sessionApi.workspace.$get({ param: { id }, query: { search } })),
+    queryFn: () => json(sessionApi.files.$get({ param: { id }, query: { search } })),
     placeholderData: keepPreviousData,
   });
   return (
@@ -64,34 +67,62 @@ interface FileProps {
 function File({ id, name, size, pin }: FileProps): ReactNode {
   const { mutate, error } = useAction();
   const param = { id };
+  const [dialog, setDialog] = useState<"move" | "delete">();
+  const close = (): void => setDialog(undefined);
+  const remove = (): void => {
+    close();
+    mutate(() => sessionApi.files.$delete({ param, query: { name } }));
+  };
   const actions = {
-    Download: () => saveResponse(sessionApi.files.content.$get({ param, query: { name } })),
-    Cite: () => sessionApi.citations.$post({ param, json: { name } }),
+    Download: () => mutate(() => saveResponse(readFile(id, name))),
+    Cite: () => mutate(() => sessionApi.citations.$post({ param, json: { name } })),
+    Move: () => setDialog("move"),
+    Delete: () => setDialog("delete"),
   };
   return (
     <li>
       <div className="row nowrap">
-        <div className="caption" title={name}>
-          <div className="clip">{name}</div>
-          <div className="muted small">
-            {bytes(size)}
-            {pin && ` · cited as ${pin.versionId.slice(7, 15)}`}
-          </div>
+        <div className="caption clip" title={name}>
+          {name}
         </div>
-        {Object.entries(actions).map(([verb, work]) => (
+        <span className="muted small">{bytes(size)}</span>
+      </div>
+      <div className="actions">
+        {Object.entries(actions).map(([verb, onClick]) => (
           <button
             key={verb}
             type="button"
             className="quiet"
             aria-label={`${verb} ${name}`}
-            onClick={() => mutate(work)}
+            onClick={onClick}
+            title={
+              verb === "Cite"
+                ? "List its SHA-256 in the reports, and put it in the bundle"
+                : undefined
+            }
           >
             {verb}
           </button>
         ))}
       </div>
+      {pin && <Badge>cited as {pin.versionId.slice(7, 15)}</Badge>}
       {pin?.state === "changed" && <Badge tone="warn">Changed since it was cited</Badge>}
       <Failure error={error} />
+      {dialog === "move" && (
+        <NameDialog
+          title="Rename it, or move it to folder/name"
+          verb="Move"
+          current={name}
+          maxLength={1000}
+          onName={(to) => sessionApi.files.$patch({ param, json: { name, to } })}
+          onClose={close}
+        />
+      )}
+      {dialog === "delete" && (
+        <Dialog title={`Delete ${name}?`} onClose={close} confirm={{ "Delete the file": remove }}>
+          <p>Going back to a checkpoint does not undo this.</p>
+        </Dialog>
+      )}
     </li>
   );
 }

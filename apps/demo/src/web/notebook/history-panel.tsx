@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { MAX_LABEL_LENGTH } from "../../limits.ts";
-import type { NotebookView } from "../../session/view.ts";
+import type { NotebookView } from "../../sessions/view.ts";
 import { json, sessionApi } from "../api.ts";
 import { onFields, useAction } from "../ui/action.ts";
 import { Failure } from "../ui/feedback.tsx";
@@ -21,9 +21,10 @@ export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): 
   const checkpoint = onFields((field, form) => {
     const label = field("label") || undefined;
     mutate(async () => {
-      const { checkpointId, unsaved, problem } = await json(
+      const { id: checkpointId, state } = await json(
         sessionApi.checkpoints.$post({ param, json: { label } }),
       );
+      const { problem, unsaved = [] } = state ?? {};
       const gaps = [problem, ...unsaved.map(({ name, reason }) => `${name} (${reason})`)];
       setMade({ checkpointId, gaps: gaps.filter(Boolean).join("; ") });
       form.reset();

@@ -1,74 +1,54 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useCallback, useRef } from "react";
 import { CELLS_PER_PAGE } from "../../limits.ts";
-import { packageGap } from "../../session/kernels.ts";
-import type { NotebookView, ProgressView } from "../../session/view.ts";
-import { json, saveResponse, sessionApi } from "../api.ts";
-import { LANGUAGE_NAMES } from "../format.ts";
-import { useNotebook } from "../queries.ts";
-import { useAction } from "../ui/action.ts";
-import { Failure, Loaded } from "../ui/feedback.tsx";
+import type { NotebookView, ProgressView } from "../../sessions/view.ts";
+import { useNotebook, useProgress } from "../queries.ts";
+import { Badge, Loaded, Loading } from "../ui/feedback.tsx";
 import { SampleOffer } from "../welcome.tsx";
 import { AgentPanel } from "./agent-panel.tsx";
-import { Cell } from "./cell.tsx";
 import { CellList } from "./cell-list.tsx";
 import { Composer, type ComposerHandle } from "./composer.tsx";
 import { FilesPanel } from "./files-panel.tsx";
 import { useFollowOutput } from "./follow-output.ts";
 import { HistoryPanel } from "./history-panel.tsx";
 import { OpenNotebook } from "./open-notebook.tsx";
+import { Markdown } from "./outputs.tsx";
 import { Queued } from "./queued-cell.tsx";
 import { Recovery } from "./recovery.tsx";
+import { Surroundings, useSurroundings } from "./rendering.ts";
 import { SessionHeader } from "./session-header.tsx";
+import { TakeAway } from "./take-away.tsx";
 import "./notebook.css";
-
-const DOWNLOADS = {
-  python: "Python notebook",
-  r: "R notebook",
-  html: "HTML report",
-  markdown: "Markdown report",
-  bundle: "ZIP bundle",
-};
 
 export function NotebookPage({ id }: { id: string }): ReactNode {
   return <Loaded query={useNotebook(id)}>{(view) => <Notebook id={id} view={view} />}</Loaded>;
 }
 
 function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
-  const { revisions, running, queued, branchId, lastUpdater } = view;
-  const { data: progress = {} } = useQuery({
-    queryKey: [`activity/${id}`],
-    queryFn: () => json<ProgressView>(sessionApi.progress.$get({ param: { id } })),
-  });
+  const { numbers, running, queued, branchId } = view;
+  const progress = useProgress(id);
+  const surroundings = useSurroundings(id, view);
   const composer = useRef<ComposerHandle>(null);
   const edit = useCallback<ComposerHandle["edit"]>((cell) => composer.current?.edit(cell), []);
-  const { column, follow } = useFollowOutput(running !== null || revisions.length > CELLS_PER_PAGE);
-  const live = progress.cell?.revision === running?.revision ? progress.cell?.outputs : undefined;
+  const { column, follow } = useFollowOutput(
+    running !== undefined || numbers.length > CELLS_PER_PAGE,
+  );
   const isBusy = Boolean(progress.cell ?? progress.batch);
 
   return (
     <div className="notebook">
       <div className="stack" ref={column}>
         <SessionHeader id={id} view={view} />
-        {revisions.length === 0 && !running && queued.length === 0 && (
+        {numbers.length === 0 && queued.length === 0 && (
           <div className="empty">
             <h2>No cells yet</h2>
             <p>Write one below, open a notebook, or see a finished session first.</p>
             <SampleOffer />
           </div>
         )}
-        <CellList
-          key={branchId}
-          id={id}
-          revisions={revisions}
-          lastUpdater={lastUpdater}
-          onEdit={edit}
-        />
-        {running && (
-          <div className="live">
-            <Cell sessionId={id} cell={{ ...running, jupyterOutputs: live ?? [] }} onEdit={edit} />
-          </div>
-        )}
+        <Surroundings value={surroundings}>
+          <CellList key={branchId} id={id} view={view} onReuse={edit} />
+          {progress.reply && <Reply {...progress.reply} />}
+        </Surroundings>
         {queued.map((cell) => (
           <Queued key={cell.id} id={id} cell={cell} onEdit={edit} />
         ))}
@@ -85,18 +65,20 @@ function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
         </div>
       </div>
       <aside className="stack" aria-label="Session">
+        <TakeAway id={id} view={view} />
         <AgentPanel id={id} isSandboxed={view.isSandboxed} onStart={follow} />
         <HistoryPanel id={id} view={view} />
-        <OpenNotebook key={branchId} id={id} onStart={follow} />
         <FilesPanel id={id} />
-        <Downloads id={id} bindings={view.bindings} />
+        <OpenNotebook key={branchId} id={id} onStart={follow} />
       </aside>
     </div>
   );
 }
 
 function ProgressNotices({ batch, unsaved }: ProgressView): ReactNode {
-  const verb = batch?.kind === "replay" ? "Replaying" : "Running";
+  const verb = { replay: "Replaying", notebook: "Running", check: "Checking" }[
+    batch?.kind ?? "notebook"
+  ];
   return (
     <>
       {unsaved && (
@@ -115,28 +97,19 @@ function ProgressNotices({ batch, unsaved }: ProgressView): ReactNode {
   );
 }
 
-function Downloads({ id, bindings }: { id: string } & Pick<NotebookView, "bindings">): ReactNode {
-  const { mutate, error } = useAction();
-  const download = (format: string): void =>
-    mutate(() => saveResponse(sessionApi.downloads[":format"].$get({ param: { id, format } })));
+/** The agent's reply as it comes. Once it is whole, it is a note. */
+function Reply({ draft, isWaitingForModel }: Required<ProgressView>["reply"]): ReactNode {
   return (
-    <section className="card stack" aria-label="Download">
-      <h2>Download this branch</h2>
-      <div className="downloads">
-        {Object.entries(DOWNLOADS).map(([format, name]) => (
-          <button key={format} type="button" onClick={() => download(format)}>
-            {name}
-          </button>
-        ))}
-      </div>
-      {Object.values(bindings)
-        .filter(packageGap)
-        .map((binding) => (
-          <p key={binding.language} className="notice warn small">
-            The bundle lists no {LANGUAGE_NAMES[binding.language]} packages: {packageGap(binding)}.
-          </p>
-        ))}
-      <Failure error={error} />
-    </section>
+    <>
+      {draft && (
+        <article className="note remark" aria-label="Reply so far">
+          <Markdown number={0} code={draft} />
+          <Badge tone="accent">Agent</Badge>
+        </article>
+      )}
+      {isWaitingForModel && (
+        <Loading>{draft ? "The agent is writing…" : "Waiting for the model…"}</Loading>
+      )}
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import { verifyBundle } from "@benchwork/notebook-export";
 import { expect, test } from "vitest";
 import { browserPages, downloaded, notebookPages } from "../../testing/browser.ts";
-import { condaProgram, handleOf, PYTHON } from "../../testing/setup.ts";
+import { condaProgram, PYTHON } from "../../testing/setup.ts";
 
 const openPage = browserPages();
 const openNotebook = notebookPages(openPage);
@@ -15,11 +15,14 @@ test("one click runs the sample, which can be branched and downloaded", async (c
   await page.locator(".output img").evaluate((image) => image.decode());
   await review("notebook");
 
+  await press("Download");
+  await review("notebook-download");
   const python = await downloaded(page, () => press("Python notebook"));
   expect(JSON.parse(python.bytes).cells).toHaveLength(5);
-  expect((await downloaded(page, () => press("R notebook"))).name).toMatch(/^[a-z]+\.r\.ipynb$/);
+  expect(await page.getByRole("button", { name: "R notebook" }).count()).toBe(0);
   expect(verifyBundle((await downloaded(page, () => press("ZIP bundle"))).bytes).ok).toBe(true);
 
+  await page.keyboard.press("Escape");
   await press("Undo revert");
   await see("Peaks instead of means: 9.2");
   await press("Open medians");
@@ -68,10 +71,7 @@ test("Python cells stream, stop, crash and replay", async (context) => {
 });
 
 test("many queued cells survive a reload, and can be removed or interrupted", async (context) => {
-  const { page, demo, session, run, cell, press, see, review } = await openNotebook(
-    context,
-    PYTHON,
-  );
+  const { page, session, run, cell, press, see, review } = await openNotebook(context, PYTHON);
   await run("import time\nseen = []\nprint('up' * 2, flush=True)\ntime.sleep(100)");
   await see("upup", cell(1));
   for (let n = 0; n < 8; n++) await run(`seen.append(${n})`);
@@ -82,7 +82,7 @@ test("many queued cells survive a reload, and can be removed or interrupted", as
   await press("Remove", queued.nth(3));
   await queued.nth(8).waitFor({ state: "hidden" });
   await review("notebook-queued");
-  for (let n = 0; n < 8; n++) handleOf(demo, session.id).act("checkpoint");
+  for (let n = 0; n < 8; n++) session.notebook.checkpoint();
   await press("Interrupt");
   await see("Interrupted", cell(1));
   await see("[0, 1, 2, 4, 5, 6, 7]", cell(9));
@@ -94,7 +94,7 @@ test("many queued cells survive a reload, and can be removed or interrupted", as
 
 test("a tab keeps its session, draft and settings", async (context) => {
   const { page, demo, editor, see } = await openNotebook(context);
-  const [{ id }] = await demo.sessions.list();
+  const [{ id }] = demo.sessions.list();
   const home = page.url().split("#")[0];
   await editor.fill("x <- 1");
   await page.getByLabel("Language").selectOption("R");
@@ -146,7 +146,7 @@ test("R cells keep state, plot and fail", async (context) => {
 });
 
 test("markup in output, figures and file names stays inert", async (context) => {
-  const { page, run, cell, press, see } = await openNotebook(context, PYTHON);
+  const { page, run, cell, press, see, download } = await openNotebook(context, PYTHON);
   await run(`class Figure:
     def _repr_svg_(self):
         return '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><script>top.ran = 1</script></svg>'
@@ -169,7 +169,7 @@ Figure()`);
   await see("5 bytes");
   await press(`Cite ${name}`);
   await see("cited as");
-  const report = await downloaded(page, () => press("Markdown report"));
+  const report = await download("Markdown report");
   expect(`${report.bytes}`).toContain(`- \`${name}\` — version \`sha256:`);
   expect(await page.evaluate(() => [window.ran, document.querySelector("i")])).toEqual([
     undefined,
@@ -180,7 +180,7 @@ Figure()`);
 test("a refused cell keeps its code, and a lost server or token is explained", async (context) => {
   const { page, run, editor, press, see, review, stopServer } = await openNotebook(context);
   await run("print(1)");
-  await see("No Python is enabled");
+  await see("Enable one under Runtimes");
   await review("notebook-refused");
   await editor.fill("draft");
   await press("Edit");
@@ -210,13 +210,9 @@ test("a refused cell keeps its code, and a lost server or token is explained", a
 });
 
 test("a long session opens at its newest cells", async (context) => {
-  const { page, session, press, cell, see, review } = await openNotebook(context);
-  const { cells } = session.store;
-  const add = async (n) => {
-    const draft = { branchId: session.id, cellType: "code", language: "python", code: `${n}` };
-    const started = await cells.add({ ...draft, outcome: "running" });
-    await cells.finish({ ...started, outcome: "ok" }, { jupyterOutputs: [] });
-  };
+  const { page, session, press, see, review } = await openNotebook(context);
+  const add = (n) => session.notebook.note(`Note ${n}`);
+  const cell = (n) => page.getByText(`Note ${n}`, { exact: true });
   for (let n = 1; n <= 250; n++) await add(n);
   let release;
   const held = new Promise((resolve) => (release = resolve));
@@ -230,7 +226,6 @@ test("a long session opens at its newest cells", async (context) => {
   await page.waitForFunction(() => scrollY > document.body.scrollHeight - 2 * innerHeight);
   // A cell that begins a new page leaves those that are being read in place.
   await add(251);
-  session.announce("notebook");
   await cell(251).waitFor();
   await see("150 cells above");
   await press(/Show earlier cells/);

@@ -8,7 +8,7 @@ const showing = (bundle) =>
   `class Shown:\n    def _repr_mimebundle_(self, **_): return ${JSON.stringify(bundle)}\nShown()`;
 
 test("a notebook file is opened, shown as Jupyter shows it, and downloaded", async (context) => {
-  const { page, cell, press, see, review } = await openNotebook(
+  const { page, cell, download, see, review } = await openNotebook(
     context,
     condaProgram(context, "python"),
   );
@@ -26,19 +26,19 @@ test("a notebook file is opened, shown as Jupyter shows it, and downloaded", asy
   await page
     .getByLabel("Open an .ipynb")
     .setInputFiles({ name: "t.ipynb", mimeType: "text/plain", buffer });
-  await see("Added 6 cells and ran 5. Failed: [4].");
+  await see("Added 6 cells and ran 5. Failed: [5].");
   await page.getByRole("heading", { name: "Tides" }).waitFor();
-  await cell(1).getByRole("cell", { name: "Saltmere" }).waitFor();
-  await cell(2).locator("math msqrt").waitFor();
-  expect(await cell(3).locator(".output").innerText()).toMatch(/^100%.*50\/50[^\n]*\n?$/);
-  const colours = await cell(4)
+  await cell(2).getByRole("cell", { name: "Saltmere" }).waitFor();
+  await cell(3).locator("math msqrt").waitFor();
+  expect(await cell(4).locator(".output").innerText()).toMatch(/^100%.*50\/50[^\n]*\n?$/);
+  const colours = await cell(5)
     .locator(".output span")
     .evaluateAll((spans) => spans.map((span) => getComputedStyle(span).color));
   expect(new Set(colours).size).toBeGreaterThan(1);
-  await see("Eastquay", cell(5).frameLocator("iframe"));
+  await see("Eastquay", cell(6).frameLocator("iframe"));
   await review("notebook-opened");
 
-  const report = await downloaded(page, () => press("HTML report"));
+  const report = await download("HTML report");
   expect(`${report.bytes}`).toMatch(/Tides.*<table.*<msqrt.*KeyError.*Plotly/s);
 });
 
@@ -89,7 +89,7 @@ test("long output scrolls in its own box, and wide text does not wrap", async (c
 });
 
 test("a Markdown cell is written, and a result in a subfolder downloaded", async (context) => {
-  const { page, run, press, see } = await openNotebook(context, PYTHON);
+  const { page, run, press, see, download } = await openNotebook(context, PYTHON);
   await run(
     "import pathlib\npathlib.Path('out').mkdir()\npathlib.Path('out/é 1.bin').write_bytes(bytes([0, 255]))",
   );
@@ -103,7 +103,5 @@ test("a Markdown cell is written, and a result in a subfolder downloaded", async
   await page.getByLabel("Language").selectOption("Markdown");
   await run("# A *finding*");
   await page.getByRole("heading", { name: "A finding" }).waitFor();
-  expect(`${(await downloaded(page, () => press("Markdown report"))).bytes}`).toContain(
-    "A *finding*",
-  );
+  expect(`${(await download("Markdown report")).bytes}`).toContain("A *finding*");
 });

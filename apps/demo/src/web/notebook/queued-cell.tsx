@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from "react";
-import type { QueuedCell } from "../../session/queue.ts";
+import type { WaitingCell } from "../../sessions/waiting.ts";
 import { sessionApi } from "../api.ts";
 import { LANGUAGE_NAMES } from "../format.ts";
 import { useAction } from "../ui/action.ts";
@@ -9,7 +9,7 @@ import { Code } from "./syntax.tsx";
 
 interface QueuedProps {
   id: string;
-  cell: QueuedCell;
+  cell: WaitingCell;
   onEdit: ComposerHandle["edit"];
 }
 
@@ -19,6 +19,8 @@ export function Queued({ id, cell, onEdit }: QueuedProps): ReactNode {
   const state = cell.refusal ? "Refused" : "Queued";
   const remove = (): Promise<unknown> =>
     sessionApi.queue[":cell"].$delete({ param: { id, cell: String(cell.id) } });
+  const resend = (): Promise<unknown> =>
+    sessionApi.queue.$post({ param: { id }, json: cell }).then(remove);
   return (
     <article className="cell" aria-label={`${state} cell`}>
       <header className="row small">
@@ -26,6 +28,7 @@ export function Queued({ id, cell, onEdit }: QueuedProps): ReactNode {
           {cell.cellType === "markdown" ? "Markdown" : LANGUAGE_NAMES[cell.language]}
         </span>
         <Badge tone={cell.refusal ? "bad" : ""}>{state}</Badge>
+        {cell.replaces && <span className="muted">in place of {cell.replaces}</span>}
         <button
           type="button"
           className="quiet push"
@@ -34,6 +37,11 @@ export function Queued({ id, cell, onEdit }: QueuedProps): ReactNode {
         >
           Edit
         </button>
+        {cell.refusal && (
+          <button type="button" className="quiet" onClick={() => mutate(resend)}>
+            Try again
+          </button>
+        )}
         <button type="button" className="quiet" onClick={() => mutate(remove)}>
           Remove
         </button>

@@ -1,8 +1,9 @@
 import type { MimeBundle } from "@benchwork/runtime-registry/shapes";
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { request } from "../api.ts";
 import { Loaded } from "../ui/feedback.tsx";
+import { readFile, Surroundings } from "./rendering.ts";
 
 const MAX_HEIGHT = 1200;
 const PLOTLY = "application/vnd.plotly.v1+json";
@@ -15,15 +16,33 @@ export function needsScript(bundle: MimeBundle): boolean {
   );
 }
 
+/** Plotly's `iframe` renderer writes each chart to the workspace, and shows that file. */
+const CHART_FILE = /^\s*<iframe\b[^<>]*\ssrc="(iframe_figures\/[^"]+)"/;
+
 /** Runs an output's scripts in a frame without an origin, away from the token and the API. */
 export function ScriptFrame({ bundle }: { bundle: MimeBundle }): ReactNode {
+  const { id } = useContext(Surroundings);
+  const name = CHART_FILE.exec(String(bundle["text/html"]))?.[1];
+  const file = useQuery({
+    queryKey: ["chart", id, name],
+    queryFn: async () => ({ "text/html": await (await readFile(id, name ?? "")).text() }),
+    enabled: name !== undefined,
+    gcTime: 0,
+  });
+  if (!name) return <WithPlotly bundle={bundle} />;
+  return <Loaded query={file}>{(content) => <WithPlotly bundle={content} />}</Loaded>;
+}
+
+function WithPlotly({ bundle }: { bundle: MimeBundle }): ReactNode {
+  // The `notebook` renderer counts on an earlier output to have loaded the library.
+  const isChart = PLOTLY in bundle || String(bundle["text/html"]).includes("Plotly.newPlot(");
   const plotly = useQuery({
     queryKey: ["plotly"],
     queryFn: async () => (await request("/frame/plotly.js")).text(),
-    enabled: PLOTLY in bundle,
+    enabled: isChart,
     staleTime: "static",
   });
-  if (!(PLOTLY in bundle)) return <Frame bundle={bundle} />;
+  if (!isChart) return <Frame bundle={bundle} />;
   return <Loaded query={plotly}>{(text) => <Frame bundle={bundle} plotlyScript={text} />}</Loaded>;
 }
 
@@ -48,7 +67,7 @@ function Frame(content: { bundle: MimeBundle; plotlyScript?: string }): ReactNod
         ref={frame}
         title="Interactive output"
         src="/frame/output.html"
-        sandbox="allow-scripts"
+        sandbox={content.plotlyScript ? "allow-scripts allow-downloads" : "allow-scripts"}
         style={{ height }}
         onLoad={({ currentTarget }) => currentTarget.contentWindow?.postMessage(content, "*")}
       />

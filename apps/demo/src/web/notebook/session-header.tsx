@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { MAX_TITLE_LENGTH } from "../../limits.ts";
-import type { NotebookView } from "../../session/view.ts";
+import type { NotebookView } from "../../sessions/view.ts";
 import { api, json, sessionApi } from "../api.ts";
 import { count, dateOf } from "../format.ts";
 import { useSessions } from "../queries.ts";
@@ -34,7 +34,7 @@ export function SessionHeader({ id, view }: { id: string; view: NotebookView }):
         <h1>{title}</h1>
         <span className="muted">
           {view.branchId === id ? "root branch" : `branch ${view.branchId}`} ·{" "}
-          {count(view.revisions.length, "cell")}
+          {count(view.numbers.length, "cell")}
           {session && ` · started ${dateOf(session.createdAt)}`}
         </span>
         <button type="button" className="quiet push" onClick={() => setDialog("rename")}>
@@ -46,8 +46,8 @@ export function SessionHeader({ id, view }: { id: string; view: NotebookView }):
       </div>
       {store?.isDurable === false && (
         <p className="muted small">
-          This work is kept in memory, and goes when the demo stops. Download what you need, or
-          start the demo with <code>--db FILE</code>.
+          This work is in memory, and is saved when you stop the demo. To outlast a crash too, start
+          it with <code>--db FILE</code>.
         </p>
       )}
       {dialog === "rename" && (

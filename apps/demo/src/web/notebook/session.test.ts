@@ -9,7 +9,7 @@ const openNotebook = notebookPages();
 test("a session shows its date and its fate, and can be renamed and deleted", async (context) => {
   const { page, demo, press, see, review } = await openNotebook(context, PYTHON);
   await see(new RegExp(`started .*${new Date().getFullYear()}`));
-  await see("goes when the demo stops");
+  await see("saved when you stop the demo");
   await see(/The first cell will bind Python 3/);
   await press("Rename");
   await page.getByLabel("Name", { exact: true }).fill("Spring <tides>");
@@ -20,7 +20,7 @@ test("a session shows its date and its fate, and can be renamed and deleted", as
   await press("Delete");
   await press("Delete for good");
   await see("Analyse, branch");
-  expect(await demo.sessions.list()).toEqual([]);
+  expect(demo.sessions.list()).toEqual([]);
 });
 
 test("drafts outlast a closed tab", async (context) => {
@@ -37,9 +37,8 @@ test("drafts outlast a closed tab", async (context) => {
 });
 
 test("a double click acts once, even when the first click is answered before the second", async (context) => {
-  const { page, demo, session, see, press } = await openNotebook(context);
-  const { act, view } = handleOf(demo, session.id);
-  await act("checkpoint");
+  const { page, session, see, press } = await openNotebook(context);
+  await session.notebook.checkpoint();
   const posts = [];
   page.on(
     "request",
@@ -66,7 +65,7 @@ test("a double click acts once, even when the first click is answered before the
   await doubleClick("New session");
   await see("No cells yet");
   expect(posts).toEqual(["revert", "fork", "questions", "create", "save-session", "sessions"]);
-  expect((await view()).checkpoints).toHaveLength(3);
+  expect(session.notebook.history.checkpoints).toHaveLength(3);
 });
 
 test("the page follows a printing cell until the user scrolls up", async (context) => {
@@ -86,11 +85,14 @@ test("the page follows a printing cell until the user scrolls up", async (contex
   expect(await page.evaluate(() => scrollY)).toBe(0);
 });
 
-test("a result that cannot be saved is announced, and appears once it is", async (context) => {
+test("a result that cannot be saved is announced, until it is", async (context) => {
   const { page, session, run, cell, see, review } = await openNotebook(context, PYTHON);
-  const full = vi
-    .spyOn(session.store.cells, "finish")
-    .mockRejectedValue(new Error("the disk is full"));
+  const { store } = session.notebook.history;
+  const { append } = store;
+  const full = vi.spyOn(store, "append").mockImplementation(async (id, entry, outputs) => {
+    if (entry.type === "result") throw new Error("the disk is full");
+    await append(id, entry, outputs);
+  });
   await run("6 * 7");
   await see("not saved yet, because the disk is full");
   await review("notebook-unsaved");
@@ -100,9 +102,9 @@ test("a result that cannot be saved is announced, and appears once it is", async
 });
 
 test("a cell whose server was lost is never said to have failed or stopped", async (context) => {
-  const { demo, session, cell, see, press } = await openNotebook(context, PYTHON);
-  const { act, run, exported, trajectory } = handleOf(demo, session.id);
-  const { runtimes } = session.kernels;
+  const { session, cell, see, press } = await openNotebook(context, PYTHON);
+  const { notebook, run, exported } = handleOf(session);
+  const { runtimes } = notebook;
   const ran = runtimes.run;
   // As the registry reports a connection that was lost for good.
   const lost = { status: "crashed", outcomeUnknown: true, truncated: true };
@@ -112,9 +114,9 @@ test("a cell whose server was lost is never said to have failed or stopped", asy
   }));
   await run("6 * 7");
   await see("Outcome unknown", cell(1));
-  const replayed = await act("replay");
+  const replayed = await notebook.replay();
   const texts = [await cell(1).innerText(), await exported("markdown"), await exported("python")];
-  expect(JSON.stringify([texts, replayed, await trajectory()])).not.toMatch(
+  expect(JSON.stringify([texts, replayed, await notebook.trajectory()])).not.toMatch(
     /crash|limit|ended its/i,
   );
   await press("Trajectory");

@@ -27,13 +27,13 @@ const openPage = browserPages();
 async function openRuntimes(context, registry, startFolder = tempDir()) {
   const app = await openPage(context, { registry, startFolder });
   const session = await app.demo.sessions.create();
-  const { act, run } = handleOf(app.demo, session.id);
+  const { run } = handleOf(session);
   const cardOf = (text) => app.page.getByRole("listitem").filter({ hasText: text });
   const install = async (name) => {
     await app.page.getByLabel("Packages to install").fill(name);
     await app.press("Install");
   };
-  return { ...app, session, act, run, cardOf, install };
+  return { ...app, session, run, cardOf, install };
 }
 
 test("a workspace's venv is enabled, bound, installed into and disabled", async (context) => {
@@ -62,8 +62,8 @@ test("a workspace's venv is enabled, bound, installed into and disabled", async 
   await page.keyboard.press("Escape");
   const cell = await run("import tiny_pkg");
   expect(cell).toMatchObject({
-    outcome: "ok",
-    receipt: { runtimeId: expect.stringContaining(".venv") },
+    status: "ok",
+    target: { runtimeId: expect.stringContaining(".venv") },
   });
 
   await press("Disable", card);
@@ -158,18 +158,15 @@ test("an environment is created, switched to, repaired and removed", async (cont
     { name: "slow", postLink: "sleep 60" },
     { name: "vandal", postLink: damage },
   ]);
-  const { page, demo, session, act, press, see, review, cardOf, install } = await openRuntimes(
-    context,
-    {
-      condaChannels: [channel],
-      pipIndexUrl: false,
-      defaultPackages: { python: ["python"] },
-      // micromamba lists each new environment in the home folder.
-      childEnv: { HOME: tempDir() },
-    },
-  );
+  const { page, demo, session, press, see, review, cardOf, install } = await openRuntimes(context, {
+    condaChannels: [channel],
+    pipIndexUrl: false,
+    defaultPackages: { python: ["python"] },
+    // micromamba lists each new environment in the home folder.
+    childEnv: { HOME: tempDir() },
+  });
   const own = await demo.runtimes.enable(PYTHON);
-  await act("useRuntime", { language: "python", runtimeId: own.envId });
+  await session.useRuntime("python", own.envId);
   await press("Runtimes");
   await page.getByLabel("Environment name").fill("lab");
   const form = page.getByRole("form", { name: "Create an environment" });
@@ -204,7 +201,7 @@ test("an environment is created, switched to, repaired and removed", async (cont
   await press("Remove", card);
   await press("Remove", page.getByRole("dialog"));
   await see("is in use by 1 session", card);
-  await act("useRuntime", { language: "python", runtimeId: own.envId });
+  await session.useRuntime("python", own.envId);
   await press("Remove", card);
   await press("Remove", page.getByRole("dialog"));
   await card.waitFor({ state: "detached" });
@@ -239,12 +236,9 @@ test("a Jupyter server is added, enabled, bound and forgotten", async (context) 
   await see(`Bound to ${session.id}`, card);
   await review("runtimes-server");
   expect(await run("6 * 7")).toMatchObject({
-    outcome: "ok",
-    receipt: { runtimeId: `${address}/kernelspecs/python3` },
+    status: "ok",
+    target: { runtimeId: `${address}/kernelspecs/python3` },
   });
-  await press("Notebook");
-  await see("The bundle lists no Python packages: the runtime is on a server.");
-  await press("Runtimes");
   await press(`Forget ${address}`);
   await card.waitFor({ state: "detached" });
   await expect.poll(kernelIds, { timeout: 30_000 }).toEqual([]);

@@ -2,7 +2,7 @@
 import { AtifExportError } from "@benchwork/atif-export";
 import { importLogs } from "@benchwork/atif-export/import";
 import { type TrajectoryView, viewFile, viewTrajectory } from "../../inspect.ts";
-import type { NamedFile } from "./log-picker.tsx";
+import type { NamedFile } from "../ui/tree-picker.tsx";
 
 const MAX_MEBIBYTES = 500;
 const BY_NAME = new Intl.Collator("en", { numeric: true });

@@ -6,7 +6,7 @@ import { count } from "../format.ts";
 import { useAction } from "../ui/action.ts";
 import { Empty, Failure, Loaded, Loading } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
-import { LogPicker, type NamedFile } from "./log-picker.tsx";
+import { type NamedFile, TreePicker } from "../ui/tree-picker.tsx";
 import type { Runs } from "./read-files.ts";
 import type { Neighbour } from "./rows.ts";
 import { Summary } from "./summary.tsx";
@@ -14,6 +14,7 @@ import "./trajectory.css";
 
 const Timeline = lazy(async () => ({ default: (await import("./timeline.tsx")).Timeline }));
 
+const LOG_NAME = /\.(?:json|jsonl|ndjson|traj|zst)$/i;
 const NO_NEIGHBOURS: Neighbour[] = [];
 
 export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode {
@@ -46,7 +47,9 @@ export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode
           </button>
         )}
       </div>
-      <LogPicker onFiles={reading.mutate} />
+      <TreePicker names={LOG_NAME} onFiles={reading.mutate}>
+        Drop or choose ATIF files or agent logs. They stay in your browser.
+      </TreePicker>
       <Failure error={reading.error ?? download.error} />
       {reading.isPending && <Loading>Reading…</Loading>}
       {reading.data && <FilesView key={reading.submittedAt} {...reading.data} />}
