@@ -50,15 +50,6 @@ importers:
 
   apps/demo:
     dependencies:
-      '@ai-sdk/anthropic':
-        specifier: ^3.0.146
-        version: 3.0.146(zod@4.6.7)
-      '@ai-sdk/openai':
-        specifier: ^3.0.141
-        version: 3.0.141(zod@4.6.7)
-      '@ai-sdk/openai-compatible':
-        specifier: ^2.0.92
-        version: 2.0.92(zod@4.6.7)
       '@benchwork/atif-export':
         specifier: workspace:*
         version: link:../../packages/atif-export
@@ -83,9 +74,6 @@ importers:
       '@hono/zod-validator':
         specifier: ^0.9.1
         version: 0.9.1(hono@4.13.28)(zod@4.6.7)
-      '@modelcontextprotocol/server':
-        specifier: ^2.6.0
-        version: 2.6.0
       ai:
         specifier: ^6.0.347
         version: 6.0.347(zod@4.6.7)
