@@ -170,8 +170,8 @@ test.for(["IPython", "a broken IPython"])("pyplot's figures with %s", async (dri
 });
 
 test("a pool's workers see a cell's functions on Python 3.14", async ({ skip }) => {
-  const interpreterPath = process.env.BENCHWORK_PYTHON314;
-  skip(!interpreterPath, "needs Python 3.14: set BENCHWORK_PYTHON314");
+  const interpreterPath = process.env.BENCHWORK_NEWEST_PYTHON;
+  skip(!interpreterPath, "needs the newest Python: set BENCHWORK_NEWEST_PYTHON");
   const kernel = await startWith("bare Python", { interpreterPath });
   const code =
     "import multiprocessing\ndef f(n): return n * n\nwith multiprocessing.Pool(2) as p: r = p.map(f, [2, 3])\nr";

@@ -12,12 +12,12 @@ export const DRIVERS = {
   "bare R": { language: "r", skip: tools, find: () => R },
   "R with repr": { language: "r", skip: tools, find: () => R },
 } as const;
-const NEWEST = process.env.BENCHWORK_PYTHON314 ?? "";
+const NEWEST = process.env.BENCHWORK_NEWEST_PYTHON ?? "";
 export const RUNTIMES = {
   ...DRIVERS,
   "Python 3.14": {
     language: "python",
-    skip: !NEWEST && "needs BENCHWORK_PYTHON314",
+    skip: !NEWEST && "needs BENCHWORK_NEWEST_PYTHON",
     find: () => NEWEST,
   },
 } as const;
