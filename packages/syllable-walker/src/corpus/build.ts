@@ -2,6 +2,7 @@ import * as z from "zod";
 import { check, checkLengthRange, wholeNumber } from "../check.ts";
 import { SyllableWalkerError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { getOrCreate } from "../memo.ts";
 import {
   type Alphabet,
   type AlphabetInput,
@@ -97,19 +98,23 @@ const RUN_START = new RegExp(
 /** Text between ASCII separators, dashes and quotes. Far cheaper to find than Unicode's letters. */
 const TOKEN = /[0-9a-z\u0080-\u200f\u2028-\uffff]+/g;
 
+const newTally = (): { count: number } => ({ count: 0 });
+
 function countWords(texts: readonly string[], locale: Alphabet["locale"]): Map<string, number> {
-  const tokens = new Map<string, number>();
+  const tokens = new Map<string, { count: number }>();
   for (const text of texts) {
     // In stretches, so that no list of a large text's every token is held.
     for (const [stretch] of lowerCase(text, locale).matchAll(/.{1,50000}[^ \n]*/gs)) {
-      for (const token of stretch.match(TOKEN) ?? []) add(tokens, token, 1);
+      for (const token of stretch.match(TOKEN) ?? []) getOrCreate(tokens, token, newTally).count++;
     }
   }
   const counts = new Map<string, number>();
   // One curly quote makes V8 hold a whole text at two bytes a letter, and every name made from it.
   // These copies take one byte where they can, which is faster to join, hash and match.
-  for (const [token, count] of JSON.parse(JSON.stringify([...tokens])) as [string, number][]) {
-    for (const word of wordsIn(token)) {
+  const copies: string[] = JSON.parse(JSON.stringify([...tokens.keys()]));
+  let place = 0;
+  for (const { count } of tokens.values()) {
+    for (const word of wordsIn(copies[place++] as string)) {
       if (letterCount(word) <= LIMITS.letters) add(counts, word, count);
     }
   }

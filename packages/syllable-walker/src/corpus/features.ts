@@ -1,4 +1,4 @@
-import { getOrCreate } from "../memo.ts";
+import { getOrCreate, memoize } from "../memo.ts";
 import type { Alphabet } from "./alphabet.ts";
 
 /** In bit order: feature `i` is bit `i` of a signature. */
@@ -27,27 +27,45 @@ const SHORT_VOWEL_BIT = 0b000_01_0000_000;
 const LONG_VOWEL_BIT = 0b000_10_0000_000;
 export const CODA_BITS = 0b111_00_0000_000;
 
+const bitOf = (feature: Feature): number => 1 << FEATURES.indexOf(feature);
+
+/** The features that each letter gives a syllable that holds it, or that ends in it. */
+const letterBitsOf = memoize((alphabet: Alphabet): Map<string, number> => {
+  const classes: [letters: string, Feature][] = [
+    [alphabet.plosives, "contains_plosive"],
+    [alphabet.fricatives, "contains_fricative"],
+    [alphabet.liquids, "contains_liquid"],
+    [alphabet.nasals, "contains_nasal"],
+    [alphabet.vowels, "ends_with_vowel"],
+    [alphabet.nasals, "ends_with_nasal"],
+    [alphabet.stops, "ends_with_stop"],
+  ];
+  const bits = new Map<string, number>();
+  for (const [letters, feature] of classes) {
+    for (const letter of letters) bits.set(letter, (bits.get(letter) ?? 0) | bitOf(feature));
+  }
+  return bits;
+});
+
+const VOWEL_LETTER = bitOf("ends_with_vowel");
+/** By how many consonants come first, and by how many vowels there are. */
+const BY_ONSET = [0b001, 0, 0b010, 0b110];
+const BY_VOWELS = [0, SHORT_VOWEL_BIT, LONG_VOWEL_BIT];
+
 export function signatureOf(syllable: string, alphabet: Alphabet): number {
-  const letters = Array.from(syllable);
-  const isVowel = letters.map((letter) => alphabet.vowels.includes(letter));
-  const vowels = isVowel.filter(Boolean).length;
-  const onset = vowels === 0 ? letters.length : isVowel.indexOf(true);
-  const contains = (group: string): boolean => letters.some((letter) => group.includes(letter));
-  const endsWith = (group: string): boolean => group.includes(letters.at(-1) ?? " ");
-  return packFeatures({
-    starts_with_vowel: onset === 0,
-    starts_with_cluster: onset >= 2,
-    starts_with_heavy_cluster: onset >= 3,
-    contains_plosive: contains(alphabet.plosives),
-    contains_fricative: contains(alphabet.fricatives),
-    contains_liquid: contains(alphabet.liquids),
-    contains_nasal: contains(alphabet.nasals),
-    short_vowel: vowels === 1,
-    long_vowel: vowels >= 2,
-    ends_with_vowel: endsWith(alphabet.vowels),
-    ends_with_nasal: endsWith(alphabet.nasals),
-    ends_with_stop: endsWith(alphabet.stops),
-  });
+  const letterBits = letterBitsOf(alphabet);
+  let all = 0;
+  let last = 0;
+  let onset = 0;
+  let vowels = 0;
+  for (const letter of syllable) {
+    last = letterBits.get(letter) ?? 0;
+    all |= last;
+    if (last & VOWEL_LETTER) vowels++;
+    else if (vowels === 0) onset++;
+  }
+  const counted = (BY_ONSET[Math.min(onset, 3)] ?? 0) | (BY_VOWELS[Math.min(vowels, 2)] ?? 0);
+  return counted | (all & CONTENT_BITS) | (last & CODA_BITS);
 }
 
 export function packFeatures(features: Partial<Features>): number {

@@ -9,7 +9,10 @@ function scramble(word: number): number {
 /** The sfc32 generator, with numbered streams. The seeds 7 and "7" are the same. */
 export class Random {
   readonly #key = Int32Array.of(1, 2, 3);
-  readonly #state = new Int32Array(4);
+  #a = 0;
+  #b = 0;
+  #c = 0;
+  #counter = 0;
 
   constructor(seed: Seed = crypto.getRandomValues(new Uint32Array(3)).join()) {
     for (const character of String(seed)) {
@@ -21,10 +24,12 @@ export class Random {
 
   /** Streams are independent of each other, and of every stream of a neighbouring seed. */
   startStream(stream: number): void {
-    for (let lane = 0; lane < 3; lane++) {
-      this.#state[lane] = scramble(scramble(this.#key[lane] ?? 0) ^ scramble(stream * 3 + lane));
-    }
-    this.#state[3] = 1;
+    const start = (lane: number): number =>
+      scramble(scramble(this.#key[lane] ?? 0) ^ scramble(stream * 3 + lane));
+    this.#a = start(0);
+    this.#b = start(1);
+    this.#c = start(2);
+    this.#counter = 1;
     for (let round = 0; round < 4; round++) this.#word();
   }
 
@@ -48,15 +53,13 @@ export class Random {
   }
 
   #word(): number {
-    const state = this.#state;
-    const b = state[1] as number;
-    const c = state[2] as number;
-    const counter = state[3] as number;
-    const output = ((state[0] as number) + b + counter) | 0;
-    state[0] = b ^ (b >>> 9);
-    state[1] = c + (c << 3);
-    state[2] = ((c << 21) | (c >>> 11)) + output;
-    state[3] = counter + 1;
+    const b = this.#b;
+    const c = this.#c;
+    const output = (this.#a + b + this.#counter) | 0;
+    this.#a = b ^ (b >>> 9);
+    this.#b = (c + (c << 3)) | 0;
+    this.#c = (((c << 21) | (c >>> 11)) + output) | 0;
+    this.#counter = (this.#counter + 1) | 0;
     return output;
   }
 }

@@ -37,15 +37,12 @@ export function createNameFilter(
     path.slice(1).some(({ text }, at) => isBadJoin(path[at]?.text.at(-1) ?? "", text.charAt(0)));
 
   return (path) => {
-    let name = "";
     let length = 0;
-    for (const piece of path) {
-      name += piece.text;
-      length += piece.length;
-    }
+    for (const piece of path) length += piece.length;
+    if (length < rules.minLength || length > rules.maxLength) return undefined;
+    let name = "";
+    for (const piece of path) name += piece.text;
     const isRejected =
-      length < rules.minLength ||
-      length > rules.maxLength ||
       taken.has(name) ||
       (rules.pattern && !rules.pattern.test(applyStyle(name, "lower"))) ||
       (rules.discouraged &&

@@ -29,26 +29,44 @@ const STEMS = {
     "_malaka _skata _vittu_ _paska_ _fasz _siktir orosp _yarrak _pula_ μαλακα _σκατα πουτσ πουταν",
 };
 
-const SOUNDS = new Map(
-  Object.entries({
-    sch: "sh",
-    ph: "f",
-    ce: "se",
-    ci: "si",
-    cy: "si",
-    ch: "ch",
-    x: "ks",
-    w: "v",
-    y: "i",
-  }),
-);
+/** The sound of the letter at a place, which the next may change or share. */
+function soundAt(text: string, at: number): string {
+  const letter = text.charAt(at);
+  const next = text.charAt(at + 1);
+  switch (letter) {
+    case "c":
+      if (next === "h") return text[at - 1] === "s" ? "" : "c";
+      return next === "e" || next === "i" || next === "y" ? "s" : "k";
+    case "p":
+      return next === "h" ? "f" : "p";
+    case "h":
+      return text[at - 1] === "p" ? "" : "h";
+    case "q":
+      return "k";
+    case "x":
+      return "ks";
+    case "w":
+      return "v";
+    case "y":
+      return "i";
+    default:
+      return letter;
+  }
+}
 
 /** One spelling for letters that sound alike. A doubled n or vowel stays: Penny is not Peni. */
-const bySound = (text: string): string =>
-  spellingOf(ALPHABETS.latin)
-    .fold(text)
-    .replace(/sch|ph|c[eiyh]?|[qxwy]/g, (letters) => SOUNDS.get(letters) ?? "k")
-    .replace(/([^aeioun])\1+/g, "$1");
+function bySound(name: string): string {
+  const text = spellingOf(ALPHABETS.latin).fold(name);
+  let spelt = "";
+  let last = "";
+  for (let at = 0; at < text.length; at++) {
+    for (const sound of soundAt(text, at)) {
+      if (sound !== last || "aeioun".includes(sound)) spelt += sound;
+      last = sound;
+    }
+  }
+  return spelt;
+}
 
 /** Most names are spelt by sound already, and this test is far cheaper than respelling them. */
 const MAY_CHANGE = /[^abd-pr-vz]|ph|(.)\1/;
