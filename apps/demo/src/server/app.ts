@@ -8,6 +8,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Demo } from "../demo.ts";
 import { asFailure } from "../errors.ts";
 import { createApi } from "./api.ts";
+import { dictionary } from "./dictionary.ts";
 import { frameRoutes } from "./frame-routes.ts";
 import { loopbackOnly, requireToken } from "./guards.ts";
 
@@ -37,7 +38,7 @@ const pageHeaders = secureHeaders({
 });
 
 export async function createApp(demo: Demo, token: string, webRoot: string): Promise<Hono> {
-  const names = createWorkbench({ storage: join(demo.dataDir, "names") });
+  const names = createWorkbench({ storage: join(demo.dataDir, "names"), dictionary });
   await names.addStarterRuns();
   return new Hono()
     .use(loopbackOnly)

@@ -144,6 +144,7 @@ export function namesFromRun(
   { manifest, corpus }: Run,
   request: Checked<"names">,
   nameClass: NameClass | undefined,
+  dictionary: readonly string[],
 ): WorkbenchResponse<"names"> {
   const { patch, count, seed, syllables, prefix, suffix, pattern, exclude, blocklist, style } =
     request;
@@ -154,7 +155,7 @@ export function namesFromRun(
     ...movesOf(request),
     ...{ count, seed, nameClass, syllables, prefix, suffix, pattern, blocklist, style },
     // A run does not store its starter's exclusions.
-    exclude: [...((starter && starterCorpus(starter).exclude) ?? []), ...(exclude ?? [])],
+    exclude: ((starter && starterCorpus(starter).exclude) ?? dictionary).concat(exclude ?? []),
     corpus,
     template: request.template,
     like: request.like,

@@ -35,3 +35,14 @@ test("a session with settings keeps them, and a patch that has no results", asyn
     patch_b: { run_id, restored: true },
   });
 });
+
+test("names from a text leave out the dictionary's words", async () => {
+  const text = "Verona Modena Messina Salerno Novara Ravenna Cremona Savona";
+  const namesWith = async (dictionary) => {
+    const workbench = createWorkbench({ storage: createMemoryStorage(), dictionary });
+    const { run_id } = await workbench.buildRun({ text });
+    return (await workbench.names({ run_id, count: 1000, seed: 1 })).names;
+  };
+  const [first, ...rest] = await namesWith([]);
+  expect((await namesWith([first.toUpperCase()])).toSorted()).toEqual(rest.toSorted());
+});

@@ -3,6 +3,7 @@ import { analyze } from "../analysis/analyze.ts";
 import { check } from "../check.ts";
 import { SyllableWalkerError } from "../errors.ts";
 import { NAME_CLASSES, type NameClass, nameClassSchema, pickNameClass } from "../names/classes.ts";
+import { wordList } from "../names/rules.ts";
 import { listRuns } from "../runs/read.ts";
 import type { Clock } from "../runs/time.ts";
 import { buildRun, storeRun } from "../runs/write.ts";
@@ -42,6 +43,8 @@ export interface CreateWorkbenchOptions {
   patchRuns?: Partial<Record<PatchName, WorkbenchStorage | string>>;
   /** Added to the built-in classes, or in place of those with the same name. */
   nameClasses?: Record<string, z.input<typeof nameClassSchema>>;
+  /** Ordinary words, which `names` leaves out. The starters have their own such lists. */
+  dictionary?: Iterable<string>;
   /** Milliseconds since 1970. Default `Date.now`. */
   now?: Clock;
 }
@@ -65,6 +68,7 @@ export class Workbench {
   readonly #runs: WorkbenchStorage;
   readonly #patches: Record<PatchName, Patch>;
   readonly #classes: Record<string, NameClass>;
+  readonly #dictionary: readonly string[];
   readonly #sessions: Sessions;
   readonly #now: Clock;
 
@@ -73,6 +77,7 @@ export class Workbench {
     runs = storage,
     patchRuns,
     nameClasses = {},
+    dictionary = [],
     now = Date.now,
   }: CreateWorkbenchOptions) {
     const patch = (name: PatchName): Patch => new Patch(name, toStorage(patchRuns?.[name] ?? runs));
@@ -81,6 +86,7 @@ export class Workbench {
     this.#runs = toStorage(runs);
     this.#patches = { a: patch("a"), b: patch("b") };
     this.#classes = { ...NAME_CLASSES, ...custom };
+    this.#dictionary = check(wordList, dictionary, "dictionary");
     this.#sessions = new Sessions(this.#storage, this.#patches, now);
     this.#now = now;
   }
@@ -187,7 +193,7 @@ export class Workbench {
     const nameClass = checked.name_class
       ? pickNameClass(this.#classes, checked.name_class)
       : undefined;
-    return namesFromRun(run, checked, nameClass);
+    return namesFromRun(run, checked, nameClass, this.#dictionary);
   }
 
   async export(request: Request<"export"> = {}): Answer<"export"> {
