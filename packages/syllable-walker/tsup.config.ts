@@ -1,3 +1,4 @@
+import { copyFile } from "node:fs/promises";
 import { packageBuild } from "../../tsup.base.ts";
 
 export default packageBuild(
@@ -8,6 +9,10 @@ export default packageBuild(
     workbench: "src/workbench.ts",
     cli: "src/cli.ts",
   },
-  // Drops imports of chunks that an entry does not use, which users' bundlers would warn about.
-  { treeshake: { moduleSideEffects: false } },
+  {
+    // Drops imports of chunks that an entry does not use, which users' bundlers would warn about.
+    treeshake: { moduleSideEffects: false },
+    noExternal: [/^hyphen($|\/en-)/],
+    onSuccess: () => copyFile("node_modules/hyphen/LICENSE", "dist/hyphen.LICENSE"),
+  },
 );

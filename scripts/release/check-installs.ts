@@ -42,7 +42,7 @@ const BUDGETS: Record<string, { installedMiB: number; loadedKiB: number }> = {
   "runtime-registry": { installedMiB: 12, loadedKiB: 420 },
   "readonly-child": { installedMiB: 31, loadedKiB: 240 },
   "notebook-session": { installedMiB: 20, loadedKiB: 1000 },
-  "syllable-walker": { installedMiB: 21, loadedKiB: 210 },
+  "syllable-walker": { installedMiB: 12, loadedKiB: 210 },
 };
 
 const scratch = mkdtempSync(join(tmpdir(), "benchwork-installs-"));

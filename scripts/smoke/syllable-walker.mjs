@@ -10,8 +10,9 @@ export default async ({ load, bin }) => {
   assert.equal((await bin(["names", "--count", "50", "--seed", "1"])).trim(), names.join("\n"));
 
   const { loadHyphenation } = await load("hyphenation");
-  const split = await loadHyphenation("de");
-  assert.deepEqual(buildCorpus("Verwandlung", { split }).words, ["ver-wand-lung"]);
+  const split = await loadHyphenation("en");
+  assert.deepEqual(buildCorpus("Wonderland", { split }).words, ["won-der-land"]);
+  await assert.rejects(loadHyphenation("de"), /npm install hyphen/);
   await assert.rejects(loadHyphenation("xx"), SyllableWalkerError);
 
   const { loadCorpus, loadNameClasses } = await load("node");

@@ -10,3 +10,8 @@ declare module "hyphen" {
     options: { hyphenChar: string; html: boolean; minWordLength: number },
   ): (text: string) => string;
 }
+
+declare module "hyphen/*" {
+  const language: { patterns: import("hyphen").Patterns };
+  export default language;
+}

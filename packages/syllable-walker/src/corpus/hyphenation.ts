@@ -15,7 +15,21 @@ export const HYPHENATION_LANGUAGES: readonly string[] = `
   .trim()
   .split(/\s+/);
 
-/** Loads one language's hyphenation patterns. Takes `de`, `de-DE` or `de_DE`, in any case. */
+/** English is bundled. The other languages weigh 9 MiB, so `hyphen` is an optional peer. */
+function importPatterns(language: string): Promise<{ default: { patterns: Patterns } }> {
+  if (language === "en" || language === "en-us") return import("hyphen/en-us/index.js");
+  if (language === "en-gb") return import("hyphen/en-gb/index.js");
+  return import(`hyphen/${language}/index.js`).catch((cause: NodeJS.ErrnoException) => {
+    if (!cause.code?.endsWith("MODULE_NOT_FOUND")) throw cause;
+    const message = `hyphenation for ${preview(language)} needs one more package: run "npm install hyphen", or give no language to cut by the onset rule`;
+    throw new SyllableWalkerError("unknown_language", message, { cause });
+  });
+}
+
+/**
+ * Loads one language's hyphenation patterns. Takes `de`, `de-DE` or `de_DE`, in any case. Any
+ * language but English needs `npm install hyphen`.
+ */
 export async function loadHyphenation(language: string): Promise<Splitter> {
   const tag = String(language).trim().toLowerCase().replaceAll("_", "-");
   const known = [tag, tag.replace(/-.*/, "")].find((name) => HYPHENATION_LANGUAGES.includes(name));
@@ -25,8 +39,7 @@ export async function loadHyphenation(language: string): Promise<Splitter> {
       `no hyphenation patterns for the language ${preview(language)}; give none to cut by the onset rule, or one of ${HYPHENATION_LANGUAGES.join(", ")}`,
     );
   }
-  const loaded: { default: { patterns: Patterns } } = await import(`hyphen/${known}/index.js`);
-  const [levels, trie, exceptions] = loaded.default.patterns;
+  const [levels, trie, exceptions] = (await importPatterns(known)).default.patterns;
   // The hyphenator adds each word it sees to the exceptions, so it gets a copy that can be freed.
   const hyphenate = createHyphenator([levels, trie, { ...exceptions }], {
     hyphenChar: CUT,
