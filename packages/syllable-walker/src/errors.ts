@@ -3,6 +3,7 @@ export type SyllableWalkerErrorCode =
   | "limit_exceeded"
   | "empty_corpus"
   | "invalid_corpus"
+  // A file is binary, or in another encoding.
   | "invalid_text"
   | "invalid_name_classes"
   | "unknown_language"
@@ -10,6 +11,7 @@ export type SyllableWalkerErrorCode =
   | "no_eligible_start"
   | "not_found"
   | "io_error"
+  // A workbench call came before its patch was loaded.
   | "not_ready"
   | "no_results"
   | "session_locked";

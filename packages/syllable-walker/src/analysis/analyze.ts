@@ -26,6 +26,7 @@ export interface Metrics {
       bottom_10: [syllable: string, frequency: number][];
     };
   feature_saturation: Record<Feature, { true_count: number; true_percentage: number }>;
+  /** Three scores from 0 to 1, with the syllables nearest each pole. 0.35 to 0.65 is `BALANCED`. */
   terrain: Terrain;
 }
 

@@ -42,7 +42,7 @@ export interface MoveOptions {
 export interface BoundOptions {
   minLength?: number | null;
   maxLength?: number | null;
-  /** Keeps only the first so many neighbours, in corpus order. */
+  /** Keeps the first so many neighbours in corpus order, as the Python tool does. It starves the walk. */
   neighborLimit?: number | null;
 }
 

@@ -131,6 +131,7 @@ export const requestSchemas = {
     min_distance: ruleFields.minDistance,
     max_consonants: ruleFields.maxConsonants,
     style: styleSchema,
+    /** Reads this run in place of the patch's. */
     run_id: unlessBlank(fileSafe),
     template: unlessBlank(z.string().max(1000)),
     like: likedNames.optional(),
@@ -144,6 +145,7 @@ export const requestSchemas = {
     include_walks_b: include,
     include_candidates: include,
     include_selections: include,
+    /** Your own lists by title, each added as `names/TITLE.txt`. */
     names: z.record(fileSafe, z.array(z.string())).optional(),
   }),
   analysis: patchRequest,

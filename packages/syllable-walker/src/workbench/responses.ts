@@ -17,6 +17,7 @@ type Hashes = { ipc_input_hash: string; ipc_output_hash: string };
 type Verification = Prefixed<"verification", Verdict>;
 type Integrity = Nullable<Hashes & Prefixed<"ipc", Verification>>;
 
+/** After `miss`, `invalid` or `error`, reach was measured again. `none`: the manifest has no hashes. */
 export type CacheStatus = "hit" | "miss" | "invalid" | "none" | "error";
 export type ResultKind = "walks" | "candidates" | "selections";
 
@@ -50,6 +51,7 @@ export interface PatchStats
 }
 
 export interface PatchComparison {
+  /** By content. `unknown` until both patches are loaded from manifests with hashes. */
   corpus_hash_relation: "same" | "different" | "unknown";
   policy: "none" | "warn";
   reason: string;
