@@ -19,6 +19,7 @@ import { type ConfinementOptions, rulesOf, sameRules } from "./sessions/confinem
 import type { Emit, RegistryEvent } from "./sessions/events.ts";
 import { KernelStarter } from "./sessions/kernel-starter.ts";
 import { OpenSessions } from "./sessions/open-sessions.ts";
+import { ServerFolders } from "./sessions/server-folders.ts";
 import { createSession, type Session } from "./sessions/session.ts";
 import { SessionState } from "./sessions/session-state.ts";
 import type { RuntimeUsage } from "./shapes/schemas.ts";
@@ -121,7 +122,8 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
 
   function openSession(id: string, cwd: string, asked: SessionOptions): Session {
     const place = { root, cwd, rules: rulesOf(asked) };
-    const starter = new KernelStarter(machine, launcher, options.startKernel, place);
+    const folders = new ServerFolders(machine, servers, store, { id, root, cwd });
+    const starter = new KernelStarter(machine, launcher, options.startKernel, folders, place);
     const state = new SessionState(id, cwd, catalog, launcher, store, starter, emit);
     // An earlier session with this id may still be closing, and about to delete the bindings.
     for (const earlier of sessions) if (earlier.id === id) state.waitFor(earlier);

@@ -41,6 +41,8 @@ export interface CellResult {
   status: "ok" | "error" | "interrupted" | "timeout" | "cancelled" | "crashed";
   /** The connection to a server was lost, and the cell may have run in whole, in part or not at all. */
   outcomeUnknown?: true;
+  /** On a server: each path that differs between there and here, and why. `.` stands for all. */
+  unsynced?: { name: string; reason: string }[];
   outputs: CellOutput[];
   /** Output was left out because of a limit. */
   truncated: boolean;

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { ENVIRONMENT_MARKS, isGuarded, isHidden } from "@benchwork/defaults/paths";
 import { systemCodeOf } from "../errors.ts";
-import { contains } from "./machine.ts";
+import { contains, futureRealpath, type Machine, pathList, type Variables } from "./machine.ts";
 import { inspect, isFresh, VENV_PART } from "./workspace/listing.ts";
 import { pinned } from "./workspace/pinned.ts";
 
@@ -34,6 +34,21 @@ const NOT_SEARCHED = /^(?:\.git|node_modules|site-packages)$/i;
 /** uv, pixi and editors start the interpreter in there, whether or not it has an environment's mark. */
 const USUAL_ENVIRONMENT = /^\.(?:venv|pixi)$/i;
 const KEY_FOLDER = /(?:^|\/)\.ssh$/i;
+
+/** Programs outside the sandbox, the registry's own among them, run what these variables name. */
+const RUN_FROM = /^(PATH|LD_LIBRARY_PATH|PYTHONUSERBASE|R_(LIBS\w*|PROFILE_USER|ENVIRON_USER))$/;
+
+/** The real paths that an environment's programs run code from, and of `more`. */
+export function runFromPaths(
+  machine: Machine,
+  env: Variables,
+  more: string[] = [],
+): Promise<string[]> {
+  const named = Object.entries(env).flatMap(([name, value]) =>
+    RUN_FROM.test(name) ? pathList(machine, value) : [],
+  );
+  return Promise.all([...named, ...more].map((path) => futureRealpath(machine, path)));
+}
 
 interface SearchOptions {
   /** Neither guarded nor searched, unless they are roots. */

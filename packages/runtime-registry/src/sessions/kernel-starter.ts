@@ -10,10 +10,12 @@ import { confinementOf } from "../shapes/confinement.ts";
 import { planSandbox, type Rules } from "./confinement.ts";
 import { CellSandbox } from "./sandbox/cell-sandbox.ts";
 import { guarded } from "./sandbox/guarded-kernel.ts";
+import type { ServerFolders } from "./server-folders.ts";
 
 /** Starts one session's kernels, under the session's rules. */
 export class KernelStarter {
   rules: Rules;
+  readonly folders: ServerFolders;
   readonly #machine: Machine;
   readonly #launcher: Launcher;
   readonly #startKernel: StartKernel | undefined;
@@ -24,6 +26,7 @@ export class KernelStarter {
     machine: Machine,
     launcher: Launcher,
     startKernel: StartKernel | undefined,
+    folders: ServerFolders,
     { root, cwd, rules }: { root: string; cwd: string; rules: Rules },
   ) {
     this.#machine = machine;
@@ -31,6 +34,7 @@ export class KernelStarter {
     this.#startKernel = startKernel;
     this.#root = root;
     this.#cwd = cwd;
+    this.folders = folders;
     this.rules = rules;
   }
 
@@ -84,11 +88,12 @@ export class KernelStarter {
       );
     }
     const server = await this.#launcher.server(runtime);
-    const { startRemoteKernel } = await import("../kernels/remote/remote-kernel.ts");
+    const sync = await this.folders.syncWith(server.address);
+    const { startRemoteKernel } = await import("../kernels/remote/start-remote.ts");
     let isRemote = false;
     const startRemote: KernelLaunch["startRemote"] = (limits = {}) => {
       isRemote = true;
-      return startRemoteKernel({ server, kernelspec, language, signal }, limitsOf(limits));
+      return startRemoteKernel({ server, kernelspec, language, sync, signal }, limitsOf(limits));
     };
     const launch = { language, runtimeId, interpreterPath, cwd: this.#cwd, env: {}, signal };
     const kernel = await startKernel({ ...launch, startRemote });

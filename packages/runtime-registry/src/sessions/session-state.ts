@@ -167,7 +167,7 @@ export class SessionState {
       this.#phase = "closed";
       await this.#stop(() => true);
       this.#announceUsage();
-      if (forget) await this.#stored.delete();
+      if (forget) await Promise.all([this.#stored.delete(), this.starter.folders.forget()]);
     });
   }
 

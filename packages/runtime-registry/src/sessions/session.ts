@@ -84,7 +84,7 @@ export interface Session extends Omit<AgentHandle, "create" | "remove">, Snapsho
     options?: WorkOptions,
   ): Promise<InstallResult>;
   agent(): AgentHandle;
-  /** Stops the kernels and unloads the session. `forget` also deletes its bindings and snapshots. */
+  /** Stops the kernels and unloads the session. `forget` also deletes its bindings, its snapshots and its copies on servers. */
   close(options?: { forget?: boolean }): Promise<void>;
 }
 
@@ -100,6 +100,7 @@ export function createSession(
   const queue = new Leases();
   const shelf = new Shelf(settings.root, state.id);
   const workspace = new SessionFiles(state.cwd, settings.root, shelf, () => state.starter.rules);
+  state.starter.folders.asOthers = (work) => workspace.tracker.asOthers(work);
   const { close: closeSnapshots, ...snapshots } = createSnapshots(
     state,
     environments,

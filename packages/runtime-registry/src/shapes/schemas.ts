@@ -52,6 +52,7 @@ const errorCodeSchema = z.enum([
   "STATE_UNWRITABLE",
   "SYSTEM_ERROR",
   "UNINSTALL_NOT_ALLOWED",
+  "WORKSPACE_TOO_LARGE",
 ]);
 export type RuntimeRegistryErrorCode = z.infer<typeof errorCodeSchema>;
 

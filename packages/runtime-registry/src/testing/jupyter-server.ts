@@ -59,23 +59,45 @@ export async function startProxy(port: number) {
   const state = {
     port,
     refuses: false,
-    /** The direction in which open connections lose what is sent. */
+    /** The direction in which open WebSockets lose what is sent. */
     swallows: undefined as "requests" | "answers" | undefined,
+    swallowed: 0,
+    /** Gives a status with which to answer a request in the server's place. */
+    intercepts: undefined as ((request: string) => string | undefined) | undefined,
+    /** Holds back the answer to a request for a kernel until this resolves. */
+    holdsStarts: undefined as Promise<void> | undefined,
     sent: "",
   };
   const server = createServer((client) => {
     if (state.refuses) return void client.resetAndDestroy();
     const upstream = connect(state.port, "127.0.0.1");
+    let first = "";
     client.on("data", (bytes) => {
       state.sent += bytes;
+      first ||= `${bytes}`;
     });
     for (const [from, to, direction] of [
       [client, upstream, "requests"],
       [upstream, client, "answers"],
     ] as const) {
       sockets.add(from.setNoDelay());
-      from.on("data", (bytes) => state.swallows === direction || to.write(bytes));
-      from.on("error", () => {}).on("close", () => sockets.delete(from) && to.end());
+      const held = () => from === upstream && /^POST \S+kernels /.test(first) && state.holdsStarts;
+      from.on("data", async (bytes) => {
+        const response = from === client && state.intercepts?.(`${bytes}`);
+        if (response) client.end(`HTTP/1.1 ${response}\r\nconnection: close\r\n\r\n`);
+        else if (state.swallows === direction && first.includes("/channels"))
+          state.swallowed += bytes.length;
+        else {
+          await held();
+          to.write(bytes);
+        }
+      });
+      from.on("error", () => {});
+      from.on("close", async () => {
+        await held();
+        sockets.delete(from);
+        to.end();
+      });
     }
   }).listen(0, "127.0.0.1");
   await once(server, "listening");

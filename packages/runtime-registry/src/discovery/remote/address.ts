@@ -2,8 +2,15 @@ import { isIPv4 } from "node:net";
 import { RuntimeRegistryError } from "../../errors.ts";
 
 const KERNELSPECS = "/kernelspecs/";
-/** What a browser shows after the address, unless it is the name of a host, user or kernelspec. */
-const BROWSER_PAGE = /(?<!\/(|user|kernelspecs))\/(lab|tree)(\/(tree|workspaces)\/.*)?$/;
+/** The pages of JupyterLab and of Notebook, as a browser shows them after the server's address. */
+const PAGES = [
+  "lab",
+  "(lab|doc)/(tree|workspaces)(/.*)?",
+  "tree(/.*)?",
+  String.raw`(notebooks|edit)/(?!user/).*\.\w+`,
+];
+/** A host, a user or a kernelspec may have a page's name. */
+const BROWSER_PAGE = new RegExp(`(?<!/(|user|kernelspecs))/(${PAGES.join("|")})$`);
 
 /** Whether the text is an HTTP address, and not a path. */
 export const isRemote = (reference: string): boolean => /^\s*https?:\/\//i.test(reference);

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { IncomingMessage } from "node:http";
+import type { Agent, IncomingMessage } from "node:http";
 import type WebSocket from "ws";
 import * as z from "zod";
 import { messageOf, systemCodeOf } from "../../errors.ts";
@@ -7,6 +7,10 @@ import { parseJson } from "../../text.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_ANSWER_BYTES = 8 * 2 ** 20;
+/** Shorter than any server or proxy keeps an idle connection. */
+const IDLE_MS = 4000;
+/** The status that JupyterHub itself has for a stopped server, though clients seldom get to see it. */
+export const STOPPED = 424;
 
 export class ServerError extends Error {
   /** Absent if the server did not answer. */
@@ -21,19 +25,29 @@ export class ServerError extends Error {
 export const statusOf = (error: unknown): number | undefined =>
   error instanceof ServerError ? error.status : undefined;
 
+/** Asking again would not help, and could get the account locked. */
+export const isDenial = (error: unknown): boolean => [401, 403].includes(statusOf(error) ?? 0);
+
 export type Token = () => string | undefined | Promise<string | undefined>;
+
+type Method = "GET" | "POST" | "PUT" | "DELETE";
 
 interface RequestOptions {
   body?: object;
+  /** How long the server may be silent. */
   timeoutMs?: number;
   /** The request does not keep the process alive. */
   background?: boolean;
+  /** It may be sent twice, and so may use a connection that the server could just have closed. */
+  isRepeatable?: boolean;
+  signal?: AbortSignal;
 }
 
 /** One server's REST and WebSocket API. No redirect is followed, so the token goes nowhere else. */
 export class JupyterServer {
   readonly address: string;
   readonly #token: Token;
+  #agent: Agent | undefined;
 
   constructor(address: string, token: Token) {
     this.address = address;
@@ -41,27 +55,20 @@ export class JupyterServer {
   }
 
   async request<T>(
-    method: "GET" | "POST" | "DELETE",
+    method: Method,
     path: string,
     schema: z.ZodType<T>,
     options: RequestOptions = {},
   ): Promise<T> {
-    const token = (await this.#token())?.trim();
-    const { status, text } = await this.#exchange(method, path, token, options);
-    if (status >= 300) {
-      const said = parseJson(text, z.object({ message: z.string() }))?.message ?? "";
-      const detail = (token ? said.replaceAll(token, "[token]") : said).slice(0, 300);
-      const denial = token ? "refused the token" : "needs a token";
-      const verb = status === 401 || status === 403 ? denial : "answered";
-      const reason = status < 400 ? "a redirect, which is not followed" : detail;
-      throw new ServerError(
-        `${this.address} ${verb} (HTTP ${status}${reason && `: ${reason}`}).`,
-        status,
-      );
-    }
-    const answer = parseJson(text || "null", schema);
+    const response = await this.#accepted(method, `api/${path}`, options);
+    const answer = parseJson((await this.#text(response)) || "null", schema);
     if (answer !== undefined) return answer;
-    throw new ServerError(`${this.address} did not answer as a Jupyter server does.`, status);
+    const message = `${this.address} did not answer as a Jupyter server does.`;
+    throw new ServerError(message, response.statusCode);
+  }
+
+  async *download(path: string, options: RequestOptions): AsyncIterable<Buffer> {
+    yield* this.#body(await this.#accepted("GET", `files/${path}`, options));
   }
 
   /** Gives a socket that is still connecting. */
@@ -71,40 +78,103 @@ export class JupyterServer {
     return new WebSocket(url, { headers: headersFor(token?.trim()), handshakeTimeout });
   }
 
-  async #exchange(
-    method: string,
+  async #accepted(method: Method, path: string, options: RequestOptions): Promise<IncomingMessage> {
+    const token = (await this.#token())?.trim();
+    const response = await this.#send(method, path, token, options);
+    const { statusCode: status = 0, headers } = response;
+    if (status < 300) return response;
+    const said = parseJson(await this.#text(response), z.object({ message: z.string() }))?.message;
+    if (headers["x-jupyterhub-version"]) await this.#explainHub(method, response, token, options);
+    const detail = (token ? said?.replaceAll(token, "[token]") : said)?.slice(0, 300) ?? "";
+    const denial = token ? "refused the token" : "needs a token";
+    const verb = status === 401 || status === 403 ? denial : "answered";
+    const reason = status < 400 ? "a redirect, which is not followed" : detail;
+    throw new ServerError(
+      `${this.address} ${verb} (HTTP ${status}${reason && `: ${reason}`}).`,
+      status,
+    );
+  }
+
+  /** Where no user's server runs, the hub gets the request: it redirects a GET, and refuses the rest. */
+  async #explainHub(
+    method: Method,
+    response: IncomingMessage,
+    token: string | undefined,
+    { background }: RequestOptions,
+  ): Promise<void> {
+    const [, hub, server] = /^(.*?)\/user\/(.+)$/.exec(this.address) ?? [];
+    if (!server) {
+      const example = `${this.address.replace(/\/hub(\/.*)?$/, "")}/user/NAME`;
+      throw new ServerError(`${this.address} is JupyterHub itself. Register ${example}.`, STOPPED);
+    }
+    const { headers, statusCode } =
+      method !== "GET" && [403, 405].includes(response.statusCode ?? 0)
+        ? (await this.#send("GET", "api/status", token, { background })).resume()
+        : response;
+    if (statusCode === STOPPED || /^[^?]*\/hub\/user\//.test(headers.location ?? "")) {
+      const message = `${this.address} is stopped. Start it at ${hub}/hub/spawn/${server}.`;
+      throw new ServerError(message, STOPPED);
+    }
+  }
+
+  async #send(
+    method: Method,
     path: string,
     token: string | undefined,
-    { body, timeoutMs = TIMEOUT_MS, background }: RequestOptions,
-  ): Promise<{ status: number; text: string }> {
+    options: RequestOptions,
+  ): Promise<IncomingMessage> {
+    const { body, timeoutMs = TIMEOUT_MS, background, isRepeatable, signal } = options;
     const secure = this.address.startsWith("https:");
-    const { request } = await (secure ? import("node:https") : import("node:http"));
-    const signal = AbortSignal.timeout(Math.min(timeoutMs, 2 ** 31 - 1));
+    const { request, Agent } = await (secure ? import("node:https") : import("node:http"));
+    this.#agent ??= new Agent({ keepAlive: true, timeout: IDLE_MS });
+    let isReused = false;
     try {
-      // A kept-alive socket that the server has just closed would fail a request that is not safe to repeat.
-      const sent = request(`${this.address}/api/${path}`, {
+      const sent = request(`${this.address}/${path}`, {
         method,
         headers: { ...headersFor(token), "content-type": "application/json" },
-        agent: false,
+        agent: isRepeatable ? this.#agent : false,
+        timeout: Math.min(timeoutMs, 2 ** 31 - 1),
         signal,
       });
-      if (background) sent.on("socket", (socket) => socket.unref());
+      sent.on("socket", (socket) => {
+        isReused = sent.reusedSocket;
+        if (background) socket.unref();
+      });
+      sent.on("timeout", () => sent.destroy(new Error(`no answer within ${timeoutMs} ms`)));
       // Once there is a response, reading it reports any failure.
       sent.on("error", () => {});
-      const [response] = (await once(sent.end(JSON.stringify(body)), "response")) as [
-        IncomingMessage,
-      ];
-      let text = "";
-      for await (const piece of response.setEncoding("utf8")) {
-        text += piece;
-        if (text.length > MAX_ANSWER_BYTES) throw new Error("its answer is larger than 8 MiB");
-      }
-      return { status: response.statusCode ?? 0, text };
+      const [response] = await once(sent.end(JSON.stringify(body)), "response");
+      return response;
     } catch (error) {
-      const cause = messageOf(error).trim() || systemCodeOf(error);
-      const reason = signal.aborted ? `no answer within ${timeoutMs} ms` : cause;
-      throw new ServerError(`${this.address} cannot be reached: ${reason}.`);
+      if (isReused && ["ECONNRESET", "EPIPE"].includes(systemCodeOf(error) ?? ""))
+        return this.#send(method, path, token, options);
+      throw this.#unreachable(error);
     }
+  }
+
+  async *#body(response: IncomingMessage): AsyncIterable<Buffer> {
+    try {
+      yield* response;
+    } catch (error) {
+      throw this.#unreachable(error);
+    }
+  }
+
+  async #text(response: IncomingMessage): Promise<string> {
+    const pieces: Buffer[] = [];
+    let bytes = 0;
+    for await (const piece of this.#body(response)) {
+      pieces.push(piece);
+      bytes += piece.length;
+      if (bytes > MAX_ANSWER_BYTES)
+        throw new ServerError(`${this.address} gave an answer of more than 8 MiB.`, 413);
+    }
+    return Buffer.concat(pieces).toString();
+  }
+
+  #unreachable(error: unknown): ServerError {
+    const cause = messageOf(error).trim() || systemCodeOf(error);
+    return new ServerError(`${this.address} cannot be reached: ${cause}.`);
   }
 }
 

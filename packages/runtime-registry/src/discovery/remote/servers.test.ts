@@ -46,6 +46,13 @@ test.for([
   ],
   ["https://hub.example.org/user/lab/", "https://hub.example.org/user/lab"],
   ["https://lab/kernelspecs/tree", "https://lab/kernelspecs/tree"],
+  ["http://localhost:8888/tree/my%20data", "http://localhost:8888"],
+  ["http://localhost:8888/notebooks/lab/a.ipynb", "http://localhost:8888"],
+  [
+    "https://a.example/notebooks/user/a.b/gpu/doc/tree/a.csv",
+    "https://a.example/notebooks/user/a.b/gpu",
+  ],
+  ["https://a.example/lab/user/tree/lab/workspaces/auto-x", "https://a.example/lab/user/tree"],
   ["https://lab", "https://lab"],
 ])("%j is the address %s", ([typed, address]) => expect(addressOf(typed)).toBe(address));
 
@@ -124,6 +131,17 @@ test("a token goes to its own server alone", async () => {
     ["token one"],
     ["token s3cret", "token two"],
   ]);
+});
+
+test("a server's token variable can be cleared, which frees JUPYTER_TOKEN for another", async () => {
+  const [first, second] = await Promise.all([stub("one"), stub("one")]);
+  const { registry } = await setup({ machine: { env: { JUPYTER_TOKEN: "one" } } });
+  for (const { address } of [first, second]) await registry.register(address);
+  first.seen.length = 0;
+  await registry.register(first.address, { tokenVariable: false });
+  await registry.register(second.address);
+  expect((await remotesOf(registry)).said).toContain(`JUPYTER_TOKEN belongs to ${second.address}`);
+  expect(first.seen.filter(Boolean)).toEqual([]);
 });
 
 test("a server that hangs or fails is listed as it last answered", async () => {

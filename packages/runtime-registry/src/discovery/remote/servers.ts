@@ -9,18 +9,23 @@ import { type NotebookLanguage, notebookLanguageSchema } from "../../shapes/sche
 import type { Found, ScanOptions } from "../discover.ts";
 import { describe, missingRuntime, type Runtime } from "../runtime.ts";
 import { addressOf, isExposed, remoteId, serverOf } from "./address.ts";
-import { JupyterServer, ServerError, statusOf } from "./jupyter-server.ts";
+import { isDenial, JupyterServer, ServerError, statusOf } from "./jupyter-server.ts";
 
 export interface ServerOptions {
   /** Accept plain HTTP beyond loopback, where the token, code and results travel unencrypted. */
   allowHttp?: boolean;
-  /** The environment variable that holds this server's token. Only its name is stored. */
-  tokenVariable?: string;
+  /** The environment variable that holds this server's token. Only its name is stored; `false` clears it. */
+  tokenVariable?: string | false;
+  /** Keep a copy of each session's workspace on the server. Default: true. */
+  sync?: boolean;
+  /** A larger file is not copied, and a workspace may hold eight times as much. Default: 256. */
+  maxFileMiB?: number;
 }
 
 export type TokenLookup = (address: string) => string | undefined | Promise<string | undefined>;
 
 const DEFAULT_VARIABLE = "JUPYTER_TOKEN";
+const DEFAULT_MAX_FILE_MIB = 256;
 const ANSWER_TIMEOUT_MS = 5000;
 const LIST_WAIT_MS = 500;
 
@@ -31,11 +36,19 @@ const kernelspecSchema = z.object({
 });
 type Kernelspec = z.infer<typeof kernelspecSchema>;
 
+const syncSchema = z.object({
+  sync: z.boolean().optional(),
+  maxFileMiB: z.int().min(1).optional(),
+});
+
 const storedSchema = z.object({
   version: z.literal(1),
   servers: z.record(
     z.string(),
-    z.object({ tokenVariable: z.string().optional(), kernelspecs: z.array(kernelspecSchema) }),
+    syncSchema.extend({
+      tokenVariable: z.string().optional(),
+      kernelspecs: z.array(kernelspecSchema),
+    }),
   ),
 });
 
@@ -74,7 +87,8 @@ export class Servers {
   }
 
   /** A server that is down is registered all the same, and the list says what is wrong. */
-  async register(text: string, { allowHttp, tokenVariable }: ServerOptions): Promise<void> {
+  async register(text: string, options: ServerOptions): Promise<void> {
+    const { allowHttp, tokenVariable } = options;
     const address = addressOf(text);
     if (isExposed(address) && allowHttp !== true) {
       throw new RuntimeRegistryError(
@@ -83,20 +97,24 @@ export class Servers {
       );
     }
     // Strict, so that a token given here by mistake is not stored.
-    if (tokenVariable !== undefined && !/^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/.test(tokenVariable)) {
+    if (typeof tokenVariable === "string" && !/^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/.test(tokenVariable)) {
       throw new RuntimeRegistryError(
         "INVALID_ARGUMENT",
         "Expected the name of a variable in capitals, with an underscore, such as JUPYTER_TOKEN_GPU.",
       );
     }
+    const { data: given, error } = syncSchema.safeParse(options);
+    if (error) throw new RuntimeRegistryError("INVALID_ARGUMENT", z.prettifyError(error));
     await this.#stored.edit(({ servers }) => {
+      const earlier = servers[address];
       servers[address] = {
-        kernelspecs: [],
-        ...servers[address],
-        ...(tokenVariable && { tokenVariable }),
+        kernelspecs: earlier?.kernelspecs ?? [],
+        tokenVariable: (tokenVariable ?? earlier?.tokenVariable) || undefined,
+        sync: given.sync ?? earlier?.sync,
+        maxFileMiB: given.maxFileMiB ?? earlier?.maxFileMiB,
       };
     });
-    await this.refresh(address, { registering: true });
+    await this.refresh(address, { registering: tokenVariable !== false });
     this.#onChange();
   }
 
@@ -167,6 +185,13 @@ export class Servers {
     return this.#client(address, server.tokenVariable);
   }
 
+  /** The size of the largest file that is copied to or from a server. Absent if none is. */
+  async maxFileBytes(address: string): Promise<number | undefined> {
+    const { sync = true, maxFileMiB = DEFAULT_MAX_FILE_MIB } =
+      (await this.#stored.read()).servers[address] ?? {};
+    return sync ? maxFileMiB * 2 ** 20 : undefined;
+  }
+
   /** Asks a registered server for its kernelspecs. Gives the reason if that fails. */
   async refresh(
     address: string,
@@ -181,7 +206,7 @@ export class Servers {
     const earlier = this.#failures.get(address);
     try {
       const kernelspecs = await ask().catch(async (error) => {
-        const isDenied = [302, 401, 403].includes(statusOf(error) ?? 0);
+        const isDenied = isDenial(error) || statusOf(error) === 302;
         if (!isDenied || (await this.#hostToken?.(address))) throw error;
         if (tokenVariable)
           throw new ServerError(`${messageOf(error)} Its token is read from ${tokenVariable}.`);

@@ -107,6 +107,11 @@ export class Channel {
     return header.msg_id;
   }
 
+  /** Ends a connection that has stopped carrying messages. */
+  drop(): void {
+    this.#socket?.terminate();
+  }
+
   close(): void {
     this.#closed = true;
     this.#socket?.terminate();

@@ -22,6 +22,8 @@ export class Execution {
   reply: z.infer<typeof replySchema> | undefined;
   /** The server left output out, because of its own rate limit. */
   throttled = false;
+  /** The text that a silent request displayed. */
+  answer: string | undefined;
   #showedError = false;
   /** R's final value looks like any display. Past the limits, the latest is held in case. */
   #held: Extract<OutputMessage, { metadata: unknown }> | undefined;
@@ -33,6 +35,15 @@ export class Execution {
 
   get done(): boolean {
     return this.idle && this.reply !== undefined;
+  }
+
+  /** A kernel drops the requests that were waiting behind one that failed. */
+  get wasSkipped(): boolean {
+    return !this.begun && ["abort", "aborted"].includes(this.reply?.status ?? "");
+  }
+
+  get isSilent(): boolean {
+    return this.#outputs === undefined;
   }
 
   receive({ type, content }: KernelMessage): void {
@@ -59,6 +70,8 @@ export class Execution {
   #show(candidate: object): void {
     const message = outputMessageSchema.safeParse(candidate).data;
     if (!message) return;
+    if (this.isSilent && message.type === "display_data")
+      this.answer = String(message.data["text/plain"]);
     this.#release(false);
     if (message.type === "display_data" && this.#outputs?.isCutting) this.#held = message;
     else this.#outputs?.receive(message);

@@ -1,7 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { after } from "../../callbacks.ts";
-import { type JupyterServer, statusOf } from "../../discovery/remote/jupyter-server.ts";
+import {
+  isDenial,
+  type JupyterServer,
+  STOPPED,
+  statusOf,
+} from "../../discovery/remote/jupyter-server.ts";
 import { messageOf } from "../../errors.ts";
 import type { OutputArea } from "../output-area.ts";
 import { Channel, type KernelMessage } from "./channel.ts";
@@ -12,6 +17,7 @@ const RETRY_MS = 250;
 const SILENCE_MS = 3000;
 /** A server fails to delete a kernel while it is restarting it. */
 const RESTART_MS = 1000;
+const ANSWER_MS = 10_000;
 const CLEAN_UP = { everyMs: 5000, attempts: 120 };
 
 export const kernelModelSchema = z.object({
@@ -53,7 +59,7 @@ export class KernelLink {
     return this.#channel.isOpen;
   }
 
-  /** Keeps trying for `withinMs`, and gives the reason if the socket is still not open. */
+  /** Keeps trying for `withinMs`, unless the token is refused, and gives the reason if the socket is still not open. */
   async connect(withinMs: number): Promise<string | undefined> {
     const deadline = performance.now() + withinMs;
     let failure: string | undefined;
@@ -66,7 +72,11 @@ export class KernelLink {
         return undefined;
       } catch (error) {
         failure = messageOf(error);
-        void this.#askServer();
+        // The socket's own error has nothing but a status, so the server is asked for the cause.
+        if (!failure.startsWith("Unexpected server response")) continue;
+        const cause = await this.#state().catch((thrown) => thrown);
+        if (cause instanceof Error) failure = cause.message.replace(/\.$/, "");
+        if (isDenial(cause) || / 40[13]$/.test(messageOf(error))) break;
       }
     } while (!this.ending && performance.now() < deadline);
     return failure;
@@ -76,6 +86,17 @@ export class KernelLink {
   send(code: string, outputs: OutputArea): Execution {
     this.#executions.clear();
     return this.#track(new Execution(this.#channel.execute(code, false), outputs));
+  }
+
+  /** Runs code of our own between cells, and gives the text that it displays, if it does. */
+  async ask(code: string): Promise<string | undefined> {
+    const deadline = performance.now() + ANSWER_MS;
+    const givesUp = (): boolean => performance.now() > deadline;
+    for (;;) {
+      const question = this.#track(new Execution(this.#channel.execute(code, true)));
+      const isOver = await this.settle(question, { givesUp });
+      if (!isOver || !question.wasSkipped) return question.answer;
+    }
   }
 
   /**
@@ -97,17 +118,24 @@ export class KernelLink {
       if (await this.#event(isHalfDone ? RETRY_MS : SILENCE_MS)) continue;
       if (isHalfDone) this.#mark();
       const markers = this.#markers;
-      this.#askServer().then((state) => {
+      this.askServer().then((state) => {
         if (state && state !== "busy" && markers === this.#markers) this.#mark();
       });
     }
     return false;
   }
 
-  /** A failure needs no report: a cell that does not stop ends the kernel. */
-  async interrupt(): Promise<void> {
+  /** Says whether the server passed it on. */
+  interrupt(): Promise<boolean> {
     const path = `${this.#path}/interrupt`;
-    await this.#server.request("POST", path, z.unknown(), { body: {} }).catch(() => {});
+    return this.#server.request("POST", path, z.unknown(), { body: {} }).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  drop(): void {
+    this.#channel.drop();
   }
 
   end(reason: string, deleteAfterMs = 0): void {
@@ -123,26 +151,32 @@ export class KernelLink {
     try {
       await this.#server.request("DELETE", this.#path, z.unknown(), { background });
     } catch (error) {
-      if (statusOf(error) === 404) return true;
+      if ([404, STOPPED].includes(statusOf(error) ?? 0)) return true;
       if (!background)
         process.emitWarning(`A remote kernel may still run (${this.#path}): ${messageOf(error)}`);
-      if (attemptsLeft > 1)
+      if (attemptsLeft > 1 && !isDenial(error))
         setTimeout(() => this.#delete(attemptsLeft - 1), CLEAN_UP.everyMs).unref();
       return false;
     }
     return true;
   }
 
+  /** What the server says that the kernel is doing, if it answers. */
+  askServer(): Promise<string | undefined> {
+    return this.#state(true).catch(() => undefined);
+  }
+
   /** A server does not close the socket of a kernel that was culled or deleted. */
-  async #askServer(): Promise<string | undefined> {
+  async #state(background = false): Promise<string> {
     try {
-      const options = { background: true };
-      const model = await this.#server.request("GET", this.#path, kernelModelSchema, options);
+      const model = await this.#server.request("GET", this.#path, kernelModelSchema, {
+        background,
+      });
       if (model.execution_state === "dead") this.end("died");
       return model.execution_state;
     } catch (error) {
       if (statusOf(error) === 404) this.end("is gone: the server was restarted, or shut it down");
-      return undefined;
+      throw error;
     }
   }
 
@@ -164,7 +198,7 @@ export class KernelLink {
     const execution = this.#executions.get(requestId);
     // A restarted kernel keeps its id. IRkernel announces nothing, and others only to those connected.
     if (typeof content.execution_count === "number") {
-      const isMarker = execution && this.#markers.includes(execution);
+      const isMarker = execution?.isSilent;
       const isOthers = !execution && type === "execute_input";
       if ((isMarker || isOthers) && content.execution_count < this.#count)
         this.end("was restarted on the server");

@@ -1,15 +1,27 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { userInfo } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import WebSocket from "ws";
 import { JupyterServer } from "../../discovery/remote/jupyter-server.ts";
 import { createTools } from "../../surfaces/tools/index.ts";
 import { startJupyter, startProxy } from "../../testing/jupyter-server.ts";
 import { kernelSuite } from "../../testing/kernel-suite.ts";
 import { launchOf } from "../../testing/kernels.ts";
-import { heldCell, NEEDS_TOOLS, setup, TOOLS, textOf, until } from "../../testing/setup.ts";
+import {
+  heldCell,
+  NEEDS_TOOLS,
+  scratch,
+  setup,
+  TOOLS,
+  textOf,
+  until,
+  write,
+} from "../../testing/setup.ts";
 import { startKernel } from "../index.ts";
 import { limitsOf } from "../limits.ts";
-import { startRemoteKernel } from "./remote-kernel.ts";
+import { startRemoteKernel } from "./start-remote.ts";
 
 const KERNELSPECS = { python: "python3", r: "ir" };
 let jupyter: Awaited<ReturnType<typeof startJupyter>>;
@@ -45,7 +57,7 @@ async function proxiedSession({ skip }, { language = "python", ...limits } = {})
   const address = `${proxy.address}/user/NAME`;
   const id = `${address}/kernelspecs/${KERNELSPECS[language]}`;
   await made.registry.register(address);
-  const session = made.registry.session("s", { cwd: made.dir });
+  const session = made.registry.session("s", { cwd: join(made.dir, "work") });
   expect(await session.bind(language, id)).toMatchObject({ code: "RUNTIME_NOT_ENABLED" });
   await made.registry.enable(id);
   expect(await session.bind(language, address)).toMatchObject({ ok: true });
@@ -74,8 +86,6 @@ test("a session runs there, refuses what needs this machine, and keeps no token"
   for (const method of ["authorize", "packages", "packageSources"])
     await expect(registry[method](id)).rejects.toMatchObject(unsupported);
   expect(await session.snapshot()).toMatchObject({ code: "SNAPSHOT_UNSUPPORTED" });
-  const files = await session.snapshot({ variables: false, files: true });
-  expect(files.skipped).toContainEqual(expect.objectContaining({ name: "the server's files" }));
 
   const state = join(root, "state");
   const stored = readdirSync(state).map((name) => readFileSync(join(state, name), "utf8"));
@@ -89,7 +99,7 @@ test("a session runs there, refuses what needs this machine, and keeps no token"
   const { content } = await createTools(session, { sandbox: false }).run_cell.execute({
     code: "6 * 7",
   });
-  expect(content[0].text).toMatch(/^42\n.*local files are not there/s);
+  expect(content[0].text).toMatch(/^42\n.*in a copy of the workspace/s);
   await session.close();
   expect(await jupyter.kernelIds()).toEqual([]);
 });
@@ -102,7 +112,7 @@ test("a host's own kernel is not passed off as the remote one", async ({ skip })
   });
   await registry.register(jupyter.address);
   const { envId } = await registry.enable(`${jupyter.address}/kernelspecs/python3`);
-  await registry.session("s").bind("python", envId);
+  await registry.session("s", { cwd: scratch() }).bind("python", envId);
   expect(await registry.session("s").run("python", "1")).toMatchObject({
     code: "KERNEL_UNAVAILABLE",
   });
@@ -135,10 +145,10 @@ test("a cut connection never runs a cell twice, and the result says what is know
     stateLost: false,
   });
 
-  Object.assign(proxy, { swallows: "requests", sent: "" });
+  Object.assign(proxy, { swallows: "requests", swallowed: 0 });
   const undelivered = run("x += 100");
   // The frame is masked, so only its size tells it from a pong.
-  await until(() => expect(proxy.sent.length).toBeGreaterThan(150));
+  await until(() => expect(proxy.swallowed).toBeGreaterThan(150));
   proxy.cut();
   expect(errorOf(await undelivered)).toContain("Whether the cell ran is not known");
 
@@ -208,3 +218,114 @@ test("a restarted server ends the cell, and the next cell gets a new kernel", as
   await until(async () => expect(await next.kernelIds()).toEqual([]));
   expect(await run("1")).toMatchObject({ code: "RUNTIME_BINDING_UNAVAILABLE" });
 });
+
+test("a cell that finished unheard is not said to have timed out", async (context) => {
+  const { proxy, run } = await proxiedSession(context);
+  proxy.swallows = "answers";
+  const unheard = run("x += 1", { timeoutMs: 500 });
+  proxy.sent = "";
+  await until(() => expect(proxy.sent).toContain("/channels"));
+  proxy.swallows = undefined;
+  expect(await unheard).toMatchObject({
+    status: "interrupted",
+    outcomeUnknown: true,
+    stateLost: false,
+  });
+
+  proxy.intercepts = (request) => (request.includes("/interrupt") ? "502 Bad Gateway" : undefined);
+  const late = await run("import time; time.sleep(0.3); x", { timeoutMs: 0 });
+  expect([late.status, textOf(late)]).toEqual(["ok", "2"]);
+});
+
+test("a kernel that comes after its start was given up is deleted", async (context) => {
+  context.skip(!TOOLS, NEEDS_TOOLS);
+  const proxy = await startProxy(jupyter.port);
+  onTestFinished(proxy.stop);
+  let release = () => {};
+  proxy.holdsStarts = new Promise((resolve) => {
+    release = resolve;
+  });
+  const server = new JupyterServer(`${proxy.address}/user/NAME`, () => jupyter.token);
+  const launch = { server, kernelspec: "python3", language: "python" };
+  const before = await jupyter.kernelIds();
+  await expect(startRemoteKernel(launch, limitsOf({ startTimeoutMs: 100 }))).rejects.toThrow(
+    "no answer within 100 ms",
+  );
+  await until(async () => expect(await jupyter.kernelIds()).toHaveLength(before.length + 1));
+  const env = { KERNEL_USERNAME: userInfo().username, KERNEL_LAUNCH_TIMEOUT: "1" };
+  expect(proxy.sent).toContain(JSON.stringify({ env }).slice(1));
+  release();
+  await until(async () => expect(await jupyter.kernelIds()).toEqual(before));
+});
+
+test("a refused token is not tried again, and the kernel is kept", async (context) => {
+  const { proxy, run } = await proxiedSession(context);
+  Object.assign(proxy, { intercepts: () => "401 Unauthorized", sent: "" });
+  proxy.cut();
+  await new Promise((resolve) => setTimeout(resolve, 100));
+  expect((await run("x")).error).toContain("refused the token (HTTP 401)");
+  expect(proxy.sent.match(/\/channels/g)).toHaveLength(1);
+  proxy.intercepts = undefined;
+  expect(textOf(await run("x"))).toBe("1");
+});
+
+test("a cell that the kernel drops after another client's failure is said not to have run", async (context) => {
+  const { run, kernelId, dir, proxy } = await proxiedSession(context);
+  const url = `ws://127.0.0.1:${jupyter.port}/user/NAME/api/kernels/${kernelId}/channels`;
+  const other = new WebSocket(url, { headers: { authorization: `token ${jupyter.token}` } });
+  onTestFinished(() => other.terminate());
+  await once(other, "open");
+  const held = heldCell(dir);
+  other.on("message", (data) => `${data}`.includes('"stream"') && held.onOutput());
+  const header = { msg_id: "1", msg_type: "execute_request", session: "other", version: "5.3" };
+  const content = { code: `${held.code}\n1 / 0`, silent: false };
+  other.send(
+    JSON.stringify({ channel: "shell", header, parent_header: {}, metadata: {}, content }),
+  );
+  await held.begun;
+  proxy.sent = "";
+  const dropped = run(`x += 1 # ${"-".repeat(5000)}`);
+  await until(() => expect(proxy.sent.length).toBeGreaterThan(3000));
+  held.release();
+  expect(await dropped).toMatchObject({
+    status: "refused",
+    error: expect.stringContaining("not run"),
+  });
+  expect(textOf(await run("x"))).toBe("1");
+});
+
+test("R and Python share the copy of the workspace", async (context) => {
+  const { run, session, registry, address } = await proxiedSession(context, { language: "r" });
+  write(join(session.cwd, "données.csv"), "n\n2\n5\n");
+  const result = await run(
+    `writeLines(format(sum(read.csv("données.csv")$n)), "total"); file.symlink("..", "é"); stop("late")`,
+    { trackFiles: true },
+  );
+  expect(result).toMatchObject({
+    status: "error",
+    files: { created: ["total"] },
+    unsynced: [{ name: "é", reason: "not fetched, since it is a link" }],
+  });
+  await session.bind("python", (await registry.enable(`${address}/kernelspecs/python3`)).envId);
+  expect(textOf(await session.run("python", `print(open("total").read())`))).toMatch(/^7\n/);
+});
+
+test.for([
+  ["has no contents API", /contents/, "404 Not Found"],
+  ["starts its kernels elsewhere", /^PUT \S+contents/, "201 Created"],
+])(
+  "a server that %s runs cells, and says that nothing is copied",
+  async ([, path, status], context) => {
+    const { run, session, proxy } = await proxiedSession(context);
+    await session.restart();
+    rmSync(join(jupyter.home, "benchwork"), { recursive: true });
+    write(join(session.cwd, "input.csv"), "private");
+    proxy.intercepts = (request) => (path.test(request) ? status : undefined);
+    expect(await run("1")).toMatchObject({
+      ok: true,
+      outputs: [{ text: "1" }, { text: expect.stringContaining("nothing is copied") }],
+    });
+    expect(await run("1")).toMatchObject({ outputs: [{ text: "1" }], unsynced: [{ name: "." }] });
+    expect(proxy.sent).not.toContain("input.csv");
+  },
+);

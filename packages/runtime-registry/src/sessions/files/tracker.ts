@@ -56,6 +56,19 @@ export class FileTracker {
     });
   }
 
+  /** What `work` changes is not the doing of the one cell that is about to run. */
+  async asOthers<T>(work: () => Promise<T>): Promise<T> {
+    const [only, ...more] = this.#running;
+    if (!only || more.length > 0) return work();
+    return this.#inTurn(async () => {
+      const result = work();
+      await result.catch(() => {});
+      this.#running.delete(only);
+      await this.#look().finally(() => this.#running.add(only));
+      return result;
+    });
+  }
+
   changedByOthers(): Promise<string[]> {
     return this.#inTurn(async () => {
       const listing = await this.#look();

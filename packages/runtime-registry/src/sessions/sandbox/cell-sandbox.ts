@@ -4,21 +4,13 @@ import type { Runtime } from "../../discovery/runtime.ts";
 import { RuntimeRegistryError } from "../../errors.ts";
 import type { Probe } from "../../grants/probe.ts";
 import { outsideOf, runtimeFolders } from "../../grants/runtime-folders.ts";
-import { GuardSearch, type Guards, setAside } from "../../machine/guards.ts";
-import {
-  contains,
-  futureRealpath,
-  type Machine,
-  pathList,
-  type Variables,
-} from "../../machine/machine.ts";
+import { GuardSearch, type Guards, runFromPaths, setAside } from "../../machine/guards.ts";
+import { contains, type Machine, type Variables } from "../../machine/machine.ts";
 import type { SandboxPlan } from "../../machine/sandbox.ts";
 
 /** bubblewrap takes 9,000 arguments, and its start grows with the square of the mounts. */
 const MAX_GUARDS = 1000;
 const MAX_READABLE_FOLDERS = 20_000;
-/** Programs outside the sandbox, the registry's own among them, run what these variables name. */
-const RUN_FROM = /^(PATH|LD_LIBRARY_PATH|PYTHONUSERBASE|R_(LIBS\w*|PROFILE_USER|ENVIRON_USER))$/;
 
 /** One kernel's sandbox: its mounts, and the checks for what mounts cannot guard. */
 export class CellSandbox {
@@ -34,12 +26,8 @@ export class CellSandbox {
     { runtime, probe, env }: { runtime: Runtime; probe: Probe; env: Variables },
   ): Promise<CellSandbox> {
     const { writable } = base;
-    const runFrom = await Promise.all(
-      Object.entries(env)
-        .flatMap(([name, value]) => (RUN_FROM.test(name) ? pathList(machine, value) : []))
-        .concat(probe.libraries.filter((folder) => !probe.editable.includes(folder)))
-        .map((path) => futureRealpath(machine, path)),
-    );
+    const libraries = probe.libraries.filter((folder) => !probe.editable.includes(folder));
+    const runFrom = await runFromPaths(machine, env, libraries);
     const projects = await outsideOf(machine, writable, probe.editable);
     const exempt = { skipped: [...base.hidden, ...writable], revealed: base.readable };
     const search = new GuardSearch(writable, { ...exempt, alsoGuarded: runFrom });

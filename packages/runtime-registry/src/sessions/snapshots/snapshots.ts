@@ -1,4 +1,3 @@
-import { isRemote } from "../../discovery/remote/address.ts";
 import type { Environments } from "../../environments/environments.ts";
 import type { Leases } from "../../environments/leases.ts";
 import {
@@ -151,12 +150,7 @@ export function createSnapshots(
         ? await workspace.save(contents, maxBytes - used, signal)
         : undefined;
       if (files) {
-        const onServers = Object.values(await state.refresh())
-          .filter(({ runtimeId }) => isRemote(runtimeId))
-          .map(({ label }) => ({
-            name: "the server's files",
-            reason: `snapshots do not reach ${label}`,
-          }));
+        const onServers = state.starter.folders.unfetched;
         manifest.files = { ...files.stored, skipped: [...files.stored.skipped, ...onServers] };
       }
       throwIfAborted(signal);

@@ -16,7 +16,9 @@ interface Flags extends SandboxFlags {
   workspace?: string;
   verify?: boolean;
   allowHttp?: boolean;
-  tokenVariable?: string;
+  tokenVariable?: string | false;
+  sync?: boolean;
+  maxFile?: number;
   library?: string;
   revoke?: boolean;
   language?: NotebookLanguage;

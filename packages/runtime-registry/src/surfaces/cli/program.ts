@@ -126,8 +126,8 @@ export function createProgram(): Command {
   command(
     "register <path-or-address>",
     "include a path, or a Jupyter server's kernelspecs, in every search",
-    async ({ registry, subject, flags: { allowHttp, tokenVariable } }) => {
-      await registry.register(subject, { allowHttp, tokenVariable });
+    async ({ registry, subject, flags: { allowHttp, tokenVariable, sync, maxFile } }) => {
+      await registry.register(subject, { allowHttp, tokenVariable, sync, maxFileMiB: maxFile });
       const path = locationOf(subject);
       let remarks: string | undefined;
       if (isRemote(path))
@@ -142,7 +142,11 @@ export function createProgram(): Command {
     },
   )
     .option("--allow-http", "accept plain HTTP to a server beyond this machine")
-    .option("--token-variable <name>", "the variable with its token (default: JUPYTER_TOKEN)");
+    .option("--token-variable <name>", "the variable with its token (default: JUPYTER_TOKEN)")
+    .option("--no-token-variable", "forget the variable that was named for it")
+    .option("--sync", "keep a copy of each session's workspace there (the default)")
+    .option("--no-sync", "copy no files to it or from it")
+    .option("--max-file <mib>", "the largest file that is copied (default: 256)", Number);
 
   command(
     "unregister <path-or-address>",

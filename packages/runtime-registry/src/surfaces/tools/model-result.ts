@@ -1,4 +1,3 @@
-import { isRemote } from "../../discovery/remote/address.ts";
 import { isCutNotice } from "../../kernels/output-budget.ts";
 import type { RunResult } from "../../sessions/session.ts";
 import type { JupyterOutput } from "../../shapes/jupyter.ts";
@@ -112,6 +111,11 @@ export function outputsResult(outputs: readonly JupyterOutput[]): {
   return { text: parts.filter(Boolean).join("\n"), images };
 }
 
+const serverNotice = (unsynced: { name: string }[]): string =>
+  unsynced.some(({ name }) => name === ".")
+    ? "[It runs on a server, whose files are not in step with the user's.]"
+    : "[It runs on a server, in a copy of the workspace. Use relative paths: files written there come back after each cell. Names that start with a dot are not copied either way.]";
+
 export function toModelResult(result: RunResult, files = result.files): ModelResult {
   if (result.status === "refused") return refusalResult(result);
   const { text, images } = outputsResult(result.jupyterOutputs);
@@ -126,10 +130,7 @@ export function toModelResult(result: RunResult, files = result.files): ModelRes
       !result.stateLost &&
       result.target.selection !== "unresolved" &&
       `[This was the first cell of a new kernel, in ${result.target.label}.]`,
-    result.freshKernel &&
-      result.target.selection !== "unresolved" &&
-      isRemote(result.target.runtimeId) &&
-      "[It runs on a server. The user's local files are not there, and changed files are not reported.]",
+    result.freshKernel && result.unsynced && serverNotice(result.unsynced),
     ...Object.entries(files ?? {}).map(
       ([change, names]: [string, string[]]) =>
         names.length > 0 && `Files ${change}: ${shorten(names.join(", "), FILE_LIST_LENGTH)}`,
