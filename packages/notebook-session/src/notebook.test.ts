@@ -73,6 +73,22 @@ test("a move leaves a file that someone made by hand, and undo works after a res
   expect(readFileSync(join(workspace, "mine.txt"), "utf8")).toBe("by hand");
 });
 
+test("a branch's version of a file that was left in place is kept as a checkpoint", async () => {
+  const { notebook, workspace } = await testNotebook();
+  await notebook.checkpoint("start");
+  await notebook.run("open('out.txt', 'w').write('of the first branch')");
+  await notebook.fork("start", { name: "other" });
+  write(join(workspace, "out.txt"), "by hand");
+  expect((await notebook.openBranch("s")).left).toEqual(["out.txt"]);
+  await notebook.openBranch("other");
+  const { state } = notebook.history.checkpoints.find(({ label }) => label === "Not restored");
+  expect(await notebook.runtimes.savedFiles(state.files)).toContainEqual({
+    path: "out.txt",
+    size: 19,
+    saved: true,
+  });
+});
+
 test("a move goes back to the runtime of that point, and says so", async () => {
   const { notebook, where } = await testNotebook();
   await notebook.close();

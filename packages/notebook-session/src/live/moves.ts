@@ -118,7 +118,13 @@ export async function move(live: Live, plan: Plan, caller: Caller): Promise<Move
     problems.push(`What you left was not all saved: ${reason}`);
   }
   // The next move away overwrites this branch's state, so one that was not restored is kept apart.
+  const saved =
+    target?.files && restore.left.length > 0
+      ? await live.kernels.runtimes.savedFiles(target.files)
+      : [];
+  const leftInPlace = new Set(restore.left);
   const hasMore =
+    saved.some(({ path }) => leftInPlace.has(path)) ||
     (target?.files && !restored.files) ||
     (target?.variables && !target.loss && !restored.variables);
   if (!plan.target && target && hasMore) {
