@@ -22,7 +22,8 @@ import {
 } from "./manifest.ts";
 import { Micromamba } from "./micromamba.ts";
 import { NativeInstaller } from "./native.ts";
-import { condaSpec, interpreterPackage, parseSpecs } from "./specs.ts";
+import { DEFAULT } from "./sources/user-settings.ts";
+import { condaName, condaSpec, interpreterPackage, type PackageSpec, parseSpecs } from "./specs.ts";
 
 // Both are pinned, as conda-forge has a new interpreter months before it has the packages for it.
 const DEFAULT_PACKAGES = {
@@ -30,11 +31,14 @@ const DEFAULT_PACKAGES = {
   r: ["r-base=4.5", "r-repr", "r-irdisplay"],
 };
 
-export function initialSpecs(
-  { options }: Job,
-  language: NotebookLanguage,
-  packages: string[],
-): string[] {
+const nameOf = (spec: string): string => spec.split(/[\s=<>!~]/, 1)[0] ?? spec;
+
+function defaultsOf({ options }: Job, language: NotebookLanguage): string[] {
+  const packages = options.defaultPackages?.[language] ?? DEFAULT_PACKAGES[language];
+  return [...packages, interpreterPackage(language)];
+}
+
+export function parseInitial(packages: string[], language: NotebookLanguage): PackageSpec[] {
   const asked =
     Array.isArray(packages) && packages.length === 0 ? [] : parseSpecs(packages, language);
   const withExtras = asked.find(({ extras }) => extras);
@@ -44,20 +48,35 @@ export function initialSpecs(
       `conda has no extras. Create the environment, then install ${withExtras.name}${withExtras.extras}.`,
     );
   }
+  return asked;
+}
+
+function initialSpecs(job: Job, language: NotebookLanguage, asked: PackageSpec[]): string[] {
   const specs = asked.map((spec) => condaSpec(spec, language));
-  const nameOf = (spec: string): string => spec.split(/[\s=<>!~]/, 1)[0] ?? spec;
-  for (const spec of [
-    ...(options.defaultPackages?.[language] ?? DEFAULT_PACKAGES[language]),
-    interpreterPackage(language),
-  ]) {
+  for (const spec of defaultsOf(job, language))
     if (!specs.some((each) => nameOf(each) === nameOf(spec))) specs.push(spec);
-  }
   return specs;
+}
+
+/** Those that come from the user's own Python index, as they would in an install. */
+async function leftToPip(
+  job: Job,
+  micromamba: Micromamba,
+  runtime: Runtime,
+  asked: PackageSpec[],
+): Promise<PackageSpec[]> {
+  const defaults = defaultsOf(job, runtime.language).map(nameOf);
+  const added = asked.filter(({ name }) => !defaults.includes(condaName(name, runtime.language)));
+  if (runtime.language !== "python" || added.length === 0) return [];
+  if (!(await job.sources.methods(runtime)).includes("conda")) return added;
+  if ((await job.sources.native(runtime)).some(({ origin }) => origin === DEFAULT)) return [];
+  const { unsolvable } = await micromamba.plan("create", initialSpecs(job, "python", asked));
+  return unsolvable ? added : [];
 }
 
 /** The caller holds the runtime's lease. */
 export interface Builder {
-  build(job: Job, name: string, runtime: Runtime, specs: string[]): Promise<Runtime>;
+  build(job: Job, name: string, runtime: Runtime, asked: PackageSpec[]): Promise<Runtime>;
   repair(job: Job, runtime: Runtime): Promise<void>;
 }
 
@@ -73,7 +92,7 @@ export function createBuilder(
     job: Job,
     name: string,
     runtime: Runtime,
-    specs: string[],
+    asked: PackageSpec[],
   ): Promise<Runtime> {
     // `micromamba create` would erase what is there. Case is ignored, as some file systems do.
     const isTaken = async (): Promise<boolean> =>
@@ -94,12 +113,23 @@ export function createBuilder(
     assertIntact(standing);
     const micromamba = await Micromamba.find(job, scopeOf(runtime));
     await job.sources.conda();
+    const forPip = await leftToPip(job, micromamba, runtime, asked);
+    const forConda = asked.filter((spec) => !forPip.includes(spec));
     const built = await job.journal.perform("materialize", runtime, async (operation) => {
       // Checked again, since other processes are kept out only once the journal has the record.
       if (await isTaken()) return false;
       // Clears the manifest that an environment deleted by hand leaves behind.
       await deleteEnvironment(scopeOf(runtime));
-      await micromamba.create(operation, specs);
+      await micromamba.create(operation, initialSpecs(job, runtime.language, forConda));
+      if (forPip.length > 0) {
+        const native = new NativeInstaller(
+          job,
+          launcher,
+          await catalog.byId("python", runtime.envId),
+        );
+        await native.prepare(forPip);
+        await native.install(operation, forPip);
+      }
       await finish(job, operation, runtime);
       return true;
     });

@@ -29,6 +29,8 @@ interface Effects {
   /** A live kernel may have loaded something that has since been replaced or removed. */
   needsRestart: boolean;
   changes: PackageChange[];
+  /** An uninstall was refused, since it would have taken these too. */
+  dependents?: string[];
 }
 
 export type InstallResult = Effects &
@@ -67,6 +69,13 @@ export function createPackageChanger(
     const before = await installedPackages(catalog, launcher, runtime);
     const native = new NativeInstaller(job, launcher, runtime, installLibrary);
     const { run, ...how } = await planChange(job, native, action, runtime, specs, before);
+    if (how.dependents) {
+      effects.dependents = how.dependents;
+      throw new RuntimeRegistryError(
+        "UNINSTALL_NOT_ALLOWED",
+        `That would also remove what depends on it: ${how.dependents.join(", ")}. Name those too.`,
+      );
+    }
     Object.assign(effects, how);
 
     const failure = await job.journal.perform("install", runtime, async (operation) => {

@@ -1,8 +1,10 @@
-import { existsSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseEnvName } from "../discovery/managed-names.ts";
 import { managedSetup } from "../testing/managed.ts";
+import { serveIndex } from "../testing/package-index.ts";
+import { wheel } from "../testing/repositories.ts";
 import { boundSession, output, scratch, setup, textOf, write } from "../testing/setup.ts";
 
 test("a named environment is created, installed into, guarded and removed", async (context) => {
@@ -92,6 +94,42 @@ test("an install succeeds only if Python can import what was asked for", async (
   expect(await registry.uninstall("lab", ["xxhash"])).toMatchObject({
     changes: [{ name: "python-xxhash" }],
   });
+});
+
+test("an uninstall takes what depends on a package only if that is named too", async (context) => {
+  const { registry } = await managedSetup(context);
+  await registry.create({ name: "lab", language: "python", packages: ["needs-tiny"] });
+  expect(await registry.uninstall("lab", ["tiny"])).toMatchObject({
+    code: "UNINSTALL_NOT_ALLOWED",
+    dependents: ["needs-tiny"],
+    changes: [],
+  });
+  expect(await registry.uninstall("lab", ["tiny", "needs-tiny"])).toMatchObject({
+    changes: [{ name: "needs-tiny" }, { name: "tiny" }],
+  });
+});
+
+test("a new environment takes from the given index what conda lacks", async (context) => {
+  const { registry, root } = await managedSetup(context);
+  const create = (name) => registry.create({ name: "lab", language: "python", packages: [name] });
+  expect(await create("nowhere")).toMatchObject({ code: "INSTALL_FAILED" });
+  expect(existsSync(join(root, "envs/lab"))).toBe(false);
+  expect(await create("only-pip")).toMatchObject({ ok: true });
+  expect(await registry.packages("lab")).toContainEqual({ name: "only_pip", version: "1.0" });
+});
+
+test("a new environment's packages keep to the index in the user's settings", async (context) => {
+  const { dir, sources } = await managedSetup(context);
+  const { url } = await serveIndex(wheel(join(dir, "mirror"), "tiny", "7.0"));
+  write(join(dir, "home/.config/pip/pip.conf"), `[global]\nindex-url = ${url}`);
+  // Stands in for conda-forge, which also has a `tiny`.
+  const script = `#!/bin/sh\nverb=$1; shift\nexec micromamba $verb --override-channels -c ${sources.condaChannels[0]} "$@"`;
+  const micromamba = write(join(dir, "mamba"), script);
+  chmodSync(micromamba, 0o755);
+  const { registry } = await setup({ defaultPackages: sources.defaultPackages, micromamba }, dir);
+  const created = await registry.create({ name: "lab", language: "python", packages: ["tiny"] });
+  expect(created).toMatchObject({ ok: true });
+  expect(await registry.packages("lab")).toContainEqual({ name: "tiny", version: "7.0" });
 });
 
 test("a name is free again once its disabled environment is removed", async (context) => {

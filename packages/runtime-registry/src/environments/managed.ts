@@ -4,7 +4,7 @@ import { type Runtime, scopeOf } from "../discovery/runtime.ts";
 import { type Refusal, RuntimeRegistryError, refusalOf } from "../errors.ts";
 import { assertLanguage, assertLocal, assertRunnable, type Catalog } from "../grants/catalog.ts";
 import type { NotebookLanguage } from "../shapes/schemas.ts";
-import { type Builder, initialSpecs } from "./build.ts";
+import { type Builder, parseInitial } from "./build.ts";
 import type { Job, Occupants, StartJob, WorkOptions } from "./job.ts";
 import { deleteEnvironment } from "./manifest.ts";
 import type { PackageSources } from "./sources/sources.ts";
@@ -66,7 +66,7 @@ export function createManaged(
       attempt(work, async (job) => {
         const trimmed = parseEnvName(name);
         const runtime = await futureRuntime(trimmed, language);
-        const specs = initialSpecs(job, language, packages);
+        const specs = parseInitial(packages, language);
         return job.exclusively(runtime, () => builder.build(job, trimmed, runtime, specs));
       }),
 
@@ -78,7 +78,7 @@ export function createManaged(
         return job.exclusively(runtime, async () => {
           // Another request may have built it during the wait.
           if ((await futureRuntime(name, language)).problem === undefined) return runtime;
-          return builder.build(job, name, runtime, initialSpecs(job, language, []));
+          return builder.build(job, name, runtime, []);
         });
       }),
 

@@ -83,9 +83,9 @@ export class Micromamba {
     await replaceFile(file, lines.join(""));
   }
 
-  async plan(verb: "install" | "remove", specs: string[]): Promise<Plan> {
+  async plan(verb: "create" | "install" | "remove", specs: string[]): Promise<Plan> {
     this.#job.report("resolving", `Solving for ${specs.join(", ")}`);
-    if (verb === "install") this.#job.turnTo("conda", (await this.#job.sources.conda()).channels);
+    if (verb !== "remove") this.#job.turnTo("conda", (await this.#job.sources.conda()).channels);
     const { failure, actions, solver_problems } = await this.#run(undefined, verb, [
       "--dry-run",
       ...specs,

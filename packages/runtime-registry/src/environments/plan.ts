@@ -16,6 +16,7 @@ import { canonicalName, condaName, condaSpec, type PackageSpec } from "./specs.t
 export interface Recipe {
   method: Method;
   fallbackUsed: boolean;
+  dependents?: string[];
   /** `onFallback` is told if another tool has to finish the work. */
   run(operation: Operation, onFallback: (method: Method) => void): Promise<void>;
 }
@@ -166,6 +167,7 @@ async function planRemoval(
   });
   const fromConda = packages.filter(({ build }) => build !== undefined).map(({ name }) => name);
   const others = packages.filter(({ build }) => build === undefined).map(({ name }) => name);
+  let dependents: string[] = [];
   if (fromConda.length > 0) {
     const plan = await micromamba.plan("remove", fromConda);
     if (plan.unsolvable) throw plan.unsolvable;
@@ -175,8 +177,10 @@ async function planRemoval(
         "UNINSTALL_NOT_ALLOWED",
         `That would also remove ${needed} from ${label}.`,
       );
+    dependents = plan.touches.filter((name) => !fromConda.includes(name)).sort();
   }
   return {
+    ...(dependents.length > 0 && { dependents }),
     method: fromConda.length > 0 ? "conda" : native.method,
     fallbackUsed: false,
     async run(operation) {

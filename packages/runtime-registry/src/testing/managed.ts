@@ -18,6 +18,7 @@ export async function managedSetup({ skip }: TestContext, options = {}, copy?: s
       name: "tiny",
       files: { ...pythonModule("tiny"), "etc/conda/activate.d/tiny.sh": "export TINY=activated" },
     },
+    { name: "needs-tiny", depends: ["tiny"] },
     // As on conda-forge, these names belong to libraries that Python cannot import.
     ...["xxhash", "clib"].map((name) => ({ name })),
     { name: "python-xxhash", depends: ["xxhash"], files: pythonModule("xxhash") },
