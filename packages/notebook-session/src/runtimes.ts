@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join, relative, sep } from "node:path";
 import { promisify } from "node:util";
 import {
@@ -56,7 +56,9 @@ export function isUnder(
   paths: string[],
   { envId, aliases = [] }: { envId: string; aliases?: string[] },
 ): boolean {
-  const bases = paths.flatMap((path) => (existsSync(path) ? [path, realpathSync(path)] : [path]));
+  // A venv's program is a link to its base, which is another runtime.
+  const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+  const bases = [...paths, ...paths.filter(isFolder).map((path) => realpathSync(path))];
   const routes = bases.flatMap((base) => [envId, ...aliases].map((path) => relative(base, path)));
   return routes.some((route) => route.split(sep)[0] !== ".." && !isAbsolute(route));
 }
@@ -72,7 +74,12 @@ export function suggestRuntime(
   const usable = runtimes.filter(
     (each) => each.language === language && each.runnable && each.kind !== "remote",
   );
-  return usable.find(({ enabled }) => enabled) ?? usable.find((each) => !isUnder(folders, each));
+  return (
+    // A managed environment is enabled from the start, which says less than the user's own choice.
+    usable.find(({ enabled, provenance }) => enabled && provenance === "user-own") ??
+    usable.find(({ enabled }) => enabled) ??
+    usable.find((each) => !isUnder(folders, each))
+  );
 }
 
 export interface RuntimeChoice {
