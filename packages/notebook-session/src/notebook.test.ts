@@ -169,9 +169,29 @@ test("an edit or a drop leaves the exports, stays in the trajectory, and marks w
   expect(await exported(notebook, "markdown")).not.toContain("no longer");
   const trajectory = await notebook.trajectory();
   expect(validateTrajectory(trajectory, { strict: true }).findings).toEqual([]);
-  expect(trajectory.steps.find(({ message }) => message === "A tpyo").extra.rolled_back).toBe(true);
+  expect(trajectory.steps.filter(({ extra }) => extra.rolled_back)).toEqual([]);
+  const { extra } = trajectory.steps.find(({ message }) => message === "A tpyo");
+  expect(extra.left_notebook).toBe(true);
   await notebook.revert("k1");
   expect(numbers(await notebook.cells())).toEqual([1, 2, 3, 4]);
+});
+
+test("a turn that is taken back is marked whole, until that is undone", async () => {
+  const { notebook } = await testNotebook();
+  const undone = async () =>
+    (await notebook.trajectory()).steps.flatMap((step) =>
+      step.extra.rolled_back ? step.message : [],
+    );
+  await notebook.record({ steps: [{ text: "Hello." }] }, { prompt: "First" });
+  await notebook.checkpoint("start");
+  await notebook.record({ steps: [{ text: "Hmm." }] }, { prompt: "Second" });
+  await notebook.revert("start", { agent: "Agent" });
+  expect(await undone()).toEqual([]);
+  await notebook.record({ steps: [{ text: "Done." }] });
+  await notebook.revert("start");
+  expect(await undone()).toEqual(["Second", "Hmm.", "Done."]);
+  await notebook.undo();
+  expect(await undone()).toEqual([]);
 });
 
 test("a cell that ran after a restart is marked as not following", async () => {

@@ -10,6 +10,7 @@ import { outputText, shorten } from "@benchwork/runtime-registry/tools";
 import { version } from "../../package.json";
 import type { Cell, EntryOf } from "../record/entries.ts";
 import type { History } from "../record/history.ts";
+import { type Standing, standingOf } from "../record/standing.ts";
 import { type AgentTurn, type Call, type Turn, turnsOf } from "../record/turns.ts";
 
 export interface TrajectoryOptions {
@@ -29,17 +30,16 @@ type Draft = Omit<Step, "step_id">;
 /** Makes the steps without the cells' outputs, and adds those to one step at a time. */
 class Builder {
   readonly #history: History;
-  /** The numbers of the cells that some branch shows. */
-  readonly #shown: Set<number>;
+  readonly #standing: Standing;
   readonly #threads: Map<number | undefined, Turn[]>;
   readonly #cellOf = new Map<ObservationResult, Cell>();
   /** The questions that agents asked, by the `seq` of their call. */
   readonly #asked = new Map<number, EntryOf<"prompt">>();
   readonly masker = new Masker();
 
-  constructor(history: History, shown: Set<number>) {
+  constructor(history: History, standing: Standing) {
     this.#history = history;
-    this.#shown = shown;
+    this.#standing = standing;
     this.#threads = turnsOf(history);
     for (const entry of history.entries)
       if (entry.type === "prompt" && entry.call !== undefined) this.#asked.set(entry.call, entry);
@@ -126,11 +126,14 @@ class Builder {
           turn.call !== undefined || turn.role || (turn.agent && turn.cellType !== "code");
         return !cell || isWithdrawn || isTold ? [] : this.#ownCell(cell);
       }
-      case "prompt":
-        return [{ source: turn.kind === "instructions" ? "system" : "user", message: turn.text }];
+      case "prompt": {
+        const source = turn.kind === "instructions" ? "system" : "user";
+        return [{ source, message: turn.text, extra: this.#markOf(turn.kind === "task" && turn) }];
+      }
       case "citation": {
         const inputs = [{ name: turn.name, versionId: turn.versionId }];
-        return [{ source: "user", message: `Cited ${turn.name}.`, extra: { inputs } }];
+        const extra = { inputs, ...this.#markOf(turn) };
+        return [{ source: "user", message: `Cited ${turn.name}.`, extra }];
       }
       case "drop":
         return [
@@ -155,6 +158,10 @@ class Builder {
     }
   }
 
+  #markOf(entry: { seq: number } | false | undefined): { rolled_back?: true } {
+    return entry && this.#standing.setAside.has(entry.seq) ? { rolled_back: true } : {};
+  }
+
   #factsOf(cell: Cell): Record<string, unknown> {
     const { number, replaces, outcomeUnknown, status, target, cellType, pages } = cell;
     return {
@@ -164,7 +171,8 @@ class Builder {
         ? { status: outcomeUnknown ? "unknown" : status, runtime: target, pages }
         : { cell_type: cellType }),
       ...(!["ok", "skipped", "running"].includes(status) && { is_error: true }),
-      ...(!this.#shown.has(number) && { rolled_back: true }),
+      ...(!this.#standing.shown.has(number) &&
+        (this.#standing.added.has(number) ? { left_notebook: true } : { rolled_back: true })),
     };
   }
 
@@ -173,7 +181,8 @@ class Builder {
     const facts = this.#factsOf(cell);
     if (cellType !== "code" || status === "skipped")
       return [{ source: "user", message: code, extra: facts }];
-    const extra = { cell: number, agent, runtime: cell.target, rolled_back: facts.rolled_back };
+    const { rolled_back, left_notebook } = facts;
+    const extra = { cell: number, agent, runtime: cell.target, rolled_back, left_notebook };
     const result = { source_call_id: `cell-${number}`, extra: facts };
     this.#cellOf.set(result, cell);
     const run: Draft = {
@@ -195,7 +204,11 @@ class Builder {
 
   #agentStep({ reply, calls }: AgentTurn): Draft {
     const cells = calls.flatMap((call) => call.cells);
-    const isUndone = cells.length > 0 && cells.every(({ number }) => !this.#shown.has(number));
+    const last = calls.at(-1) ?? reply;
+    const isUndone =
+      cells.length > 0
+        ? cells.every(({ number }) => !this.#standing.added.has(number))
+        : last?.thread === undefined && this.#markOf(last).rolled_back;
     const { usage, requests = reply && 1 } = reply ?? {};
     return {
       source: "agent",
@@ -251,20 +264,13 @@ class Builder {
   }
 }
 
-async function start(history: History): Promise<Builder> {
-  const shown = new Set<number>();
-  for (const id of [...history.branches.keys()])
-    for (const { number } of (await history.project(id)).cells) shown.add(number);
-  return new Builder(history, shown);
-}
-
 /** The whole document as JSON, with one step's outputs in memory at a time. */
 export async function* streamTrajectory(
   history: History,
   options: TrajectoryOptions = {},
   extra: Record<string, unknown> = {},
 ): AsyncGenerator<string> {
-  const builder = await start(history);
+  const builder = new Builder(history, await standingOf(history));
   const { steps, subagent_trajectories: subagents, ...rest } = builder.outline();
   const write = (part: object): string => stringifyTrajectory(part as Trajectory);
   yield `${write({ ...rest, agent: { ...rest.agent, extra } }).slice(0, -1)},"steps":[`;
