@@ -1,6 +1,10 @@
 /** Names something that a page shows, and doubles as the key of that page's query. */
 export type Topic =
-  "sessions" | "runtimes" | `packages/${string}` | `${"notebook" | "activity" | "files"}/${string}`;
+  | "sessions"
+  | "runtimes"
+  | "names"
+  | `packages/${string}`
+  | `${"notebook" | "activity" | "files"}/${string}`;
 
 /** Tells open pages what to read again. Carries no data, so a missed notice loses nothing. */
 export class Changes {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -87,9 +88,9 @@ function userDataDir(): string {
   return XDG_DATA_HOME || LOCALAPPDATA || join(homedir(), ".local/share");
 }
 
-/** An environment that was created, or names that were saved. */
+/** An environment that was created, or work on the Names page. */
 async function holdsOtherWork(dataDir: string): Promise<boolean> {
   for (const folder of ["runtimes/envs", "names/sessions"])
     if ((await readdir(join(dataDir, folder)).catch(() => [])).length > 0) return true;
-  return false;
+  return existsSync(join(dataDir, "names/page.json"));
 }

@@ -1,5 +1,3 @@
-import { join } from "node:path";
-import { createWorkbench, createWorkbenchApp } from "@benchwork/syllable-walker/workbench";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
@@ -8,9 +6,9 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import type { Demo } from "../demo.ts";
 import { asFailure } from "../errors.ts";
 import { createApi } from "./api.ts";
-import { dictionary } from "./dictionary.ts";
 import { frameRoutes } from "./frame-routes.ts";
 import { loopbackOnly, requireToken } from "./guards.ts";
+import { namesRoutes } from "./names-routes.ts";
 
 const STATUS_BY_CODE = new Map<string, ContentfulStatusCode>([
   ["forbidden", 403],
@@ -38,13 +36,11 @@ const pageHeaders = secureHeaders({
 });
 
 export async function createApp(demo: Demo, token: string, webRoot: string): Promise<Hono> {
-  const names = createWorkbench({ storage: join(demo.dataDir, "names"), dictionary });
-  await names.addStarterRuns();
   return new Hono()
     .use(loopbackOnly)
     .use("/api/*", requireToken(token))
     .route("/api", createApi(demo))
-    .route("/api/names", createWorkbenchApp(names))
+    .route("/api/names", await namesRoutes(demo))
     .all("/api/*", (c) => c.json({ code: "not_found", error: "there is no such route" }, 404))
     .route("/frame", frameRoutes(webRoot))
     .get("*", pageHeaders, serveStatic({ root: webRoot }))

@@ -58,7 +58,7 @@ export function browserPages() {
     const see = (text, within = page) =>
       within.getByText(text).filter({ visible: true }).first().waitFor();
     const review = (name) => reviewLooks(page, name);
-    return { page, demo, call: clientOf(url), press, see, review, visit, stopServer };
+    return { page, demo, url, call: clientOf(url), press, see, review, visit, stopServer };
   };
 }
 

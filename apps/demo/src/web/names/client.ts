@@ -4,16 +4,10 @@ import type {
   WorkbenchRoute,
 } from "@benchwork/syllable-walker/workbench";
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { DemoError } from "../../errors.ts";
 import { json, queryClient, request } from "../api.ts";
 import { type Action, useAction } from "../ui/action.ts";
 
 export type Patch = "a" | "b";
-export type PatchStats = WorkbenchResponse<"stats">["patch_a"];
-
-/** Names this tab in session locks. It survives a reload, so the tab keeps what it held. */
-export const HOLDER = sessionStorage.getItem("names-holder") ?? crypto.randomUUID();
-sessionStorage.setItem("names-holder", HOLDER);
 
 function urlOf(path: string): string {
   return `/api/names/api/${path === "runs" ? "pipeline" : "walker"}/${path}`;
@@ -26,13 +20,7 @@ export function send<Route extends WorkbenchRoute>(
   return request(urlOf(route), {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ lock_holder_id: HOLDER, ...body }),
-  }).catch((error: DemoError) => {
-    if (error.code !== "session_locked") throw error;
-    throw new DemoError(
-      error.code,
-      "Another tab holds a saved session. Take it over under Saved sessions to go on.",
-    );
+    body: JSON.stringify(body),
   });
 }
 
@@ -50,13 +38,13 @@ export function get<Route extends WorkbenchRoute>(
   return json(request(urlOf(route) + suffix));
 }
 
-export function useList<Route extends "runs" | "name-classes">(
+export function useList<Route extends "runs" | "name-classes" | "sessions">(
   route: Route,
 ): UseQueryResult<WorkbenchResponse<Route>> {
   return useQuery({ queryKey: ["names", route], queryFn: () => get(route) });
 }
 
-/** The workbench sends no events, so each action ends by reading its state again. */
+/** The workbench sends no events, so each action ends by reading its lists again. */
 export function useWorkbenchAction(): Action {
   return useAction(() => queryClient.invalidateQueries({ queryKey: ["names"] }));
 }

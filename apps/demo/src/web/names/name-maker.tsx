@@ -15,7 +15,6 @@ const TEMPLATES = ["{} {surnames}", "Port {}", "{} of {towns}", "{:start}'{:end}
 export function NameMaker(props: WorkProps): ReactNode {
   const { work, change } = props;
   const runs = useList("runs").data?.runs ?? [];
-  // The browser may remember a text from an earlier demo's store.
   const run =
     runs.find(({ run_id }) => run_id === work.runId) ??
     runs.find(({ source_path }) => source_path === "starter:feminine");
@@ -24,9 +23,8 @@ export function NameMaker(props: WorkProps): ReactNode {
 
   const generate = async (runId = run?.run_id, like?: string[]): Promise<void> => {
     const { count, template, kept } = work;
-    change({ runId });
     const found = await post("names", { run_id: runId, count, template, like, exclude: kept });
-    change({ names: found.names });
+    change({ runId, names: found.names });
     setShortfall(found.shortfall?.message ?? "");
   };
 
@@ -86,7 +84,7 @@ export function NameMaker(props: WorkProps): ReactNode {
         <NameList label="Kept names" names={work.kept} {...props} />
         <p className="muted small">
           {work.kept.length === 0
-            ? "The names that you keep gather here, and stay when you leave the page."
+            ? "The names that you keep gather here."
             : `${count(work.kept.length, "name")}. Press one to let it go.`}
         </p>
         <div className="row">

@@ -1,9 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { saveResponse } from "../api.ts";
 import { useAction } from "../ui/action.ts";
-import { Failure, Loaded } from "../ui/feedback.tsx";
-import { get, send } from "./client.ts";
+import { Failure, Loading } from "../ui/feedback.tsx";
+import { send } from "./client.ts";
 import { NameMaker } from "./name-maker.tsx";
 import { PatchPanel } from "./patch-panel.tsx";
 import { SavedSessions } from "./saved-sessions.tsx";
@@ -11,18 +10,19 @@ import { useWork } from "./work.ts";
 import "./names.css";
 
 export function NamesPage(): ReactNode {
-  const props = useWork();
-  const { kept, names: generated, a, b } = props.work;
-  const names = { kept, generated, patch_a: a.names, patch_b: b.names };
+  const { view, error, ...props } = useWork();
   const download = useAction();
-  const stats = useQuery({
-    queryKey: ["names", "stats"],
-    queryFn: () => get("stats"),
-    refetchInterval: ({ state: { data } }) =>
-      [data?.patch_a, data?.patch_b].some((patch) => patch?.loader_status === "loading")
-        ? 100
-        : 5000,
-  });
+  if (!view) return error ? <Failure error={error} /> : <Loading />;
+  const { kept, names: generated, a, b } = props.work;
+  const names = {
+    ...{ kept, generated, patch_a: a.names, patch_b: b.names },
+    ...{ walks_a: a.walks, walks_b: b.walks },
+  };
+  // The workbench's own results may be of a text that the page no longer shows.
+  const everything = {
+    ...{ name: "names", names, include_walks_a: false, include_walks_b: false },
+    ...{ include_candidates: false, include_selections: false },
+  };
   return (
     <>
       <div className="row">
@@ -31,9 +31,7 @@ export function NamesPage(): ReactNode {
           type="button"
           className="push"
           disabled={Object.values(names).flat().length === 0}
-          onClick={() =>
-            download.mutate(() => saveResponse(send("package", { name: "names", names })))
-          }
+          onClick={() => download.mutate(() => saveResponse(send("package", everything)))}
         >
           Download everything
         </button>
@@ -41,7 +39,7 @@ export function NamesPage(): ReactNode {
       <p className="muted">
         Make names from a starter or your own text, keep the good ones, and ask for more like them.
       </p>
-      <Failure error={download.error} />
+      <Failure error={error ?? download.error} />
       <NameMaker {...props} />
       <SavedSessions {...props} />
       <h2>Compare two texts</h2>
@@ -49,21 +47,13 @@ export function NamesPage(): ReactNode {
         A name is a walk between syllables that sound alike. Give each side, called a patch, a text,
         and tune how its walk moves.
       </p>
-      <Loaded query={stats}>
-        {({ patch_a, patch_b, patch_comparison }) => (
-          <>
-            {patch_comparison.corpus_hash_relation === "same" && (
-              <p className="notice">
-                Both patches hold the same text, so only their settings differ.
-              </p>
-            )}
-            <div className="patches">
-              <PatchPanel patch="a" stats={patch_a} {...props} />
-              <PatchPanel patch="b" stats={patch_b} {...props} />
-            </div>
-          </>
-        )}
-      </Loaded>
+      {a.runId && b.runId && view.stats.patch_comparison.corpus_hash_relation === "same" && (
+        <p className="notice">Both patches hold the same text, so only their settings differ.</p>
+      )}
+      <div className="patches">
+        <PatchPanel patch="a" view={view} {...props} />
+        <PatchPanel patch="b" view={view} {...props} />
+      </div>
     </>
   );
 }

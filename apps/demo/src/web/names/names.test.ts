@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { browserPages, downloaded } from "../../testing/browser.ts";
+import { spawnDemo } from "../../testing/setup.ts";
 
 const openPage = browserPages();
 
@@ -56,7 +57,7 @@ test("names are made, kept, varied and taken away, and outlast a reload", async 
 });
 
 test("a session is saved once, restores each side, and asks before it replaces work", async (context) => {
-  const { page, call, press, see, review, a, b, kept, sessions } = await openNames(context);
+  const { page, press, see, review, a, b, kept, sessions } = await openNames(context);
   await pick(b, "stars");
   await shown(b).toHaveLength(24);
   const first = await namesIn(b);
@@ -67,6 +68,8 @@ test("a session is saved once, restores each side, and asks before it replaces w
   const names = await namesIn(b);
   expect(new Set(names.map((name) => name[0])).size).toBeGreaterThan(4);
   await press(names[0], b);
+  await press("Walk", b);
+  const walks = await b.locator("pre").innerText();
 
   await page.getByLabel("Label", { exact: true }).fill("First <try>");
   await page.getByRole("button", { name: "Save", exact: true }).dblclick({ delay: 100 });
@@ -76,30 +79,67 @@ test("a session is saved once, restores each side, and asks before it replaces w
   await press("ritual", b);
   await pick(b, "rivers");
   await shown(b).not.toEqual(names);
+  await pick(a, "towns");
+  await press("Walk", b);
+  await b.locator("pre").waitFor();
   await press("Open");
   await press("Cancel");
   expect(await namesIn(kept)).toEqual([]);
   await press("Open");
   await press("Replace");
-  await see("Locked by this tab");
   await shown(b).toEqual(names);
   await shown(kept).toEqual([names[0]]);
   await b.getByRole("button", { name: "goblin", pressed: true }).waitFor();
   expect(await b.getByLabel("Text", { exact: true }).locator(":checked").innerText()).toBe("stars");
   await see("No text yet", a);
-  await press("Walk", b);
-  await see(/\w+ → \w+/, b);
+  await see(walks, b);
   await b.scrollIntoViewIfNeeded();
   await review("names-compare");
+  expect(await sessions()).toHaveLength(1);
+});
 
-  const [{ session_id }, ...others] = await sessions();
-  expect(others).toEqual([]);
-  const takeOver = { session_id, lock_holder_id: "other", force_lock: true };
-  await call("POST", "/names/api/walker/load-session", takeOver);
+test("two tabs share the work, and neither undoes the other's typing", async (context) => {
+  const { page, press, maker, kept, url } = await openNames(context);
+  const other = await page.context().browser().newPage();
+  await other.goto(url);
+  await press("Names", other);
+  await press("Generate", maker);
+  await shown(maker).toHaveLength(24);
+  const [liked] = await namesIn(maker);
+  const template = "The far and windy port of {}";
+  await Promise.all([
+    maker.getByLabel("Template").pressSequentially(template, { delay: 20 }),
+    other.getByLabel("How many").fill("7"),
+    press(liked, other),
+  ]);
+  await shown(kept).toEqual([liked]);
+  for (const tab of [page, other]) {
+    const values = () =>
+      Promise.all(["Template", "How many"].map((label) => tab.getByLabel(label).inputValue()));
+    await expect.poll(values, { timeout: 30_000 }).toEqual([template, "7"]);
+  }
+  await other.close();
+});
+
+test("the page and its sessions outlast Ctrl+C on the default store", async (context) => {
+  const { page, press, see, visit, b, kept } = await openNames(context);
+  const first = await spawnDemo([]);
+  await visit(first.url);
+  await press("Names");
+  await pick(b, "stars");
+  await shown(b).toHaveLength(24);
+  const names = await namesIn(b);
+  await press(names[0], b);
+  await page.getByLabel("Label", { exact: true }).fill("Night sky");
+  await press("Save");
+  await see("Night sky");
+  await expect.poll(() => first.call("GET", "/names/work")).toHaveProperty("work.kept.0");
+  await first.stop("SIGINT");
+
+  const flags = /Reopen it with: pnpm demo (.*)/.exec(first.stderr())[1].split(" ");
+  await visit((await spawnDemo(flags)).url);
+  await press("Names");
+  await see("Night sky");
   await see(/^Reach \d+ of/, b);
-  await press("Walk", b);
-  await see("Another tab holds a saved session", b);
-  await press("Take over");
-  await press("Release");
-  await page.getByText("Locked by").waitFor({ state: "detached" });
+  expect([await namesIn(b), await namesIn(kept)]).toEqual([names, [names[0]]]);
 });

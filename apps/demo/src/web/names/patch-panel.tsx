@@ -1,9 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import type { NamesView } from "../../server/names-routes.ts";
 import { count } from "../format.ts";
+import { useAction } from "../ui/action.ts";
 import { Failure, Loading } from "../ui/feedback.tsx";
 import { Charts } from "./charts.tsx";
-import { type Patch, type PatchStats, post, useList, useWorkbenchAction } from "./client.ts";
+import { type Patch, post, useList } from "./client.ts";
 import { MoveControls } from "./move-controls.tsx";
 import { NameList } from "./name-list.tsx";
 import { TextPicker } from "./text-picker.tsx";
@@ -11,45 +12,35 @@ import type { Side, WorkProps } from "./work.ts";
 
 interface PatchPanelProps extends WorkProps {
   patch: Patch;
-  stats: PatchStats;
+  view: NamesView;
 }
 
-export function PatchPanel({ patch, stats, ...props }: PatchPanelProps): ReactNode {
+export function PatchPanel({ patch, view, ...props }: PatchPanelProps): ReactNode {
   const { work, change } = props;
-  const { moves, nameClass, names } = work[patch];
-  const { corpus, loader_status: status } = stats;
+  const { runId, moves, nameClass, names, walks } = work[patch];
+  const stats = view.stats[`patch_${patch}`];
+  const problem = runId && (view.problems[patch] ?? stats.loading_error);
+  const isReady = stats.corpus === runId && stats.loader_status === "ready";
   const title = `Patch ${patch.toUpperCase()}`;
   const classes = useList("name-classes").data?.classes ?? [];
-  const { mutate, error } = useWorkbenchAction();
+  const { mutate, error } = useAction();
   const [shortfall, setShortfall] = useState("");
-  const [walks, setWalks] = useState<string[]>([]);
-  // The page makes no selection of names, but a saved session or a call to the API may hold one.
-  const selection = useQuery({
-    queryKey: ["names", "selection", patch, corpus],
-    queryFn: async () => (await post("export", { patch })).names,
-    enabled: stats.has_selections,
-  });
 
   const changeSide = (fields: Partial<Side>): void =>
     change((last) => ({ [patch]: { ...last[patch], ...fields } }));
-  const generate = async (): Promise<void> => {
+  const generate = async (run_id = runId): Promise<void> => {
     const found = await post("names", {
-      patch,
+      run_id,
       ...moves,
       name_class: nameClass,
       count: work.count,
     });
-    changeSide({ names: found.names });
+    changeSide({ names: found.names, ...(run_id !== runId && { runId: run_id, walks: [] }) });
     setShortfall(found.shortfall?.message ?? "");
-  };
-  const load = async (run_id: string): Promise<void> => {
-    await post("load-corpus", { patch, run_id });
-    setWalks([]);
-    await generate();
   };
   const walk = async (): Promise<void> => {
     const result = await post("walk", { patch, ...moves, count: 3, steps: 5 });
-    setWalks(result.walks.map(({ syllables }) => syllables.join(" → ")));
+    changeSide({ walks: result.walks.map(({ syllables }) => syllables.join(" → ")) });
   };
 
   return (
@@ -57,17 +48,18 @@ export function PatchPanel({ patch, stats, ...props }: PatchPanelProps): ReactNo
       <div className="row baseline">
         <h3>{title}</h3>
         <span className="muted small">
-          {corpus ? count(stats.syllable_count, "syllable") : "No text yet"}
+          {isReady && count(stats.syllable_count, "syllable")}
+          {!runId && "No text yet"}
         </span>
       </div>
-      <TextPicker runId={corpus} onPick={load} />
-      {status === "loading" && <Loading>{stats.loading_stage ?? "Loading"}…</Loading>}
-      {status === "error" && <p className="notice bad">{stats.loading_error}</p>}
-      {status === "ready" && corpus && (
+      <TextPicker runId={runId} onPick={generate} />
+      {runId && !isReady && !problem && <Loading />}
+      {problem && <p className="notice bad">{problem}</p>}
+      {isReady && (
         <>
           <MoveControls
             patch={patch}
-            runId={corpus}
+            runId={runId}
             moves={moves}
             onChange={(moves) => changeSide({ moves })}
           />
@@ -95,11 +87,8 @@ export function PatchPanel({ patch, stats, ...props }: PatchPanelProps): ReactNo
           <Failure error={error} />
           {shortfall && <p className="notice warn">{shortfall}</p>}
           <NameList label="Generated names" names={names} {...props} />
-          {stats.has_selections && (
-            <NameList label="Selected names" names={selection.data ?? []} {...props} />
-          )}
-          {stats.has_walks && walks.length > 0 && <pre className="whole">{walks.join("\n")}</pre>}
-          <Charts patch={patch} runId={corpus} />
+          {walks.length > 0 && <pre className="whole">{walks.join("\n")}</pre>}
+          <Charts patch={patch} runId={runId} />
         </>
       )}
     </section>

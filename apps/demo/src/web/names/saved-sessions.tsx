@@ -1,29 +1,39 @@
 import type { WorkbenchResponse } from "@benchwork/syllable-walker/workbench";
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { dateOf } from "../format.ts";
 import { onFields } from "../ui/action.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Badge, Failure, Loaded } from "../ui/feedback.tsx";
 import { useKept } from "../ui/kept.ts";
-import { get, HOLDER, post, useWorkbenchAction } from "./client.ts";
-import { NEW_WORK, type Work, type WorkProps } from "./work.ts";
-
-const HEARTBEAT_MS = 10_000;
+import { post, useList, useWorkbenchAction } from "./client.ts";
+import { completed, type Work, type WorkProps } from "./work.ts";
 
 type Saved = WorkbenchResponse<"sessions">["sessions"][number];
 
-/** Reading the list also renews this tab's lock, which lasts 45 seconds. */
-async function listAndRenew(): Promise<Saved[]> {
-  const { sessions } = await get("sessions");
-  const held = sessions.find(({ lock }) => lock?.holder_id === HOLDER);
-  if (held)
-    await post("session-lock/heartbeat", { session_id: held.session_id, lock_holder_id: HOLDER });
-  return sessions;
+async function readSession({ session_id }: Saved): Promise<Work> {
+  const loaded = await post("load-session", { session_id });
+  if (!loaded.ok) throw new Error(`The session was not restored: ${loaded.reason}.`);
+  const settings: Partial<Work> = loaded.settings?.version === 1 ? loaded.settings : {};
+  const work = completed(settings);
+  // In older sessions, only the workbench's patches hold a side's text and its selected names.
+  for (const patch of ["a", "b"] as const) {
+    if (settings[patch]?.runId !== undefined) continue;
+    const { run_id, restored_kinds } = loaded[`patch_${patch}`];
+    const selected = restored_kinds.includes("selections")
+      ? (await post("export", { patch })).names
+      : [];
+    work[patch] = {
+      ...work[patch],
+      runId: run_id ?? "",
+      names: [...work[patch].names, ...selected],
+    };
+  }
+  return work;
 }
 
 export function SavedSessions({ work, change }: WorkProps): ReactNode {
   const { mutate, error } = useWorkbenchAction();
-  const [savedWork, setSavedWork] = useKept("names-saved", JSON.stringify(NEW_WORK));
+  const [savedWork, setSavedWork] = useKept("names-saved", JSON.stringify(completed({})));
   const [asking, setAsking] = useState<Saved>();
 
   const save = async (label: string): Promise<void> => {
@@ -31,52 +41,27 @@ export function SavedSessions({ work, change }: WorkProps): ReactNode {
     if (!ok) throw new Error(`The session was not saved: ${reason}.`);
     setSavedWork(JSON.stringify(work));
   };
-  const open = async ({ session_id, lock }: Saved): Promise<void> => {
-    setAsking(undefined);
-    const force_lock = Boolean(lock);
-    const { ok, reason, settings } = await post("load-session", { session_id, force_lock });
-    if (!ok) throw new Error(`The session was not restored: ${reason}.`);
-    // A session without the page's settings holds only the patches.
-    if (settings?.version !== 1) return change({ a: NEW_WORK.a, b: NEW_WORK.b });
-    const restored: Work = { ...NEW_WORK, ...settings };
-    change(restored);
-    setSavedWork(JSON.stringify(restored));
-  };
-  const askOrOpen = (session: Saved): void =>
-    JSON.stringify(work) === savedWork ? mutate(() => open(session)) : setAsking(session);
-
-  const query = useQuery({
-    queryKey: ["names", "sessions"],
-    queryFn: listAndRenew,
-    refetchInterval: HEARTBEAT_MS,
-    refetchIntervalInBackground: true,
-  });
+  const open = (session: Saved): void =>
+    mutate(async () => {
+      setAsking(undefined);
+      const restored = await readSession(session);
+      change(restored);
+      setSavedWork(JSON.stringify(restored));
+    });
 
   const row = (session: Saved): ReactNode => {
-    const { session_id, label, lock, created_at_utc, verification_status } = session;
-    const isMine = lock?.holder_id === HOLDER;
-    const release = (): Promise<unknown> =>
-      post("session-lock/release", { session_id, lock_holder_id: HOLDER });
+    const { session_id, label, created_at_utc: time, verification_status: status } = session;
     return (
       <li key={session_id} className="row">
         <strong>{label ?? "Untitled"}</strong>
-        {created_at_utc && (
-          <span className="muted small">{new Date(created_at_utc).toLocaleString()}</span>
-        )}
-        {verification_status !== "verified" && <Badge tone="bad">{verification_status}</Badge>}
-        {lock && (
-          <Badge tone={isMine ? "accent" : "warn"}>
-            {isMine ? "Locked by this tab" : "Locked by another tab"}
-          </Badge>
-        )}
-        <span className="grow" />
-        {isMine && (
-          <button type="button" onClick={() => mutate(release)}>
-            Release
-          </button>
-        )}
-        <button type="button" onClick={() => askOrOpen(session)}>
-          {lock && !isMine ? "Take over" : "Open"}
+        {time && <span className="muted small">{dateOf(Date.parse(time))}</span>}
+        {status !== "verified" && <Badge tone="bad">{status}</Badge>}
+        <button
+          type="button"
+          className="push"
+          onClick={() => (JSON.stringify(work) === savedWork ? open : setAsking)(session)}
+        >
+          Open
         </button>
       </li>
     );
@@ -93,8 +78,8 @@ export function SavedSessions({ work, change }: WorkProps): ReactNode {
         <button type="submit">Save</button>
       </form>
       <Failure error={error} />
-      <Loaded query={query}>
-        {(sessions) =>
+      <Loaded query={useList("sessions")}>
+        {({ sessions }) =>
           sessions.length > 0 ? (
             <ul className="stack">{sessions.map(row)}</ul>
           ) : (
@@ -108,7 +93,7 @@ export function SavedSessions({ work, change }: WorkProps): ReactNode {
         <Dialog
           title="Replace your unsaved work?"
           onClose={() => setAsking(undefined)}
-          confirm={{ Replace: () => mutate(() => open(asking)) }}
+          confirm={{ Replace: () => open(asking) }}
         >
           <p>
             The names and settings on this page have changed since they were last saved. Opening “

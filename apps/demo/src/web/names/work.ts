@@ -1,15 +1,21 @@
-import { useEffect } from "react";
-import { useKept } from "../ui/kept.ts";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useRef, useState } from "react";
+import type { NamesView } from "../../server/names-routes.ts";
+import { json, request } from "../api.ts";
 import type { Patch } from "./client.ts";
 import { DEFAULT_MOVES, type Moves } from "./move-controls.tsx";
 
+const ADDRESS = "/api/names/work";
+
 export interface Side {
+  runId: string;
   moves: Moves;
   nameClass: string;
   names: string[];
+  walks: string[];
 }
 
-/** All that the page holds outside the workbench. A saved session stores it whole. */
+/** All that the page shows. The server keeps it, and a saved session stores a copy. */
 export interface Work extends Record<Patch, Side> {
   version: 1;
   runId: string;
@@ -19,18 +25,23 @@ export interface Work extends Record<Patch, Side> {
   kept: string[];
 }
 
-const NEW_SIDE: Side = { moves: DEFAULT_MOVES, nameClass: "", names: [] };
-
-export const NEW_WORK: Work = {
+const NEW_SIDE: Side = { runId: "", moves: DEFAULT_MOVES, nameClass: "", names: [], walks: [] };
+const NEW_WORK: Omit<Work, Patch> = {
   version: 1,
   runId: "",
   count: 24,
   template: "",
   names: [],
   kept: [],
-  a: NEW_SIDE,
-  b: NEW_SIDE,
 };
+
+export function completed(work: Partial<Work>): Work {
+  const { a, b, ...rest } = work;
+  return { ...NEW_WORK, ...rest, a: { ...NEW_SIDE, ...a }, b: { ...NEW_SIDE, ...b } };
+}
+
+/** Earlier releases kept the work in the browser. */
+const IN_BROWSER: Partial<Work> = JSON.parse(localStorage.getItem("names-work") ?? "{}");
 
 export interface WorkProps {
   work: Work;
@@ -38,21 +49,42 @@ export interface WorkProps {
   change(fields: Partial<Work> | ((work: Work) => Partial<Work>)): void;
 }
 
-const KEY = "names-work";
+/** A tab sends only the fields that it changes, and shows them until the server has them all. */
+export function useWork(): WorkProps & { view?: NamesView; error: Error | null } {
+  const query = useQuery({
+    queryKey: ["names", "work"],
+    queryFn: () => json<NamesView>(request(ADDRESS)),
+    refetchInterval: ({ state: { data } }) =>
+      [data?.stats.patch_a, data?.stats.patch_b].some(
+        (each) => each?.loader_status === "loading",
+      ) && 100,
+  });
+  const [unsent, setUnsent] = useState<Partial<Work>>({});
+  const work = completed({ ...IN_BROWSER, ...(query.data?.work as Partial<Work>), ...unsent });
+  const latest = useRef({ work, unsent });
+  latest.current = { work, unsent };
 
-export function useWork(): WorkProps {
-  const [work, setWork] = useKept(KEY, NEW_WORK);
-  useEffect(() => {
-    // Without this, a second tab would write its older list over the first tab's.
-    const follow = ({ key, newValue }: StorageEvent): void => {
-      if (key === KEY && newValue) setWork(JSON.parse(newValue));
-    };
-    addEventListener("storage", follow);
-    return () => removeEventListener("storage", follow);
-  }, [setWork]);
+  const { mutate, error } = useMutation({
+    scope: { id: "names" },
+    async mutationFn() {
+      const { unsent: sent } = latest.current;
+      if (Object.keys(sent).length === 0) return;
+      const headers = { "Content-Type": "application/json" };
+      await request(ADDRESS, { method: "PATCH", headers, body: JSON.stringify(sent) });
+      await query.refetch({ throwOnError: true });
+      setUnsent((now) => (now === sent ? {} : now));
+    },
+  });
   return {
     work,
-    change: (fields) =>
-      setWork((last) => ({ ...last, ...(typeof fields === "function" ? fields(last) : fields) })),
+    view: query.data,
+    error: error ?? query.error,
+    change(given) {
+      const { work, unsent } = latest.current;
+      const fields = typeof given === "function" ? given(work) : given;
+      latest.current = { work: { ...work, ...fields }, unsent: { ...unsent, ...fields } };
+      setUnsent(latest.current.unsent);
+      mutate();
+    },
   };
 }
