@@ -3,12 +3,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
-import { type BenchServer, startDemo } from "./server.ts";
+import { type Demo, openDemo } from "../src/demo.ts";
+import { startServer } from "../src/server/start.ts";
 
 const ROUND_TRIPS = 500;
 const LONG_SESSION_CELLS = 5000;
-const CONCURRENT_SESSIONS = 20;
-const CELLS_EACH = 25;
 
 const IPYKERNEL = `
 import json, time
@@ -38,28 +37,29 @@ function median(times: number[]): number {
 }
 
 /** The first half warms up. */
-async function roundTrip(demo: BenchServer): Promise<number> {
-  const id = await demo.newSession();
+async function roundTrip(demo: Demo): Promise<number> {
+  const { notebook } = await demo.sessions.create();
   const times: number[] = [];
   while (times.length < 2 * ROUND_TRIPS)
-    times.push(await milliseconds(() => demo.run(id, "1 + 1")));
+    times.push(await milliseconds(() => notebook.run("1 + 1")));
   return median(times.slice(ROUND_TRIPS));
 }
 
-async function longSession(demo: BenchServer): Promise<void> {
-  const id = await demo.newSession();
+async function longSession(demo: Demo): Promise<void> {
+  const { notebook } = await demo.sessions.create();
   for (let n = 1; n <= LONG_SESSION_CELLS; n++) {
-    await demo.run(id, `values = [n * ${n} for n in range(10)]\nprint(*values, sep="\\n")`);
+    await notebook.run(`values = [n * ${n} for n in range(10)]\nprint(*values, sep="\\n")`);
   }
+  const { url, server } = await startServer(demo, 0, "dist/web");
   const executablePath =
     process.env.BENCHWORK_CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
   const [opens, runs]: [number[], number[]] = [[], []];
   for (let last = LONG_SESSION_CELLS; last < LONG_SESSION_CELLS + 5; last++) {
     const page = await browser.newPage();
-    const finished = (revision: number): Promise<unknown> =>
-      page.waitForFunction((id) => document.getElementById(id), `receipt-${revision}`);
-    opens.push(await milliseconds(() => page.goto(demo.url).then(() => finished(last))));
+    const finished = (cell: number): Promise<unknown> =>
+      page.waitForFunction((id) => document.getElementById(id), `receipt-${cell}`);
+    opens.push(await milliseconds(() => page.goto(url).then(() => finished(last))));
     await page.locator(".cm-content").fill("1 + 1");
     runs.push(
       await milliseconds(() => page.keyboard.press("Shift+Enter").then(() => finished(last + 1))),
@@ -67,23 +67,9 @@ async function longSession(demo: BenchServer): Promise<void> {
     await page.close();
   }
   await browser.close();
+  server.close();
   results["open 5,000 cells, cold cache (ms)"] = median(opens);
   results["then Shift+Enter to result on screen (ms)"] = median(runs);
-}
-
-async function manySessions(demo: BenchServer): Promise<void> {
-  const work = async (_: unknown, own: number): Promise<void> => {
-    const id = await demo.newSession();
-    await demo.run(id, `total = ${own}`);
-    for (let step = 1; step < CELLS_EACH; step++) {
-      const shown = await demo.run(id, "total += 100\ntotal");
-      if (shown !== String(own + 100 * step)) throw new Error(`session ${id} answered ${shown}`);
-    }
-  };
-  const time = await milliseconds(() =>
-    Promise.all(Array.from({ length: CONCURRENT_SESSIONS }, work)),
-  );
-  results["20 sessions at once, 25 checked cells each (ms)"] = Math.round(time);
 }
 
 const folder = mkdtempSync(join(tmpdir(), "demo-bench-"));
@@ -91,16 +77,18 @@ const peerEnv = { ...process.env, PATH: `${join(prefix, "bin")}:${process.env.PA
 const peer = execFileSync(python, ["-c", IPYKERNEL], { env: peerEnv, stdio: "pipe" });
 results["round trip, ipykernel (ms)"] = median(JSON.parse(peer.toString()).slice(ROUND_TRIPS));
 
-const onDisk = await startDemo(python, ["--db", join(folder, "demo.db"), "--data", folder]);
-results["round trip, HTTP and a SQLite file (ms)"] = await roundTrip(onDisk).finally(onDisk.stop);
-
-const demo = await startDemo(python, []);
-try {
-  results["round trip, HTTP and memory (ms)"] = await roundTrip(demo);
-  await longSession(demo);
-  await manySessions(demo);
-} finally {
-  await demo.stop();
-  rmSync(folder, { recursive: true });
+for (const [store, db] of Object.entries({
+  memory: undefined,
+  "a SQLite file": join(folder, "demo.db"),
+})) {
+  const demo = await openDemo({ db, dataDir: folder });
+  try {
+    await demo.runtimes.enable(python);
+    results[`round trip, ${store} (ms)`] = await roundTrip(demo);
+    if (db) await longSession(demo);
+  } finally {
+    await demo.close();
+  }
 }
+rmSync(folder, { recursive: true });
 console.table(results);

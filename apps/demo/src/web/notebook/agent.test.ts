@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { notebookPages } from "../../testing/browser.ts";
 import { cell, needsSandbox, scriptedLlm } from "../../testing/model.ts";
-import { PYTHON } from "../../testing/setup.ts";
+import { bareVenv } from "../../testing/setup.ts";
 
 const openNotebook = notebookPages();
 
@@ -18,14 +18,14 @@ test("the agent's work shows live as its own, and is stopped and taken back", as
     press,
     see,
     review,
-  } = await openNotebook(context, PYTHON, { llm });
+  } = await openNotebook(context, bareVenv(), { llm });
   await run("depth = 21");
   await shown(1).getByTitle("Show the receipt").waitFor();
   await page.getByLabel("Task", { exact: true }).fill("Double the depth");
   await page.getByRole("button", { name: "Send" }).dblclick();
   await see("still going");
-  await see("42", shown(2));
-  await see("Agent", shown(2));
+  await see("42", shown(4));
+  await see("Agent", shown(4));
   await see("Agent", page.getByRole("article", { name: "Note" }));
   await see("now run in the sandbox");
   await review("agent");
@@ -34,7 +34,7 @@ test("the agent's work shows live as its own, and is stopped and taken back", as
   await see("The agent was stopped, after 2 steps and 220 tokens.");
   await press("Take back its turn");
   await see("Restored the variables and files.");
-  await shown(2).waitFor({ state: "detached" });
+  await shown(4).waitFor({ state: "detached" });
   await press("Connect your own");
   expect(await page.getByRole("dialog").innerText()).toMatch(
     /http:\/\/127.0.0.1:\d+\/api\/sessions\/\w+\/mcp.*Bearer \w{48}/s,
@@ -43,7 +43,7 @@ test("the agent's work shows live as its own, and is stopped and taken back", as
 });
 
 test("a move lists what it did not restore, and a replay what differs", async (context) => {
-  const { page, run, cell: shown, press, see, review } = await openNotebook(context, PYTHON);
+  const { page, run, cell: shown, press, see, review } = await openNotebook(context, bareVenv());
   await run("import os\nrows = (n for n in [1])\nos.urandom(4)");
   await shown(1).getByTitle("Show the receipt").waitFor();
   await press("Checkpoint");

@@ -36,7 +36,8 @@ export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): 
   );
 
   return (
-    <section className="card stack" aria-label="History">
+    // Not `disabled`, which would take the keyboard's focus away.
+    <fieldset className="card stack" aria-label="History" aria-disabled={isPending}>
       <div className="row">
         <h2>History</h2>
         {canUndo && (
@@ -80,6 +81,6 @@ export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): 
           onClose={() => setForkFrom(undefined)}
         />
       )}
-    </section>
+    </fieldset>
   );
 }

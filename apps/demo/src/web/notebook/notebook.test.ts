@@ -1,7 +1,7 @@
 import { verifyBundle } from "@benchwork/notebook-export";
 import { expect, test } from "vitest";
 import { browserPages, downloaded, notebookPages } from "../../testing/browser.ts";
-import { condaProgram, PYTHON } from "../../testing/setup.ts";
+import { bareVenv, condaProgram } from "../../testing/setup.ts";
 
 const openPage = browserPages();
 const openNotebook = notebookPages(openPage);
@@ -44,7 +44,7 @@ test("one click runs the sample, which can be branched and downloaded", async (c
 });
 
 test("Python cells stream, stop, crash and replay", async (context) => {
-  const { page, run, cell, press, see, review } = await openNotebook(context, PYTHON);
+  const { page, run, cell, press, see, review } = await openNotebook(context, bareVenv());
   await review("notebook-empty");
   await run("import time\nkept = 6 * 7");
   await run("print('tick' * 2, flush=True)\ntime.sleep(60)");
@@ -71,7 +71,7 @@ test("Python cells stream, stop, crash and replay", async (context) => {
 });
 
 test("many queued cells survive a reload, and can be removed or interrupted", async (context) => {
-  const { page, session, run, cell, press, see, review } = await openNotebook(context, PYTHON);
+  const { page, session, run, cell, press, see, review } = await openNotebook(context, bareVenv());
   await run("import time\nseen = []\nprint('up' * 2, flush=True)\ntime.sleep(100)");
   await see("upup", cell(1));
   for (let n = 0; n < 8; n++) await run(`seen.append(${n})`);
@@ -146,7 +146,7 @@ test("R cells keep state, plot and fail", async (context) => {
 });
 
 test("markup in output, figures and file names stays inert", async (context) => {
-  const { page, run, cell, press, see, download } = await openNotebook(context, PYTHON);
+  const { page, run, cell, press, see, download } = await openNotebook(context, bareVenv());
   await run(`class Figure:
     def _repr_svg_(self):
         return '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><script>top.ran = 1</script></svg>'

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { downloaded, notebookPages } from "../../testing/browser.ts";
-import { condaProgram, notebookOf, PYTHON } from "../../testing/setup.ts";
+import { bareVenv, condaProgram, notebookOf } from "../../testing/setup.ts";
 
 const openNotebook = notebookPages();
 
@@ -21,12 +21,14 @@ test("a notebook file is opened, shown as Jupyter shows it, and downloaded", asy
     "import sympy\nsympy.sqrt(sympy.Symbol('x')) / 2",
     "from tqdm import tqdm\nfor _ in tqdm(range(50), mininterval=0): pass",
     "tides['depth']",
-    "import plotly.express as px\npx.bar(tides, x='harbour', y='range')",
+    "import plotly.express as px\nbars = px.bar(tides, x='harbour', y='range')\nbars",
+    "bars.show(renderer='notebook')",
+    "bars.show(renderer='iframe')",
   ]);
   await page
     .getByLabel("Open an .ipynb")
     .setInputFiles({ name: "t.ipynb", mimeType: "text/plain", buffer });
-  await see("Added 6 cells and ran 5. Failed: [5].");
+  await see("Added 8 cells and ran 7. Failed: [5].");
   await page.getByRole("heading", { name: "Tides" }).waitFor();
   await cell(2).getByRole("cell", { name: "Saltmere" }).waitFor();
   await cell(3).locator("math msqrt").waitFor();
@@ -35,7 +37,11 @@ test("a notebook file is opened, shown as Jupyter shows it, and downloaded", asy
     .locator(".output span")
     .evaluateAll((spans) => spans.map((span) => getComputedStyle(span).color));
   expect(new Set(colours).size).toBeGreaterThan(1);
-  await see("Eastquay", cell(6).frameLocator("iframe"));
+  const chart = (number) => cell(number).locator("iframe").last().contentFrame();
+  for (const number of [6, 7, 8]) await see("Eastquay", chart(number));
+  const camera = chart(6).locator("[data-title^='Download plot']");
+  const picture = await downloaded(page, () => camera.click());
+  expect(`${picture.bytes.subarray(1, 4)}`).toBe("PNG");
   await review("notebook-opened");
 
   const report = await download("HTML report");
@@ -43,7 +49,7 @@ test("a notebook file is opened, shown as Jupyter shows it, and downloaded", asy
 });
 
 test("an output's script runs, but reaches neither the token nor the API", async (context) => {
-  const { page, run, cell, see } = await openNotebook(context, PYTHON);
+  const { page, run, cell, see } = await openNotebook(context, bareVenv());
   const script = `
     const attempt = async (work) => { try { await work(); return "open"; } catch { return "shut"; } };
     const attempts = [() => localStorage.length, () => parent.document.title, () => fetch("/api/store")];
@@ -61,7 +67,7 @@ test("an output's script runs, but reaches neither the token nor the API", async
 });
 
 test("long output scrolls in its own box, and wide text does not wrap", async (context) => {
-  const { run, cell, see } = await openNotebook(context, PYTHON);
+  const { run, cell, see } = await openNotebook(context, bareVenv());
   const box = (number) =>
     cell(number)
       .locator(".output")
@@ -89,7 +95,7 @@ test("long output scrolls in its own box, and wide text does not wrap", async (c
 });
 
 test("a Markdown cell is written, and a result in a subfolder downloaded", async (context) => {
-  const { page, run, press, see, download } = await openNotebook(context, PYTHON);
+  const { page, run, press, see, download } = await openNotebook(context, bareVenv());
   await run(
     "import pathlib\npathlib.Path('out').mkdir()\npathlib.Path('out/é 1.bin').write_bytes(bytes([0, 255]))",
   );
@@ -104,4 +110,31 @@ test("a Markdown cell is written, and a result in a subfolder downloaded", async
   await run("# A *finding*");
   await page.getByRole("heading", { name: "A finding" }).waitFor();
   expect(`${(await download("Markdown report")).bytes}`).toContain("A *finding*");
+});
+
+test("notes reach headings, macros and the workspace's files, and downloads take the title", async (context) => {
+  const { page, demo, session, press, see, download } = await openNotebook(context);
+  const { notebook, workspace } = session;
+  const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="9"/>';
+  await workspace.save("out/é 1.svg", Buffer.from(svg));
+  await notebook.note("[To the end](#The-end) $\\newcommand{\\tide}{\\sqrt{h}}$");
+  await notebook.note(
+    "![chart](out/%C3%A9%201.svg) [The file](<out/é 1.svg>) [Gone](gone.csv) $\\tide$",
+  );
+  await notebook.note(`${"line\n\n".repeat(60)}## The end`);
+  await notebook.configure({ title: "Spring <tides>: 2/3" });
+  await demo.sessions.create();
+  await page.locator("math msqrt").waitFor();
+  await page.getByRole("img", { name: "chart" }).evaluate((image) => image.decode());
+  expect(`${(await downloaded(page, () => press("The file"))).bytes}`).toBe(svg);
+  await press("Gone");
+  await see('there is no file "gone.csv"');
+  const address = page.url();
+  await press("To the end");
+  expect((await page.getByRole("heading", { name: "The end" }).boundingBox()).y).toBeLessThan(860);
+  expect(page.url()).toBe(address);
+
+  const report = await download("HTML report");
+  expect(report.name).toBe("Spring-tides-2-3.html");
+  expect(`${report.bytes}`).toContain("<title>Spring &lt;tides&gt;: 2/3");
 });

@@ -19,6 +19,9 @@ export function needsScript(bundle: MimeBundle): boolean {
 /** Plotly's `iframe` renderer writes each chart to the workspace, and shows that file. */
 const CHART_FILE = /^\s*<iframe\b[^<>]*\ssrc="(iframe_figures\/[^"]+)"/;
 
+/** Those renderers ask a CDN for it with every chart, whether or not that has a formula. */
+const MATHJAX = /<script src="https:[^"<>]*\/mathjax\/[^"<>]*"><\/script>/gi;
+
 /** Runs an output's scripts in a frame without an origin, away from the token and the API. */
 export function ScriptFrame({ bundle }: { bundle: MimeBundle }): ReactNode {
   const { id } = useContext(Surroundings);
@@ -43,7 +46,8 @@ function WithPlotly({ bundle }: { bundle: MimeBundle }): ReactNode {
     staleTime: "static",
   });
   if (!isChart) return <Frame bundle={bundle} />;
-  return <Loaded query={plotly}>{(text) => <Frame bundle={bundle} plotlyScript={text} />}</Loaded>;
+  const chart = { ...bundle, "text/html": String(bundle["text/html"]).replace(MATHJAX, "") };
+  return <Loaded query={plotly}>{(text) => <Frame bundle={chart} plotlyScript={text} />}</Loaded>;
 }
 
 function Frame(content: { bundle: MimeBundle; plotlyScript?: string }): ReactNode {

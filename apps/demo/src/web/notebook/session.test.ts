@@ -2,12 +2,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { notebookPages } from "../../testing/browser.ts";
-import { handleOf, PYTHON } from "../../testing/setup.ts";
+import { bareVenv, handleOf } from "../../testing/setup.ts";
 
 const openNotebook = notebookPages();
 
 test("a session shows its date and its fate, and can be renamed and deleted", async (context) => {
-  const { page, demo, press, see, review } = await openNotebook(context, PYTHON);
+  const { page, demo, press, see, review } = await openNotebook(context, bareVenv());
   await see(new RegExp(`started .*${new Date().getFullYear()}`));
   await see("saved when you stop the demo");
   await see(/The first cell will bind Python 3/);
@@ -69,7 +69,7 @@ test("a double click acts once, even when the first click is answered before the
 });
 
 test("the page follows a printing cell until the user scrolls up", async (context) => {
-  const { page, session, run, cell, see } = await openNotebook(context, PYTHON);
+  const { page, session, run, cell, see } = await openNotebook(context, bareVenv());
   for (let n = 0; n < 3; n++) await run("print(*range(30), sep='\\n')");
   await run(
     "import os, time\nprint('be' + 'fore', flush=True)\nwhile not os.path.exists('go'): time.sleep(0.02)\nprint(*range(30), 'af' + 'ter', sep='\\n')",
@@ -86,7 +86,7 @@ test("the page follows a printing cell until the user scrolls up", async (contex
 });
 
 test("a result that cannot be saved is announced, until it is", async (context) => {
-  const { page, session, run, cell, see, review } = await openNotebook(context, PYTHON);
+  const { page, session, run, cell, see, review } = await openNotebook(context, bareVenv());
   const { store } = session.notebook.history;
   const { append } = store;
   const full = vi.spyOn(store, "append").mockImplementation(async (id, entry, outputs) => {
@@ -102,7 +102,7 @@ test("a result that cannot be saved is announced, until it is", async (context) 
 });
 
 test("a cell whose server was lost is never said to have failed or stopped", async (context) => {
-  const { session, cell, see, press } = await openNotebook(context, PYTHON);
+  const { session, cell, see, press } = await openNotebook(context, bareVenv());
   const { notebook, run, exported } = handleOf(session);
   const { runtimes } = notebook;
   const ran = runtimes.run;

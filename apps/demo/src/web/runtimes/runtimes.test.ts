@@ -107,7 +107,7 @@ test("a project is added by its path, and installed into through the user's mirr
   await see(/^Found Python [^,]*backend[^,]*$/, form);
   await add(`"${project}"`);
   await see(/Found Python .*api/, form);
-  expect([local, python]).not.toContain((await demo.runtimes.view()).suggested);
+  expect((await demo.runtimes.view()).suggested).toBe(local);
   await press("Enable", cardOf(python));
   await review("runtimes-added");
 
