@@ -5,7 +5,8 @@ local(envir = new.env(parent = baseenv()), {
   # R writes a space in its --file argument as ~+~.
   script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1])
   folder <- file.path(dirname(gsub("~+~", " ", script, fixed = TRUE)), "r")
-  for (part in c("channel.R", "plots.R", "display.R", "snapshot.R", "inspection.R", "cells.R")) {
+  parts <- c("channel", "plots", "display", "snapshot", "settings", "tables", "inspection", "cells")
+  for (part in paste0(parts, ".R")) {
     sys.source(file.path(folder, part), environment(), keep.source = FALSE)
   }
   serve()

@@ -50,7 +50,9 @@ evaluate <- function(code) {
   expressions <- parse(text = code, keep.source = is_rich, encoding = "UTF-8")
   for (index in seq_along(expressions)) {
     cell_expression <- expressions[[index]]
+    quietly(watch_packages(cell_expression))
     result <- withVisible(eval(cell_expression, globalenv()))
+    quietly(note_changes())
     console[[".Last.value"]] <- result$value
     if (result$visible) show_value(result$value, final = index == length(expressions))
     send_finished_plots()
@@ -84,6 +86,7 @@ run_cell <- function(code) {
       list("Interrupt", "The cell was interrupted.", heading = "Interrupt")
     }
   )
+  if (!is.null(failure)) quietly(note_changes())
   while (sink.number() > 0) sink()
   sink(type = "message")
   if (!is.null(failure)) do.call(send_error, failure)

@@ -5,12 +5,16 @@
 own_part_bytes <- 2^16
 locale_parts <- c("LC_COLLATE", "LC_CTYPE", "LC_MONETARY", "LC_TIME")
 origins <- new.env()
+driver <- environment()
 
 note_origins <- function() {
   origins$options <- options()
   origins$variables <- as.list(Sys.getenv())
   origins$search <- search()
+  origins$mask <- Sys.umask()
 }
+
+skip <- function(name, reason) list(name = name, reason = reason)
 
 refuse <- function(code, message) stop(errorCondition(message, code = code))
 
@@ -19,6 +23,11 @@ changes <- function(before, now) {
   changed <- keys[!vapply(keys, function(key) identical(before[[key]], now[[key]]), TRUE)]
   lapply(structure(changed, names = changed), function(key) now[[key]])
 }
+
+# Variables as a list, in which a promise that has not run stays a promise.
+bindings <- function(names, place) .Internal(getVarsFromFrame(names, place, FALSE))
+
+is_promise <- function(held) typeof(held[[1]]) == "promise"
 
 # Writes a value, and tells whether it holds an environment. A pointer would load as null.
 write_value <- function(value, path) {
@@ -63,12 +72,11 @@ loaded_versions <- function() {
   vapply(sort(loadedNamespaces()), function(name) getNamespaceVersion(name)[[1]], "")
 }
 
-save_state <- function(folder, max_bytes) {
-  skipped <- list()
-  skip <- function(name, reason) skipped <<- c(skipped, list(list(name = name, reason = reason)))
+save_state <- function(folder, max_bytes, temporary) {
+  skipped <- leftovers(temporary)
   attempt <- function(name, action) {
     tryCatch(action, error = function(condition) {
-      skip(name, conditionMessage(condition))
+      skipped <<- c(skipped, list(skip(name, conditionMessage(condition))))
       NULL
     })
   }
@@ -80,33 +88,40 @@ save_state <- function(folder, max_bytes) {
   }
   for (name in ls(globalenv(), all.names = TRUE)) {
     is_active <- bindingIsActive(name, globalenv())
-    read <- if (is_active) activeBindingFunction else get
-    shares <- attempt(name, write_value(value <- read(name, globalenv()), nullfile()))
+    read <- if (is_active) function(...) list(activeBindingFunction(...)) else bindings
+    held <- read(name, globalenv())
+    shares <- attempt(name, write_value(held, nullfile()))
     if (is.null(shares)) next
     if (is_active) state$active <- c(state$active, name)
     if (bindingIsLocked(name, globalenv())) state$locked <- c(state$locked, name)
-    if (shares || utils::object.size(value) < own_part_bytes) {
-      state$shared[name] <- list(value)
+    if (shares || is_promise(held) || utils::object.size(held) < own_part_bytes) {
+      state$shared[name] <- held
     } else {
       state$apart <- c(state$apart, name)
       parts <- c(parts, paste0("part-", length(parts)))
-      write_value(value, file.path(folder, parts[length(parts)]))
+      write_value(held[[1]], file.path(folder, parts[length(parts)]))
       check_size()
     }
   }
 
+  savable <- function(values, labels = names(values)) {
+    values[vapply(seq_along(values), function(at) {
+      !is.null(attempt(labels[at], write_value(values[at], nullfile())))
+    }, TRUE)]
+  }
   changed <- changes(origins$options, options())
-  state$options <- changed[vapply(names(changed), function(key) {
-    !is.null(attempt(sprintf("options(%s)", key), write_value(changed[[key]], nullfile())))
-  }, TRUE)]
-  attached <- setdiff(search(), origins$search)
-  is_package <- startsWith(attached, "package:")
-  for (name in attached[!is_package]) skip(sprintf("attach(%s)", name), "it is on the search path")
-  state$packages <- rev(sub("^package:", "", attached[is_package]))
+  state$options <- savable(changed, sprintf("options(%s)", names(changed)))
+  state$calls <- savable(package_settings())
+  state$seen <- mget(ls(noted), noted)
+  state$tables <- table_places(setdiff(c(names(state$shared), state$apart), state$active))
+  state$last <- Filter(is_small, list(value = console[[".Last.value"]]))
+  attached <- grep("^package:", setdiff(search(), origins$search), value = TRUE)
+  state$packages <- rev(sub("^package:", "", attached))
+  state$exports <- structure(lapply(rev(attached), ls, all.names = TRUE), names = state$packages)
+  state$detached <- setdiff(origins$search, search())
   state$variables <- changes(origins$variables, as.list(Sys.getenv()))
   state$folder <- getwd()
   state$locale <- vapply(locale_parts, Sys.getlocale, "")
-  if (isNamespaceLoaded("ggplot2")) state$theme <- ggplot2::theme_get()
   # Unpacked only once the packages that it needs have been checked.
   packed <- serialize(state, NULL, xdr = FALSE)
   first <- list(versions = loaded_versions(), libraries = .libPaths(), state = packed)
@@ -120,13 +135,25 @@ save_state <- function(folder, max_bytes) {
   )
 }
 
+is_small <- function(value) {
+  utils::object.size(value) < 2^20 && isFALSE(quietly(write_value(value, nullfile())))
+}
+
+# A package may have been attached in part.
+attach_package <- function(name, exports) {
+  all <- c(getNamespaceExports(name), ls(getNamespaceInfo(name, "lazydata"), all.names = TRUE))
+  absent <- if (is.null(exports)) character() else setdiff(all, exports)
+  library(name, character.only = TRUE, exclude = absent[!startsWith(absent, ".__")])
+}
+
 load_state <- function(paths) {
   first <- read_value(paths[1])
   .libPaths(first$libraries)
   skipped <- list()
   attempt <- function(name, action) {
     tryCatch(action, error = function(condition) {
-      skipped[[length(skipped) + 1]] <<- list(name = name, reason = conditionMessage(condition))
+      reason <- paste("it did not load:", conditionMessage(condition))
+      skipped <<- c(skipped, list(skip(name, reason)))
     })
   }
   for (name in names(first$versions)) {
@@ -136,7 +163,10 @@ load_state <- function(paths) {
     if (now != then) refuse("SNAPSHOT_INCOMPATIBLE", paste0(name, " was ", then, ", and is ", now))
   }
   state <- unserialize(first$state)
-  for (name in state$packages) library(name, character.only = TRUE)
+  for (name in state$packages) {
+    attempt(sprintf("library(%s)", name), attach_package(name, state$exports[[name]]))
+  }
+  for (name in state$detached) detach(name, character.only = TRUE)
   unset <- vapply(state$variables, is.null, TRUE)
   Sys.unsetenv(as.character(names(which(unset))))
   if (!all(unset)) do.call(Sys.setenv, state$variables[!unset])
@@ -145,23 +175,34 @@ load_state <- function(paths) {
   for (key in names(state$options)) {
     attempt(sprintf("options(%s)", key), options(state$options[key]))
   }
+  # Only format 1 has this field.
   if (!is.null(state$theme)) ggplot2::theme_set(state$theme)
 
   rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
-  values <- c(state$shared, structure(lapply(paths[-1], read_value), names = state$apart))
-  list2env(values[setdiff(names(values), state$active)], globalenv())
-  for (name in state$active) makeActiveBinding(name, values[[name]], globalenv())
-  for (name in state$locked) lockBinding(name, globalenv())
-  if (any(startsWith(as.character(names(values)), ".__"))) methods::cacheMetaData(globalenv())
+  list2env(state$shared[setdiff(names(state$shared), state$active)], globalenv())
+  for (at in seq_along(state$apart)) {
+    attempt(state$apart[at], assign(state$apart[at], read_value(paths[at + 1]), globalenv()))
+  }
+  for (name in state$active) makeActiveBinding(name, state$shared[[name]], globalenv())
+  for (places in state$tables) attempt(target_name(places[[1]]), revive_table(places))
+  for (name in intersect(state$locked, names(globalenv()))) lockBinding(name, globalenv())
+  if (any(startsWith(names(globalenv()), ".__"))) methods::cacheMetaData(globalenv())
+  list2env(as.list(state$seen), noted)
+  for (name in names(state$calls)) {
+    saved <- state$calls[[name]]
+    attempt(name, do.call(saved$action, saved$arguments, quote = TRUE, envir = driver))
+  }
+  console[[".Last.value"]] <- state$last$value
   list(skipped = skipped)
 }
 
-# The request's lines are a folder and a limit for saving, or the parts' files for loading.
+# The request's lines are a folder, a limit and the sandbox's temporary folders for saving, or the
+# parts' files for loading.
 answer <- function(verb, request) {
   lines <- strsplit(request, "\n", fixed = TRUE)[[1]]
   report <- tryCatch(
     allowInterrupts(suppressWarnings(suppressMessages(
-      if (verb == "save") save_state(lines[1], lines[2]) else load_state(lines)
+      if (verb == "save") save_state(lines[1], lines[2], lines[-(1:2)]) else load_state(lines)
     ))),
     error = function(condition) {
       code <- if (is.null(condition[["code"]])) "SNAPSHOT_FAILED" else condition[["code"]]

@@ -11,8 +11,10 @@ import binascii
 import contextlib
 import json
 import os
+import signal
 import sys
 import threading
+import time
 from collections.abc import Iterable, Mapping
 
 from .interrupts import Interrupts
@@ -24,6 +26,8 @@ KERNEL_PID = os.getpid()
 REQUESTS, REPLIES = 3, 4
 # Longer than the host keeps of an error, so that it sees the need to cut and says so.
 MAX_ERROR_TEXT = 2**17
+FROM_CHILD = ".reply"
+CHILD_WAIT_MS = 200
 
 os.set_inheritable(REQUESTS, False)
 os.set_inheritable(REPLIES, False)
@@ -31,6 +35,7 @@ _requests, _replies = os.fdopen(REQUESTS, "rb"), os.fdopen(REPLIES, "wb")
 # Private copies, which still work after a cell has closed or redirected 1 and 2.
 OUTPUT_COPIES = {1: os.dup(1), 2: os.dup(2)}
 _lock = threading.RLock()
+_relaying = threading.Lock()
 
 
 def _plain(value: object) -> object:
@@ -44,8 +49,8 @@ def _plain(value: object) -> object:
     return list(value) if isinstance(value, Iterable) else str(value)
 
 
-_encode = json.JSONEncoder(default=_plain, allow_nan=False).encode
-_encode_with_nan = json.JSONEncoder(default=_plain).encode
+_encode = json.JSONEncoder(default=_plain, separators=(",", ":"), allow_nan=False).encode
+_encode_with_nan = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
 _decode_nan_as_null = json.JSONDecoder(parse_constant=lambda _: None).decode
 
 
@@ -55,6 +60,34 @@ def read_request() -> tuple[str, str] | None:
         return None
     size, verb = header.decode().split()
     return _requests.read(int(size)).decode("utf-8-sig"), verb
+
+
+def hand_to_parent(line: bytes) -> None:
+    """A forked child may be killed halfway through a reply, so the kernel sends it instead."""
+    path = os.path.join(SCRATCH, f"{time.monotonic_ns():020}-{os.getpid()}")
+    with contextlib.suppress(OSError):
+        with open(path, "wb") as file:
+            file.write(line)
+        os.rename(path, path + FROM_CHILD)
+        # Waiting keeps the reply in order with what the child prints next.
+        for _ in range(CHILD_WAIT_MS):
+            os.kill(KERNEL_PID, signal.SIGURG)
+            time.sleep(0.001)
+            if not os.path.exists(path + FROM_CHILD):
+                return
+
+
+def send_for_children(*_: object) -> None:
+    if Interrupts.replying or os.getpid() != KERNEL_PID or not _relaying.acquire(blocking=False):
+        return
+    try:
+        for name in sorted(os.listdir(SCRATCH)):
+            if name.endswith(FROM_CHILD):
+                with open(os.path.join(SCRATCH, name), "rb") as file:
+                    send_line(file.read())
+                os.unlink(file.name)
+    finally:
+        _relaying.release()
 
 
 def send_line(line: bytes) -> None:
@@ -84,6 +117,12 @@ def send(kind: str, **content: object) -> None:
         # A cell may have replaced the stream with anything.
         with contextlib.suppress(Exception):
             getattr(sys, name).flush()
+    if os.getpid() != KERNEL_PID and kind in (
+        "display_data",
+        "update_display_data",
+        "clear_output",
+    ):
+        hand_to_parent(line.encode())
     send_line(line.encode())
 
 

@@ -33,6 +33,10 @@ def current() -> asyncio.AbstractEventLoop:
     return _loop
 
 
+def pending_tasks() -> list[str]:
+    return [task.get_name() for task in sys.modules["asyncio"].all_tasks(_loop)] if _loop else []
+
+
 def adopt(module: ModuleType) -> None:
     loop_of_caller = module._get_running_loop
     create_task = module.create_task

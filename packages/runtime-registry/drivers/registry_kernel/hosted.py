@@ -19,7 +19,7 @@ from traitlets.config import Config
 
 from . import channel, event_loop
 from .display import Bundle, show_plots
-from .imports import after_import
+from .imports import after_import, own_imports
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 READING_VERBS = {"list", "show", "freeze", "info", "check", "--version", "-V"}
@@ -57,6 +57,14 @@ class ZMQInteractiveShell(InteractiveShell):
     """pandas, rich and others recognise a notebook by this name and by the `kernel` attribute."""
 
     kernel = None
+    parent_header: object = {"header": {"msg_id": "cell"}}
+
+    def get_parent(self) -> object:
+        """In ipykernel, the request that output belongs to. Here it is always the running cell."""
+        return self.parent_header
+
+    def set_parent(self, parent: object) -> None:
+        self.parent_header = parent
 
     def _showtraceback(self, _: object, evalue: BaseException, stb: list[str]) -> None:
         channel.send_error(evalue, stb)
@@ -98,10 +106,36 @@ def refuse_input(*_: object, **__: object) -> NoReturn:
 def guard_installer(name: str, original: Callable[[str], object] | None, line: str) -> object:
     if original and READING_VERBS.intersection(line.split()[:1]):
         return original(line)
-    raise UsageError(
-        f"%{name} is turned off, because changing packages needs the user's consent. "
-        "Install them through the application that runs this notebook."
-    )
+    with own_imports():
+        from .requirements import check_installed
+    if lacking := check_installed(name, line):
+        raise UsageError(
+            f"{lacking} %{name} changes no packages, because that needs the user's consent. Ask "
+            "the user to allow installs into this runtime (`runtime-registry authorize`), then "
+            "install through the application that runs this notebook."
+        )
+    return None
+
+
+def report_captures(module: ModuleType) -> None:
+    """Tells the host what an Output widget captures, since a clear there takes only that."""
+    widget = module.Output
+    entered: list[str] = []
+    enter, leave = widget.__enter__, widget.__exit__
+
+    def capture(self: object) -> object:
+        entered.append(str(id(self)))
+        channel.send("capture", widget=entered[-1])
+        return enter(self)
+
+    def release(self: object, *error: object) -> object:
+        try:
+            return leave(self, *error)
+        finally:
+            entered.pop()
+            channel.send("capture", widget=entered[-1] if entered else None)
+
+    widget.__enter__, widget.__exit__ = capture, release
 
 
 def show_agg_plots() -> None:
@@ -133,6 +167,7 @@ class HostedShell:
         shell.register_magic_function(lambda _: None, magic_name="autosave")
         vars(builtins)["input"] = refuse_input
         after_import("getpass", lambda module: vars(module).update(getpass=refuse_input))
+        after_import("ipywidgets.widgets.widget_output", report_captures)
         os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
         os.environ.update(PAGER="cat", GIT_PAGER="cat")
         # As in Jupyter, the workspace comes after the standard library, which IPython loads late.

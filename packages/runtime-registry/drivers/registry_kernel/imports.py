@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Callable
@@ -37,3 +38,14 @@ def after_import(name: str, adjust: Callable[[ModuleType], None]) -> None:
     if not _adjustments:
         sys.meta_path.insert(0, AdjustingFinder)
     _adjustments[name] = adjust
+
+
+@contextlib.contextmanager
+def own_imports() -> Iterator[None]:
+    """A file of the user's, such as queue.py, must not stand in for the standard library's."""
+    search_path, previous = sys.path[:], sys.dont_write_bytecode
+    sys.path[:], sys.dont_write_bytecode = filter(None, search_path), True
+    try:
+        yield
+    finally:
+        sys.path[:], sys.dont_write_bytecode = search_path, previous

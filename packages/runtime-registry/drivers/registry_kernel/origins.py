@@ -7,6 +7,14 @@ import os
 workspace = os.path.realpath(os.getcwd())
 environment: dict[str, str] = {}
 namespace: dict[str, object] = {}
-# Code that no snapshot has searched yet, and the dotted names that searched code assigned to.
+# Code that no snapshot has read yet.
 cells: list[str] = []
-assigned: set[tuple[str, ...]] = set()
+
+
+def file_mask() -> int:
+    mask = os.umask(0o077)
+    os.umask(mask)
+    return mask
+
+
+mask = file_mask()

@@ -9,14 +9,13 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Iterator
 from types import ModuleType
 from typing import TYPE_CHECKING, Callable
 
 from . import channel, event_loop, origins, streams
 from .bare import BareShell
 from .display import show_error
-from .imports import after_import
+from .imports import after_import, own_imports
 from .interrupts import Interrupts
 
 if TYPE_CHECKING:
@@ -32,11 +31,8 @@ def start_shell() -> RunCell:
     sys.modules["_kernel_driver"], sys.modules["__main__"] = sys.modules["__main__"], main
     try:
         importlib.import_module("IPython")
-        previous, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-        try:
+        with own_imports():
             from .hosted import HostedShell
-        finally:
-            sys.dont_write_bytecode = previous
         return HostedShell(main).run_cell
     except Exception as failure:
         return BareShell(main, failure).run_cell
@@ -48,22 +44,19 @@ def fork_by_default(multiprocessing: ModuleType) -> None:
     multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")
 
 
-@contextlib.contextmanager
-def own_imports() -> Iterator[None]:
-    """A file of the user's, such as queue.py, must not stand in for the standard library's."""
-    search_path, previous = sys.path[:], sys.dont_write_bytecode
-    sys.path[:], sys.dont_write_bytecode = filter(None, search_path), True
-    try:
-        yield
-    finally:
-        sys.path[:], sys.dont_write_bytecode = search_path, previous
-
-
 @functools.lru_cache(maxsize=None)
 def tracker() -> Tracker:
     with own_imports():
         from .inspection.effects import Tracker
     return Tracker()
+
+
+def watch_libraries(code: str) -> None:
+    """Starts with the first import, so that a kernel is as quick to start as it can be."""
+    if "import" in code:
+        with own_imports():
+            from . import baseline
+        baseline.before_cell(code)
 
 
 def answer(verb: str, request: str) -> bool:
@@ -93,6 +86,7 @@ def run_interruptibly(run_cell: RunCell, text: str, verb: str) -> bool:
             if not verb.isdigit():
                 return answer(verb, text)
             origins.cells.append(text)
+            watch_libraries(text)
             return run_cell(text, int(verb))
         finally:
             Interrupts.allowed = False
@@ -133,6 +127,8 @@ def serve() -> None:
     after_import("asyncio", event_loop.adopt)
     if sys.platform == "linux":
         after_import("multiprocessing", fork_by_default)
+    if hasattr(os, "fork"):
+        signal.signal(signal.SIGURG, channel.send_for_children)
     run_cell = start_shell()
     origins.environment.update(os.environ)
     origins.namespace.update(vars(sys.modules["__main__"]))

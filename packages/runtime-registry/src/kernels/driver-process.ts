@@ -1,6 +1,6 @@
 import type { ChildProcess, IOType } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { mkdtempSync } from "node:fs";
+import { mkdirSync, mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -22,7 +22,7 @@ import { temporaryFolders } from "../machine/sandbox.ts";
 import { cellEffectsSchema } from "../shapes/inspection.ts";
 import type { KernelLaunch } from "./contract.ts";
 import { DelimitedReader } from "./delimited-reader.ts";
-import { driverProgram, INFO_DESCRIPTOR } from "./driver-program.ts";
+import { driverProgram, INFO_DESCRIPTOR, inboxOf } from "./driver-program.ts";
 import type { KernelLimits } from "./limits.ts";
 import { outputMessageSchema } from "./messages.ts";
 
@@ -34,6 +34,7 @@ const messageSchema = z.discriminatedUnion("type", [
   }),
   // `sync` only orders stdout against stderr. `oversize` stands for a reply too long to hold.
   z.object({ type: z.enum(["started", "sync", "oversize"]) }),
+  z.object({ type: z.literal("capture"), widget: z.string().nullable() }),
   z.object({ type: z.literal("report"), report: z.unknown() }),
   ...outputMessageSchema.options,
 ]);
@@ -70,6 +71,7 @@ export class DriverProcess {
     // Made here, because a killed driver could not remove it.
     const scratch = mkdtempSync(join(tmpdir(), "runtime-registry-"));
     this.scratch = scratch;
+    mkdirSync(inboxOf(scratch));
     const { command, args, env } = driverProgram(launch, [token, String(maxText)], scratch);
     const stdio: IOType[] = python
       ? ["ignore", "pipe", "pipe", "pipe", "pipe"]

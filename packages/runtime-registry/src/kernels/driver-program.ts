@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { driverArguments } from "../drivers.ts";
 import { withDataLimit } from "../machine/memory-cap.ts";
 import type { Program } from "../machine/run-program.ts";
@@ -6,6 +7,9 @@ import type { KernelLaunch } from "./contract.ts";
 
 /** Where bubblewrap writes the id of the process group inside it. */
 export const INFO_DESCRIPTOR = 5;
+
+/** Where the host shows a driver the data of a snapshot. It is read-only in the sandbox. */
+export const inboxOf = (scratch: string): string => join(scratch, "inbox");
 
 /** The command that starts a driver, inside whatever confinement the launch asks for. */
 export function driverProgram(
@@ -22,6 +26,10 @@ export function driverProgram(
   const program = memoryMiB ? withDataLimit(plain, memoryMiB) : plain;
   if (!sandbox) return program;
   const flags = ["--die-with-parent", "--new-session", "--info-fd", String(INFO_DESCRIPTOR)];
-  const plan = { ...sandbox, writable: [...sandbox.writable, scratch] };
+  const plan = {
+    ...sandbox,
+    readable: [...sandbox.readable, inboxOf(scratch)],
+    writable: [...sandbox.writable, scratch],
+  };
   return confine(program, plan, { temporaryMiB: memoryMiB, flags });
 }

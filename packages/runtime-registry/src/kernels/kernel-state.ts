@@ -1,12 +1,14 @@
 // Moves a driver's saved variables into a chunk store and back. An unconfined Python driver uses
-// the store's folder itself. Any other exchanges copies through its scratch folder.
-import { mkdir, readdir, rm, stat } from "node:fs/promises";
+// the store's folder itself. Any other saves into its scratch folder, and loads from its inbox.
+import { copyFile, link, mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { abortError, RuntimeRegistryError } from "../errors.ts";
 import { type Chunks, hashSchema, tooLarge } from "../machine/chunks.ts";
+import { temporaryFolders } from "../machine/sandbox.ts";
 import type { Kernel, KernelLaunch } from "./contract.ts";
+import { inboxOf } from "./driver-program.ts";
 
 const skippedSchema = z.array(z.object({ name: z.string(), reason: z.string() }));
 export type Skipped = z.infer<typeof skippedSchema>;
@@ -23,8 +25,8 @@ export type KernelState = z.infer<typeof kernelStateSchema>;
 export interface SnapshotKernel extends Kernel {
   saveState(chunks: Chunks, maxBytes: number, signal: AbortSignal): Promise<KernelState>;
   /**
-   * For a kernel that has run no cell. Gives what did not load. Where `isDirect`, arrays are read
-   * unchecked, and the caller must verify the chunks before it uses the kernel.
+   * For a kernel that has run no cell. Gives what did not load. Python reads arrays unchecked,
+   * so the caller must verify the chunks before it uses the kernel.
    */
   loadState(state: KernelState, chunks: Chunks, signal: AbortSignal): Promise<Skipped>;
   /** Ends the kernel without letting it clean up. */
@@ -52,10 +54,6 @@ export interface Exchange extends Pick<KernelLaunch, "language" | "sandbox"> {
   signal: AbortSignal;
   /** Sends a request, and gives the driver's report. */
   ask(verb: "save" | "load" | "variables", request: string): Promise<unknown>;
-}
-
-export function isDirect({ language, sandbox }: { language: string; sandbox?: object }): boolean {
-  return language === "python" && !sandbox;
 }
 
 /** The driver's report, unless it is a refusal. */
@@ -88,13 +86,15 @@ export async function saveState(
   chunks: Chunks,
   maxBytes: number,
 ): Promise<Omit<KernelState, "executionCount">> {
-  const direct = isDirect(exchange);
+  const { language, sandbox } = exchange;
+  const direct = language === "python" && !sandbox;
+  const temporary = sandbox ? temporaryFolders(sandbox) : [];
   const folder = direct ? chunks.draft() : exchange.scratch;
   const limit = Math.min(maxBytes, Number.MAX_SAFE_INTEGER);
   const request =
-    exchange.language === "r"
-      ? `${folder}\n${limit}`
-      : JSON.stringify({ folder, known: [...chunks.names], max_bytes: limit });
+    language === "r"
+      ? [folder, limit, ...temporary].join("\n")
+      : JSON.stringify({ folder, known: [...chunks.names], max_bytes: limit, temporary });
   await mkdir(folder, { recursive: true });
   try {
     const saved = savedSchema.parse(await ask(exchange, "save", request));
@@ -120,27 +120,31 @@ export async function loadState(
   { parts }: KernelState,
   chunks: Chunks,
 ): Promise<Skipped> {
-  type Piece = [path: string, size: number, hashToCheck: string];
+  const inbox = inboxOf(exchange.scratch);
   const few = pLimit(4);
-  async function piecesOf(hashes: string[], index: number): Promise<Piece[]> {
-    if (isDirect(exchange)) {
-      return Promise.all(
-        hashes.map(
-          async (hash): Promise<Piece> => [chunks.pathOf(hash), await chunks.sizeOf(hash), hash],
-        ),
-      );
-    }
-    const path = join(exchange.scratch, `part-${index}`);
-    await chunks.extract(hashes, path, exchange);
-    return [[path, (await stat(path)).size, ""]];
+  async function requestOfR(): Promise<string> {
+    const paths = parts.map(async (hashes, index) => {
+      const path = join(inbox, `part-${index}`);
+      await few(() => chunks.extract(hashes, path, exchange));
+      return path;
+    });
+    return (await allFinished(paths)).join("\n");
+  }
+  async function pieceOf(hash: string): Promise<[string, [string, number, string]]> {
+    const [stored, size] = [chunks.pathOf(hash), await chunks.sizeOf(hash)];
+    const path = exchange.sandbox ? join(inbox, hash) : stored;
+    // A link costs nothing, but cannot reach another disk.
+    if (exchange.sandbox) await link(stored, path).catch(() => copyFile(stored, path));
+    return [hash, [path, size, hash]];
+  }
+  async function requestOfPython(): Promise<string> {
+    const pieces = new Map(await allFinished([...new Set(parts.flat())].map(pieceOf)));
+    return JSON.stringify({ parts: parts.map((part) => part.map((hash) => pieces.get(hash))) });
   }
   try {
-    const pieces = await allFinished(parts.map((hashes, index) => few(piecesOf, hashes, index)));
-    const paths = pieces.flat().map(([path]) => path);
-    const request =
-      exchange.language === "r" ? paths.join("\n") : JSON.stringify({ parts: pieces });
+    const request = await (exchange.language === "r" ? requestOfR() : requestOfPython());
     return savedSchema.pick({ skipped: true }).parse(await ask(exchange, "load", request)).skipped;
   } finally {
-    await clearPieces(exchange.scratch);
+    await clearPieces(inbox);
   }
 }

@@ -18,6 +18,8 @@ interface Entry {
   limit?: Limit;
   /** Kept past the limits, until a later output of its type needs the reserve. */
   inReserve?: boolean;
+  /** The Output widget that would hold it in Jupyter. */
+  widget?: string;
 }
 
 /** One cell's outputs, built from Jupyter's messages as a notebook builds them, within limits. */
@@ -31,7 +33,9 @@ export class OutputArea {
   readonly #asideBudget: OutputBudget;
   #budget: OutputBudget;
   #entries: Entry[] = [];
-  #clearsNext = false;
+  #widget: string | undefined;
+  /** The widgets, and with `undefined` the cell, whose next output clears them first. */
+  readonly #clearsNext = new Set<string | undefined>();
   #shortenedError = false;
 
   constructor(language: NotebookLanguage, limits: KernelLimits, cell: CellOptions = {}) {
@@ -49,8 +53,10 @@ export class OutputArea {
 
   receive(message: OutputMessage): void {
     if (message.type === "clear_output") {
-      this.#clearsNext = message.wait;
-      if (!message.wait) this.#clear();
+      this.#clearsNext.add(this.#widget);
+      if (message.wait) return;
+      this.#clear();
+      this.#announce();
     } else if (message.type === "stream") {
       this.#add({ output_type: "stream", name: message.name, text: message.text });
     } else if (message.type === "error") {
@@ -76,12 +82,17 @@ export class OutputArea {
     }
   }
 
+  /** What follows is shown in the cell, but a clear takes only what this widget captured. */
+  capture(widget: string | undefined): void {
+    this.#widget = widget;
+  }
+
   /** Says in place that output was left out. */
   cut(limit: Limit): void {
     // Only notices since the last output that was kept count, so that a flood leaves one.
     for (let index = this.#entries.length - 1; this.#entries[index]?.limit; index--)
       if (this.#entries[index]?.limit === limit) return;
-    this.#entries.push({ output: this.#budget.notice(limit), limit });
+    this.#entries.push({ output: this.#budget.notice(limit), limit, widget: this.#widget });
     this.#announce();
   }
 
@@ -107,9 +118,10 @@ export class OutputArea {
     output: JupyterOutput,
     { displayId, vital }: { displayId?: string; vital?: boolean } = {},
   ): void {
-    if (this.#clearsNext) this.#clear();
+    const widget = this.#widget;
+    if (this.#clearsNext.has(widget)) this.#clear();
     const last = this.#entries.at(-1);
-    const earlierText = textBefore(output, last?.output);
+    const earlierText = last?.widget === widget ? textBefore(output, last?.output) : undefined;
     let fit: Fit = this.#budget.fit(output, earlierText !== undefined);
     const inReserve = vital && fit.limit !== undefined;
     if (inReserve) {
@@ -122,7 +134,7 @@ export class OutputArea {
       if (last && earlierText !== undefined && kept.output_type === "stream") {
         last.output = { ...kept, text: earlierText + kept.text };
         cost.maxOutputs = 0;
-      } else this.#entries.push({ output: kept, displayId, inReserve });
+      } else this.#entries.push({ output: kept, displayId, inReserve, widget });
       // A stream that was cut stays shut, even if the next piece would fit the last few bytes.
       if (limit && kept.output_type === "stream") cost.maxTextBytes = Infinity;
       this.#budget.spend(cost);
@@ -172,12 +184,12 @@ export class OutputArea {
   }
 
   #clear(): void {
-    this.#entries = [];
+    const cleared = this.#widget;
+    this.#entries = cleared ? this.#entries.filter(({ widget }) => widget !== cleared) : [];
     this.#budget = new OutputBudget(this.#limits);
-    this.#shortenedError = false;
-    // A clear that waited must not show an empty cell between two frames.
-    if (!this.#clearsNext) this.#announce();
-    this.#clearsNext = false;
+    for (const { output, limit } of this.#entries) if (!limit) this.#budget.spend(costOf(output));
+    this.#shortenedError &&= this.#entries.some(({ output }) => output.output_type === "error");
+    this.#clearsNext.delete(cleared);
   }
 
   #announce(): void {

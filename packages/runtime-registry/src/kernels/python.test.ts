@@ -118,6 +118,15 @@ class Rich(int):
     expect(textOf(await kernel.execute("helper.VALUE"))).toBe("7");
   });
 
+  it("shows what a forked child displays, in order", async () => {
+    const kernel = await start(driver);
+    const code =
+      "import os\nif not os.fork(): print('a'); display(1); print('b'); os._exit(0)\nos.wait(); print('c')";
+    expect(await kernel.execute(code)).toMatchObject({
+      jupyterOutputs: [{ text: "a\n" }, { data: { "text/plain": "1" } }, { text: "b\nc\n" }],
+    });
+  });
+
   it("is killed when it ignores an interrupt", async () => {
     const kernel = await start(driver, { interruptGraceMs: 100 });
     const deaf = "import signal; signal.signal(2, signal.SIG_IGN); print('go'); sum(range(10**12))";
@@ -149,6 +158,42 @@ test("IPython's help is a page, and its installers are off", async ({ skip }) =>
     const result = await kernel.execute(code);
     expect([result.status, textOf(result)]).toEqual(["error", expect.stringContaining("consent")]);
   }
+  await kernel.execute("open('wanted.txt', 'w').write('\\ufeffNumPy>=1 # why\\r\\n\\r\\npandas')");
+  for (const [line, ok, text] of [
+    ["pip install numpy 'pandas>=1'", true, /satisfied: numpy.*satisfied: pandas>=1/s],
+    ["pip install -q -r wanted.txt", true, /^$/],
+    ["pip install -qU scikit_learn", true, /not upgraded/],
+    ["conda install -y -c conda-forge r-base=4", true, /satisfied/],
+    ["uv pip install numpy", true, /satisfied/],
+    ["pip install 'numpy<1'", false, /which is not numpy<1.*authorize/],
+    ["pip install numpy absent", false, /absent is not installed/],
+    ["pip install 'pandas[spss]'", false, /pyreadstat is not installed/],
+    ["pip install --force-reinstall numpy", false, /consent/],
+    ["pip uninstall -y numpy", false, /consent/],
+  ]) {
+    const result = await kernel.execute(`%${line}`);
+    expect([result.ok, textOf(result)], line).toEqual([ok, expect.stringMatching(text)]);
+  }
+});
+
+test("a clear inside an Output widget takes only what that captured", async ({ skip }) => {
+  skip(!TOOLS, NEEDS_TOOLS);
+  const kernel = await start("IPython");
+  const code = `import ipywidgets
+from IPython.display import clear_output
+get_ipython().set_parent(get_ipython().get_parent())
+one, other = ipywidgets.Output(), ipywidgets.Output()
+print('a')
+with one: print('gone')
+with other: print('b')
+one.clear_output(wait=True)
+print('c')
+with one: print('d')`;
+  expect(textOf(await kernel.execute(code))).toBe("a\nb\nc\nd\n");
+  const live = `from rich.live import Live
+print('before')
+with Live('first', auto_refresh=False) as live: live.update('last', refresh=True)`;
+  expect(textOf(await kernel.execute(live))).toMatch(/^before\n(?!.*first).*last/s);
 });
 
 test.for(["IPython", "a broken IPython"])("pyplot's figures with %s", async (driver, { skip }) => {
@@ -169,7 +214,7 @@ test.for(["IPython", "a broken IPython"])("pyplot's figures with %s", async (dri
   expect(typesOf(agg)).toEqual(["figure"]);
 });
 
-test("a pool's workers see a cell's functions on Python 3.14", async ({ skip }) => {
+test("a pool's workers see a cell's functions on the newest Python", async ({ skip }) => {
   const interpreterPath = process.env.BENCHWORK_NEWEST_PYTHON;
   skip(!interpreterPath, "needs the newest Python: set BENCHWORK_NEWEST_PYTHON");
   const kernel = await startWith("bare Python", { interpreterPath });

@@ -254,6 +254,9 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
       case "report":
         turn.report = message.report;
         break;
+      case "capture":
+        turn.outputs.capture(message.widget ?? undefined);
+        break;
       case "sync":
         break;
       case "error": {

@@ -15,7 +15,7 @@ export const DRIVERS = {
 const NEWEST = process.env.BENCHWORK_NEWEST_PYTHON ?? "";
 export const RUNTIMES = {
   ...DRIVERS,
-  "Python 3.14": {
+  "the newest Python": {
     language: "python",
     skip: !NEWEST && "needs BENCHWORK_NEWEST_PYTHON",
     find: () => NEWEST,

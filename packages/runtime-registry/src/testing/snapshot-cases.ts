@@ -1,8 +1,8 @@
 /**
  * Each case is the code that makes a state, and then either a check that holds after a restore, or
- * the names that the snapshot must report as not saved.
+ * the names that the snapshot must report, or those that only the restore can.
  */
-export type Case = [setup: string, expected: string | string[]];
+export type Case = [setup: string, expected: string | string[] | { onRestore: string[] }];
 
 export const PYTHON_CASES: Record<string, Case> = {
   aliases: ["a = [1]; b = a; c = {'k': a}", "a is b is c['k']"],
@@ -184,10 +184,6 @@ export const PYTHON_CASES: Record<string, Case> = {
     "import pathlib; pathlib.Path('helper.py').write_text('seen = []')\nimport importlib; importlib.invalidate_caches()\nimport helper; from helper import seen; seen.append(1)",
     "helper.seen == [1] and seen is helper.seen",
   ],
-  "the random module": [
-    "import random; from random import random as draw; random.seed(5); draw()",
-    "(draw(), random.random()) == (0.7417869892607294, 0.7951935655656966)",
-  ],
   "the environment": [
     "import os; os.environ['MINE'] = 'é'; del os.environ['PLOTLY_RENDERER']",
     "os.environ['MINE'] == 'é' and 'PLOTLY_RENDERER' not in os.environ",
@@ -228,13 +224,94 @@ export const PYTHON_CASES: Record<string, Case> = {
   "a view of a dict": ["keys = {1: 2}.keys(); window = memoryview(b'a')", ["keys", "window"]],
   "a module made by hand": ["import types; invented = types.ModuleType('invented')", ["invented"]],
   "a logger with a handler": [
-    "import logging; log = logging.getLogger('mine'); log.addHandler(logging.StreamHandler())",
-    ["log"],
+    "import logging; log = logging.getLogger('mine'); log.addHandler(logging.StreamHandler(io.StringIO()))",
+    "log.error('e') or log.handlers[0].stream.getvalue() == 'e\\n'",
   ],
   "deep nesting": ["deep = []\nfor _n in range(200_000): deep = [deep]", ["deep"]],
   "an object that refuses": [
     "class Stubborn:\n  def __getstate__(self): raise RuntimeError('no')\nstubborn = Stubborn()",
     ["stubborn"],
+  ],
+  "numbers, text and tuples that convert themselves": [
+    "import collections as co, datetime, decimal\nclass Km(float):\n  def __new__(cls, m): return super().__new__(cls, m / 1000)\nclass Loud(str):\n  def __new__(cls, s): return super().__new__(cls, s + '!')\nclass Next(co.namedtuple('N', 'a')):\n  def __new__(cls, a): return super().__new__(cls, a + 1)\nclass Percent(decimal.Decimal):\n  def __new__(cls, n): return super().__new__(cls, f'0.{n}')\nclass Year(datetime.date):\n  def __new__(cls, y): return super().__new__(cls, y, 1, 1)\nconverted = Km(5000), Loud('a'), Next(1), Percent(5), Year(2020)",
+    "converted == (5, 'a!', (2,), decimal.Decimal('0.5'), datetime.date(2020, 1, 1))",
+  ],
+  "containers that convert their items": [
+    "class Cents(co.OrderedDict):\n  def __setitem__(self, k, v): super().__setitem__(k, v * 100)\nclass Doubles(list):\n  def extend(self, items): super().extend(2 * n for n in items)\nclass Words(co.Counter):\n  def __init__(self, text): super().__init__(text.split())\nclass Groups(co.defaultdict):\n  def __init__(self): super().__init__(list); self.tag = 1\ncents = Cents(a=3); doubles = Doubles(); doubles.extend([1, 2]); words = Words('a b a'); groups = Groups()",
+    "(cents['a'], doubles, words['a'], groups[0], groups.tag) == (300, [2, 4], 2, [], 1)",
+  ],
+  "slots that convert": [
+    "class Doubling:\n  __slots__ = ('a',)\n  def __setattr__(self, k, v): object.__setattr__(self, k, v * 2)\ndoubling = Doubling(); doubling.a = 1",
+    "doubling.a == 2",
+  ],
+  "a pickle that leaves something out": [
+    "class Partial:\n  def __getstate__(self): return {'a': self.a}\npartial = Partial(); partial.a = partial.b = 1; holds_partial = {'k': [partial]}",
+    { onRestore: ["partial", "holds_partial"] },
+  ],
+  "a pickle that converts": [
+    "class Length:\n  def __init__(self, m): self.km = [m / 1000]\n  def __reduce__(self): return Length, (self.km[0],)\nlength = Length(5)",
+    { onRestore: ["length"] },
+  ],
+  "a faithful pickle": [
+    "class Faithful:\n  def __getstate__(self): return dict(vars(self))\nfaithful = Faithful(); faithful.parts = [faithful, {'a', 'b', 'c'}, float('nan')]",
+    "faithful.parts[0] is faithful",
+  ],
+  "objects in one another's sets": [
+    "class Stop:\n  def __init__(self, name): self.name, self.links = name, set()\n  def __hash__(self): return hash(self.name)\nclass Halt(Stop): name = ''\nstops = [Stop('a'), Stop('b'), Halt('c'), Halt('d')]\nfor _n in range(4): stops[_n].links.add(stops[_n ^ 1])",
+    "all(stops[n ^ 1] in stops[n].links for n in range(4))",
+  ],
+  "an object in its own frozen set": [
+    "knot = Stop('k'); knot.links = frozenset([knot])",
+    { onRestore: ["knot"] },
+  ],
+  "NaNs as keys": [
+    "import math; nan = float('nan'); by_nan = {nan: 1, math.nan: 2}",
+    "(by_nan[nan], by_nan[math.nan]) == (1, 2)",
+  ],
+  "an exception's context": [
+    "try:\n  try: 1 / 0\n  finally: {}[0]\nexcept KeyError as error: caught = error",
+    "type(caught.__context__) is ZeroDivisionError",
+  ],
+  "a filled cache": ["@functools.lru_cache\ndef cached(): return 1\ncached()", ["cached"]],
+  "a dispatching function": [
+    "@functools.singledispatch\ndef kind(x): return 0\nkind.register(int, lambda x: 1)",
+    "(kind(''), kind(1)) == (0, 1)",
+  ],
+  "a library's state": [
+    "import importlib, os, pathlib, sys, zipfile\nwith zipfile.ZipFile('lib.zip', 'w') as _zip: _zip.writestr('lib.py', 'import collections, random, threading\\nlevel = 1\\n_items, _cache, _ini\\x74ialized, _state = [], {}, False, {\"depth\": 1}\\n_rng, _local = random.Random(), threading.local()\\nclass Options:\\n  __slots__ = (\"width\",)\\noptions = Options(); options.width = 1\\nclass Model: scale = 1\\ndef remember(item): _items.append(item)\\ndef _deeper(): _state[\"depth\"] += 1\\ndef tune(): _deeper()\\ndef seed(n): _rng.seed(n)\\ndef set_mode(mode): _local.mode = mode\\ndef work():\\n  global _ini\\x74ialized\\n  _ini\\x74ialized = True; _cache[1] = threading.Lock()\\nclass Lossy:\\n  def __getstate__(self): return {\"a\": 1, \"b\": 2}\\n')\ndel _zip; sys.path.append(f'/.{os.getcwd()}/lib.zip'); import lib\nlib.remember('a'); lib.tune(); lib.seed(5); lib.set_mode('m'); lib.work(); lib.options.width = 2\nfor _n in ['sca' + 'le']: setattr(lib.Model, _n, 3)",
+    "(lib._items, lib._state['depth'], lib._local.mode, lib.options.width, lib.Model.scale, lib._cache, lib._initialized) == (['a'], 2, 'm', 2, 3, {}, False) and lib._rng.random() == 0.6229016948897019",
+  ],
+  "a library's pickle that leaves something out": [
+    "lossy = lib.Lossy(); lossy.a, lossy.b, lossy.c = 1, 2, 3",
+    { onRestore: ["lossy"] },
+  ],
+  "a wrapped library function": [
+    "import colorsys; plain = colorsys.rgb_to_hsv\ncolorsys.rgb_to_hsv = functools.wraps(plain)(lambda *a: [plain(*a)])",
+    "colorsys.rgb_to_hsv(0, 0, 0) == [plain(0, 0, 0)]",
+  ],
+  "registered converters and hooks": [
+    "import builtins, copyreg, mimetypes, numbers as abstract\ncopyreg.pickle(range, lambda r: (str, ('r',))); mimetypes.add_type('a/b', '.mine'); abstract.Number.register(Key); builtins.mine = 1",
+    "range in copyreg.dispatch_table and mimetypes.guess_type('f.mine')[0] == 'a/b' and issubclass(Key, abstract.Number) and mine",
+  ],
+  "the process's settings": [
+    "import csv, gc, locale, signal, socket\nos.umask(0o27); csv.field_size_limit(5); gc.set_threshold(900); locale.setlocale(locale.LC_COLLATE, 'C'); socket.setdefaulttimeout(3); signal.signal(signal.SIGUSR1, lambda *_: 1)",
+    "(os.umask(0o27), csv.field_size_limit(), gc.get_threshold()[0], locale.setlocale(locale.LC_COLLATE), socket.getdefaulttimeout(), signal.getsignal(signal.SIGUSR1)()) == (0o27, 5, 900, 'C', 3, 1)",
+  ],
+  "a setting in compiled code": [
+    "csv.register_dialect('piped', delimiter='|')",
+    ["csv.register_dialect()"],
+  ],
+  "deeper state in a module of the workspace": [
+    "pathlib.Path('deeper.py').write_text('class A: seen = []\\ndef f(x, acc=[]): acc.append(x); return acc\\nsteps = iter([1, 2])'); importlib.invalidate_caches()\nimport deeper; deeper.A.seen.append(1); deeper.f(1); next(deeper.steps)",
+    "(deeper.A.seen, deeper.f(2), next(deeper.steps)) == ([1], [1, 2], 2)",
+  ],
+  "a module whose file has changed": [
+    "pathlib.Path('edited.py').write_text('def f(): return 1'); importlib.invalidate_caches()\nimport edited as _; pathlib.Path('edited.py').write_text('def f(): return 22'); del _",
+    { onRestore: ["edited"] },
+  ],
+  "work that is still running": [
+    "import asyncio, time\nthreading.Thread(target=time.sleep, args=(600,), name='mine', daemon=True).start(); asyncio.create_task(asyncio.sleep(600), name='mine');",
+    ["Thread mine", "task mine"],
   ],
   "the working directory": [
     "import os; os.mkdir('sub'); os.rename('kept.txt', 'sub/kept.txt'); os.chdir('sub')",
@@ -308,6 +385,62 @@ export const SCIENTIFIC_CASES: Record<string, Case> = {
   "a sparse matrix": [
     "import scipy.sparse; sparse = scipy.sparse.eye(3).tocsr()",
     "sparse.sum() == 3",
+  ],
+  "missing values in a column": [
+    "gaps = pd.Series(['a', np.nan] * 9000, dtype=object)",
+    "gaps[1] is np.nan",
+  ],
+  "an attribute of a frame": [
+    "noted = pd.DataFrame({'a': [1]}); noted.note = 'n'",
+    { onRestore: ["noted"] },
+  ],
+  "memory that numpy cannot trace": [
+    "import array; lender = array.array('d', [1]); borrower = np.frombuffer(lender); texts = np.array(['a', 'b'], 'T'); text_view = texts[1:]",
+    ["borrower", "text_view"],
+  ],
+  "an accessor and progress bars": [
+    "@pd.api.extensions.register_series_accessor('mine')\nclass Mine:\n  def __init__(self, series): self.n = len(series)\nfrom tqdm import tqdm; tqdm.pandas(disable=True)",
+    "gaps.mine.n == 18000 and gaps[:1].progress_apply(len)[0] == 1",
+  ],
+  "a precision and a number made under it": [
+    "import mpmath; mpmath.mp.dps = 30; third = mpmath.mpf(1) / 3",
+    "str(third) == '0.' + '3' * 30",
+  ],
+  "a theme and a colour map": [
+    "import seaborn; seaborn.set_color_codes('dark'); blue = mpl.colors.to_rgb('b'); mpl.colormaps.register(mpl.colors.ListedColormap(['r'], name='mine'))",
+    "mpl.colors.to_rgb('b') == blue != (0, 0, 1) and mpl.colormaps['mine'].N == 1",
+  ],
+  "compiled settings with a getter": [
+    "import scipy.special; scipy.special.seterr(singular='warn')",
+    "scipy.special.geterr()['singular'] == 'warn'",
+  ],
+};
+
+export const IPYTHON_CASES: Record<string, Case> = {
+  "a figure still draws": [
+    "forms = lambda value: get_ipython().display_formatter.format(value)[0]",
+    "'image/png' in forms(fig)",
+  ],
+  "sympy's printing": [
+    "import sympy; sympy.init_printing(use_latex='mathjax')",
+    "'text/latex' in forms([sympy.Symbol('x')])",
+  ],
+  "magics' settings": [
+    "%precision 2\n%alias hi echo\n%load_ext autoreload",
+    "get_ipython().display_formatter.formatters['text/plain'].float_format == '%.2f' and get_ipython().find_magic('aimport') and get_ipython().find_magic('hi')",
+  ],
+  "a future import": [
+    "from __future__ import annotations",
+    "get_ipython().compile.flags & annotations.compiler_flag",
+  ],
+  "earlier inputs and results": ["40 + 2", "_ == 42 == Out[In.index('40 + 2')]"],
+};
+
+/** Set up last, since an import may draw a number, as rich's does. */
+export const RANDOM_CASE: Record<string, Case> = {
+  "the random module": [
+    "import random; from random import random as draw; random.seed(5); drawn = draw()",
+    "(draw(), random.random()) == (0.7417869892607294, 0.7951935655656966)",
   ],
 };
 
@@ -385,10 +518,45 @@ export const R_CASES: Record<string, Case> = {
     "doc <- xml2::read_xml('<a/>'); reader <- local({ held <- doc; function() held })",
     ["doc", "reader"],
   ],
-  "a promise that fails": ["delayedAssign('lazy', stop('no'))", ["lazy"]],
+  "a promise": [
+    "forced <- 0; delayedAssign('lazy', forced <<- forced + 1)",
+    "forced == 0 && lazy == 1",
+  ],
+  "data.tables and their aliases": [
+    "library(data.table, include.only = c('data.table', 'setDTthreads')); dt <- data.table(x = 1); alias <- dt; tables <- list(dt, data.table(x = runif(1e4))); grow <- function(t) t[, y := 1]",
+    "{ grow(dt); grow(tables[[2]]); ncol(alias) + ncol(tables[[1]]) + ncol(tables[[2]]) == 6 }",
+  ],
+  "a package attached in part": [
+    "library(tools, exclude = 'toTitleCase')",
+    "exists('file_ext') && !exists('toTitleCase') && !exists('fread')",
+  ],
+  "a compiled setting with a getter": [
+    "setDTthreads(2)",
+    "data.table::getDTthreads() == min(2, parallel::detectCores())",
+  ],
+  "registered methods and hooks": [
+    "registerS3method('toString', 'mine', function(x, ...) 'm'); setHook('mine', identity)",
+    "toString(structure(1, class = 'mine')) == 'm' && length(getHook('mine')) == 1",
+  ],
+  "a patched namespace": [
+    "assignInNamespace('comma', function(x) 'mine', 'scales')",
+    "scales::comma(1) == 'mine'",
+  ],
+  "packages' own state": [
+    "knitr::opts_chunk$set(echo = FALSE); ggplot2::update_geom_defaults('line', list(linewidth = 9))",
+    "!knitr::opts_chunk$get('echo') && ggplot2::GeomLine$default_aes$linewidth == 9",
+  ],
+  "a package's environment": ["inner <- rlang:::the", ["inner"]],
+  "the palette and the file mask": [
+    "palette(c('red', 'blue')); Sys.umask('027')",
+    "length(palette()) == 2 && format(Sys.umask()) == '27'",
+  ],
+  "the last plot": ["print(drawn)", "nrow(ggplot2::last_plot()$data) == 32"],
+  "an open device": ["pdf('open.pdf')", ["pdf()"]],
   "an attached frame": ["attach(women)", ["attach(women)"]],
   "the random seed": [
     "RNGkind('Wichmann-Hill'); set.seed(1); coming <- runif(1); set.seed(1)",
     "runif(1) == coming",
   ],
+  "the last value": ["6 * 7", ".Last.value == 42"],
 };

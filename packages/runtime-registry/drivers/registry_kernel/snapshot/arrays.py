@@ -38,6 +38,16 @@ def owner_of(array: ndarray) -> object:
     return owner
 
 
+def foreign_memory(array: ndarray) -> object:
+    """What holds the array's memory, if it cannot be saved as a view of that."""
+    link: object = array.base
+    if array.dtype.kind == "T" or link is None:
+        return link
+    while isinstance(link, (memoryview, sys.modules["numpy"].ndarray)):
+        link = link.obj if isinstance(link, memoryview) else link.base
+    return None if isinstance(link, (bytes, bytearray)) else link
+
+
 def reduce_array(array: ndarray, add_part: Callable[[memoryview], int]) -> Reduction | None:
     numpy = sys.modules["numpy"]
     kind, plain = type(array), numpy.asarray(array)
@@ -69,7 +79,11 @@ def reduce_array(array: ndarray, add_part: Callable[[memoryview], int]) -> Reduc
             return None
         order = "C" if plain.flags.c_contiguous else "F"
         part = add_part(memoryview(pickle.dumps(items, 5)))
-        making = rebuild.object_array, (plain.shape, order, part)
+        # A NaN is found only by its identity, which the plain pickle of the part does not keep.
+        nans: dict[int, tuple[object, list[int]]] = {}
+        for at in numpy.flatnonzero((plain != plain).ravel(order)).tolist():
+            nans.setdefault(id(items[at]), (items[at], []))[1].append(at)
+        making = rebuild.object_array, (plain.shape, order, part, [*nans.values()])
     else:
         dense = plain if is_dense(plain) else plain.copy()
         memory = memoryview(dense.ravel("K").view("u1"))

@@ -11,6 +11,7 @@ import sys
 import types
 from typing import Callable, Mapping
 
+from ..baseline import is_users_module
 from . import rebuild
 from .arrays import Reduction
 
@@ -25,6 +26,24 @@ LAZY_ANNOTATIONS = ("__annotate__", "__annotate_func__", "__annotations_cache__"
 SLOTS = (types.MemberDescriptorType, types.GetSetDescriptorType)
 
 
+KINDS = (types.ModuleType, types.FunctionType, type)
+
+# The dotted names in libraries that hold something else than they will in a new kernel.
+replaced: set[str] = set()
+
+
+def is_from_cells(value: object) -> bool:
+    if type(value) is types.FunctionType:
+        return value.__globals__.get("__name__") == "__main__"
+    kind = value if issubclass(type(value), type) else type(value)
+    return vars(kind).get("__module__") == "__main__"
+
+
+def is_users_class(kind: type) -> bool:
+    """A cell or a module of the workspace defined it."""
+    return is_from_cells(kind) or is_users_module(sys.modules.get(kind.__module__))
+
+
 def is_importable(definition: object) -> bool:
     home = getattr(definition, "__module__", None) or ""
     path = str(getattr(definition, "__qualname__", None) or getattr(definition, "__name__", ""))
@@ -32,7 +51,12 @@ def is_importable(definition: object) -> bool:
         found = functools.reduce(getattr, path.split("."), sys.modules[home])
     except (KeyError, AttributeError):
         return False
-    return home != "__main__" and found is definition
+    return (
+        found is definition
+        and not is_from_cells(definition)
+        and f"{home}.{path}" not in replaced
+        and home != "__main__"
+    )
 
 
 def with_state(
@@ -77,7 +101,7 @@ def reduce_class(kind: type) -> Reduction:
         name: value
         for name, value in vars(kind).items()
         if name not in (*CLASS_BODY, *LAZY_ANNOTATIONS, "_abc_impl")
-        and not (isinstance(value, SLOTS) and value.__objclass__ is kind)
+        and not (isinstance(value, SLOTS) and value.__objclass__ in (kind, object))
     }
     if any(vars(kind).get(name) for name in LAZY_ANNOTATIONS):
         with contextlib.suppress(NameError):
@@ -95,7 +119,9 @@ def reduce_cell(cell: types.CellType) -> Reduction:
         return rebuild.cell, ()
 
 
-def reduce_type_variable(variable: object) -> Reduction:
+def reduce_type_variable(variable: object) -> Reduction | None:
+    if is_importable(variable):
+        return None
     field = functools.partial(getattr, variable)
     options = {name: field(f"__{name}__") for name in ("bound", "covariant", "contravariant")}
     make = functools.partial(type(variable), **options)

@@ -13,7 +13,7 @@ THREADS = min(os.cpu_count() or 1, 8)
 
 T = TypeVar("T")
 R = TypeVar("R")
-# A file's path, its size, and its hash unless the host has checked that.
+# A file's path, its size and its hash.
 Piece = Tuple[str, int, str]
 
 
@@ -51,7 +51,7 @@ def read_into(target: memoryview, pieces: list[Piece], check: bool) -> None:
         view, path, digest = job
         with open(path, "rb") as file:
             whole = file.readinto(view) == len(view)
-        if not whole or (check and digest and hashlib.sha256(view).hexdigest() != digest):
+        if not whole or (check and hashlib.sha256(view).hexdigest() != digest):
             raise RefusalError("SNAPSHOT_DAMAGED", digest)
 
     jobs, offset = [], 0

@@ -2,39 +2,41 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import functools
 import io
 import linecache
 import pickle
+import struct
 import sys
 import types
 import typing
 import weakref
-from typing import Mapping, Sequence
+from typing import Callable, Optional, Sequence
 
-from . import definitions, rebuild
-from .arrays import Reduction, reduce_array
+from .. import baseline
+from ..baseline import HEAP_TYPE, attributes_of
+from . import checks, definitions, instances, libraries, rebuild
+from .arrays import Reduction, foreign_memory, reduce_array
 from .definitions import is_importable, with_state
+
+if typing.TYPE_CHECKING:
+    from numpy import ndarray
+
+Reducer = Callable[..., Optional[Reduction]]
 
 FILES = (io.TextIOWrapper, io.BufferedReader, io.BufferedWriter, io.BufferedRandom)
 CACHED_FUNCTION = type(functools.lru_cache(len))
 # The interpreter's own classes, which cannot be found under their names.
 NAMELESS = {value: name for name, value in vars(types).items() if isinstance(value, type)}
-HEAP_TYPE = 1 << 9
-OWN_PICKLING = {"__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__slots__"}
+UNSHARED = "it shares its memory with another value, and comes back as a copy"
 
 
 def is_a(value: object, module: str, name: str) -> bool:
     """Asks without importing the module, and without trusting a proxy's `__class__`."""
     kind = getattr(sys.modules.get(module), name, None)
     return isinstance(kind, type) and kind in type(value).__mro__
-
-
-def attributes_of(module: object) -> Mapping[str, object]:
-    # A lazy module would load on any ordinary access.
-    is_module = issubclass(type(module), types.ModuleType)
-    return object.__getattribute__(module, "__dict__") if is_module else {}
 
 
 class Pickler(pickle.Pickler):
@@ -44,6 +46,18 @@ class Pickler(pickle.Pickler):
         self.buffers: list[int] = []
         self.sources: dict[str, object] = {}
         self.sharers: dict[int, list[tuple[object, int | None]]] = {}
+        # The name being saved, and for each name what will not come back with it.
+        self.entry = ""
+        self.caveats: dict[str, str] = {}
+        # Each object that pickles itself, with its entry and how it looks now.
+        self.described: list[tuple[str, object, bool, checks.Description]] = []
+        self.canvases: list[tuple[type, object]] = []
+        # For the id of an object that lends its memory, the entry that borrows it.
+        self.borrowed: dict[int, str] = {}
+        self.storages: set[int] = set()
+        self.has_own_hashes = False
+        self.nans: dict[int, Nan] = {}
+        self.reducers: dict[type, Reducer | None] = {}
         super().__init__(file, 5, buffer_callback=self.add_buffer)
         # Objects that the new kernel has too. Loading fills its memo with those.
         self.memo = {id(each): (index, each) for index, each in enumerate(anchors)}
@@ -55,37 +69,101 @@ class Pickler(pickle.Pickler):
     def add_buffer(self, buffer: pickle.PickleBuffer) -> None:
         self.buffers.append(self.add_part(buffer.raw()))
 
-    def reducer_override(self, value: object) -> Reduction:
-        return self.reduce_definition(value) or self.reduce_instance(value) or NotImplemented
-
-    def reduce_definition(self, value: object) -> Reduction | None:
-        kind = type(value)
-        if kind in definitions.REDUCERS:
-            return definitions.REDUCERS[kind](value)
-        if kind is types.FunctionType and not is_importable(value):
-            function = typing.cast(types.FunctionType, value)
-            filename = function.__code__.co_filename
-            if filename in linecache.cache:
-                self.sources[filename] = linecache.cache[filename]
-            return definitions.reduce_function(function)
-        if issubclass(kind, type) and not is_importable(value):
-            made = typing.cast(type, value)
-            if made.__flags__ & HEAP_TYPE and made.__module__ != "builtins":
-                return definitions.reduce_class(made)
-            return (rebuild.attribute, ("types", NAMELESS[made])) if made in NAMELESS else None
-        if issubclass(kind, types.ModuleType):
-            return self.reduce_module(typing.cast(types.ModuleType, value))
-        if kind is CACHED_FUNCTION and not is_importable(value):
-            return definitions.reduce_cached(
-                typing.cast("functools._lru_cache_wrapper[object]", value)
-            )
-        if kind is typing.TypeVar and not is_importable(value):
-            return definitions.reduce_type_variable(value)
-        if kind is types.MethodType:
-            bound = typing.cast(types.MethodType, value)
-            if isinstance(bound.__func__, types.FunctionType) and not is_importable(bound.__func__):
-                return rebuild.method, (bound.__func__, bound.__self__)
+    def persistent_id(self, value: object) -> Nan | None:
+        """Containers find a NaN only by its identity, which pickle does not keep for a float."""
+        if type(value) is float and value != value:
+            return self.nans.setdefault(id(value), Nan(value))
         return None
+
+    def reducer_override(self, value: object) -> Reduction:
+        kind = type(value)
+        if id(value) in baseline.paths and (path := library_path(value)):
+            return rebuild.found_at, (path,)
+        if id(value) in libraries.originals:
+            return libraries.original, libraries.originals[id(value)]
+        if kind not in self.reducers:
+            self.reducers[kind] = self.definition_reducer(kind) or self.instance_reducer(value)
+        reducer = self.reducers[kind]
+        return (reducer and reducer(value)) or NotImplemented
+
+    def definition_reducer(self, kind: type) -> Reducer | None:
+        if issubclass(kind, type):
+            return reduce_class
+        if issubclass(kind, types.ModuleType):
+            return self.reduce_module
+        own: dict[object, Reducer] = {
+            types.FunctionType: self.reduce_function,
+            types.MethodType: reduce_method,
+            CACHED_FUNCTION: self.reduce_cached,
+            typing.TypeVar: definitions.reduce_type_variable,
+        }
+        return own.get(kind) or definitions.REDUCERS.get(kind)
+
+    def instance_reducer(self, value: object) -> Reducer | None:
+        """Chosen once for each class. None leaves its objects to pickle, which copies them."""
+        kind = type(value)
+        is_users = any(map(definitions.is_users_class, kind.__mro__))
+        self.has_own_hashes |= is_users and isinstance(kind.__hash__, types.FunctionType)
+        if is_a(value, "numpy", "ndarray"):
+            return self.reduce_array
+        if kind is object or (kind.__module__ == "dataclasses" and kind.__name__ != "Field"):
+            return find_sentinel
+        if kind in (Nan, definitions.ScopeOf):
+            return None
+        if kind in FILES:
+            return reduce_file
+        if issubclass(kind, enum.Enum):
+            return None if is_importable(kind) else reduce_member
+        if issubclass(kind, BaseException) and kind.__reduce__ is BaseException.__reduce__:
+            return reduce_error
+        if kind in (weakref.WeakKeyDictionary, weakref.WeakValueDictionary):
+            return lambda each: (kind, (), None, None, iter([*each.items()]))
+        if kind is weakref.finalize:
+            raise pickle.PicklingError("it holds something that is cleaned up when the kernel ends")
+        if is_a(value, "logging", "Handler"):
+            return reduce_handler
+        if is_users and instances.can_copy(kind):
+            return instances.reduce_by_fields if instances.trips_pickle(kind) else None
+        own = instances.pickling_classes(kind)
+        is_strict = is_users and all(
+            definitions.is_users_class(base)
+            or baseline.is_standard(sys.modules.get(base.__module__))
+            for base in own
+        )
+        notes: list[Callable[[object], None]] = []
+        if is_strict or own or (kind.__dictoffset__ and instances.trips_pickle(kind)):
+            notes.append(functools.partial(self.describe, is_strict))
+        if kind.__module__.startswith("pandas."):
+            notes.append(self.note_sharing)
+        if is_a(value, "matplotlib.figure", "Figure"):
+            notes.append(self.note_canvas)
+        if hasattr(kind, "untyped_storage"):
+            notes.append(self.note_tensor)
+
+        def take_notes(each: object) -> None:
+            for note in notes:
+                note(each)
+
+        return take_notes if notes else None
+
+    def describe(self, is_strict: bool, value: object) -> None:
+        if description := checks.describe(value, is_strict):
+            self.described.append((self.entry, value, is_strict, description))
+
+    def reduce_function(self, function: types.FunctionType) -> Reduction | None:
+        if is_importable(function):
+            return None
+        filename = function.__code__.co_filename
+        if filename in linecache.cache:
+            self.sources[filename] = linecache.cache[filename]
+        return definitions.reduce_function(function)
+
+    def reduce_cached(self, wrapper: functools._lru_cache_wrapper[object]) -> Reduction | None:
+        if is_importable(wrapper):
+            return None
+        if wrapper.cache_info().currsize:
+            self.caveats[self.entry] = "its cached results are not kept, and will be computed again"
+        return definitions.reduce_cached(wrapper)
 
     def reduce_module(self, module: types.ModuleType) -> Reduction:
         name = module.__name__
@@ -99,37 +177,29 @@ class Pickler(pickle.Pickler):
             [each for each in [*sys.modules] if each.startswith(f"{name}.")],
         )
 
-    def reduce_instance(self, value: object) -> Reduction | None:
-        kind = type(value)
-        if is_a(value, "numpy", "ndarray"):
-            return reduce_array(value, self.add_part)  # type: ignore[arg-type]
-        if kind.__module__.startswith("pandas."):
-            self.note_sharing(value)
-        elif kind is object or (kind.__module__ == "dataclasses" and kind.__name__ != "Field"):
-            return find_sentinel(value)
-        elif kind in FILES:
-            file = typing.cast(typing.IO[bytes], value)
-            if not file.closed:
-                raise pickle.PicklingError("it holds an open file")
-            return rebuild.closed_file, (file.name, getattr(file, "mode", "r"))
-        elif issubclass(kind, enum.Enum) and not is_importable(kind):
-            base = vars(kind)["_member_type_"]
-            content = () if base is object else (vars(value)["_value_"],)
-            making = rebuild.instance, (base, kind, *content)
-            return with_state(making, vars(value), rebuild.update_dict)
-        elif issubclass(kind, BaseException) and kind.__reduce__ is BaseException.__reduce__:
-            # pickle would call __init__ with `args`, which many classes do not take.
-            error = typing.cast(BaseException, value)
-            if not is_importable(kind):
-                state = {**vars(error), "args": error.args, "__cause__": error.__cause__}
-                return with_state((rebuild.instance, (BaseException, kind)), state)
-        elif kind is weakref.finalize:
-            raise pickle.PicklingError("it holds something that is cleaned up when the kernel ends")
-        elif is_a(value, "logging", "Logger") and vars(value)["handlers"]:
-            raise pickle.PicklingError("it holds a logger with handlers")
-        elif trips_pickle(kind):
-            return with_state((rebuild.instance, (object, kind)), vars(value), rebuild.update_dict)
-        return None
+    def reduce_array(self, array: ndarray) -> Reduction | None:
+        lender = foreign_memory(array)
+        if lender is not None:
+            self.borrowed[id(lender)] = self.entry
+            if hasattr(lender, "untyped_storage"):
+                self.note_tensor(lender)
+        reduction = reduce_array(array, self.add_part)
+        if not reduction and attributes_of(array):
+            self.describe(definitions.is_users_class(type(array)), array)
+        return reduction
+
+    def note_tensor(self, tensor: object) -> None:
+        with contextlib.suppress(Exception):
+            address = tensor.untyped_storage().data_ptr()  # type: ignore[attr-defined]
+            if address and address in self.storages:
+                self.caveats[self.entry] = UNSHARED
+            self.storages.add(address)
+
+    def note_canvas(self, figure: object) -> None:
+        """A figure's pickle leaves out the canvas, without which it cannot give its pixels."""
+        canvas = attributes_of(figure).get("canvas")
+        if type(canvas).__name__ == "FigureCanvasAgg":
+            self.canvases.append((type(canvas), figure))
 
     def note_sharing(self, value: object) -> None:
         """pandas copies on write only while it knows who else shows the same data."""
@@ -144,21 +214,81 @@ class Pickler(pickle.Pickler):
                 self.sharers.setdefault(id(references), []).append((value, position))
 
 
-def trips_pickle(kind: type) -> bool:
-    """A cell's plain class whose `__new__` or `__getattr__` pickle would call as it loads."""
-    bases = kind.__mro__[:-1]
-    if any(base.__module__ != "__main__" for base in bases):
-        return False
-    names = {name for base in bases for name in vars(base)}
-    return not names.isdisjoint({"__new__", "__getattr__"}) and names.isdisjoint(OWN_PICKLING)
+class Nan:
+    def __init__(self, value: float) -> None:
+        self.value = value
+
+    def __reduce__(self) -> Reduction:
+        for name in ("math", "numpy"):
+            if getattr(sys.modules.get(name), "nan", None) is self.value:
+                return rebuild.attribute, (name, "nan")
+        return rebuild.number, (struct.pack("<d", self.value),)
+
+
+def library_path(value: object) -> baseline.Path | None:
+    """Where a new kernel has this object too, if it is a library's own. Those are not copied."""
+    path = baseline.paths[id(value)][0]
+    if len(path) != 2 or issubclass(type(value), definitions.KINDS):
+        return None
+    is_lasting = libraries.is_at(path, value) and not is_a(value, "numpy", "ndarray")
+    return path if is_lasting and not baseline.is_users_module(sys.modules[str(path[0])]) else None
+
+
+def reduce_class(kind: type) -> Reduction | None:
+    if is_importable(kind):
+        return None
+    if kind.__flags__ & HEAP_TYPE and kind.__module__ != "builtins":
+        return definitions.reduce_class(kind)
+    return (rebuild.attribute, ("types", NAMELESS[kind])) if kind in NAMELESS else None
+
+
+def reduce_method(bound: types.MethodType) -> Reduction | None:
+    if isinstance(bound.__func__, types.FunctionType) and not is_importable(bound.__func__):
+        return rebuild.method, (bound.__func__, bound.__self__)
+    return None
+
+
+def reduce_file(file: typing.IO[bytes]) -> Reduction:
+    if not file.closed:
+        raise pickle.PicklingError("it holds an open file")
+    return rebuild.closed_file, (file.name, getattr(file, "mode", "r"))
+
+
+def reduce_member(member: enum.Enum) -> Reduction:
+    base = vars(type(member))["_member_type_"]
+    content = instances.content_of(member, instances.built_in_base(base))
+    making = rebuild.instance, (instances.built_in_base(base), type(member), *content)
+    return with_state(making, vars(member), rebuild.update_dict)
+
+
+def reduce_error(error: BaseException) -> Reduction:
+    """pickle would call __init__ with `args`, which many classes do not take."""
+    names = ("args", "__cause__", "__context__", "__suppress_context__")
+    state = {**vars(error), **{name: getattr(error, name) for name in names}}
+    base = instances.built_in_base(type(error))
+    if base is type(error):
+        return with_state((base, error.args), state)
+    return with_state((rebuild.instance, (base, type(error))), state)
+
+
+def reduce_handler(handler: object) -> Reduction:
+    fields = {name: value for name, value in vars(handler).items() if name != "lock"}
+    return with_state((rebuild.handler, (type(handler),)), fields, rebuild.update_dict)
+
+
+@functools.lru_cache(maxsize=1)
+def sentinels(_module_count: int) -> dict[int, tuple[str, str]]:
+    found: dict[int, tuple[str, str]] = {}
+    for name, module in [*sys.modules.items()]:
+        attributes = attributes_of(module)
+        has_any = name == "dataclasses" or object in map(type, attributes.values())
+        if has_any and name not in ("__main__", "__mp_main__", "builtins"):
+            for key, value in [*attributes.items()]:
+                found.setdefault(id(value), (name, key))
+    return found
 
 
 def find_sentinel(value: object) -> Reduction | None:
     """Saves a library's marker object by name, since the library compares it by identity."""
-    is_plain = type(value) is object
-    for name in [*sys.modules] if is_plain else ["dataclasses"]:
-        if name not in ("__main__", "__mp_main__", "builtins"):
-            for key, candidate in [*attributes_of(sys.modules.get(name)).items()]:
-                if candidate is value:
-                    return rebuild.attribute, (name, key)
-    return None
+    place = sentinels(len(sys.modules)).get(id(value))
+    return (rebuild.attribute, place) if place and libraries.is_at(place, value) else None

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import abc
+import collections
 import contextlib
 import functools
 import importlib
 import marshal
 import os
 import pickle
+import struct
 import sys
 import types
-from typing import Callable, Dict, Tuple
+from typing import Callable, Dict, Sequence, Tuple, cast
 
+from ..baseline import Path, attributes_of
 from .parts import Piece, read_into, read_part
 
 Attributes = Dict[str, object]
 Shape = Tuple[int, ...]
+# A function that brings a setting back, and its arguments.
+Call = Tuple[Callable[..., object], Tuple[object, ...]]
 
 # The parts of the snapshot that is being loaded.
 parts: list[list[Piece]] = []
@@ -36,8 +41,28 @@ def attribute(module_name: str, path: str) -> object:
     return functools.reduce(getattr, path.split("."), importlib.import_module(module_name))
 
 
+def found_at(path: Path) -> object:
+    found: object = importlib.import_module(str(path[0]))
+    for step in path[1:]:
+        if isinstance(step, tuple):
+            found = vars(dict if isinstance(found, dict) else type(found))["__getitem__"](
+                found, *step
+            )
+        elif step == "()":
+            found = found()  # type: ignore[operator]
+        elif step in attributes_of(found):
+            found = attributes_of(found)[str(step)]
+        else:
+            found = getattr(found, str(step))
+    return found
+
+
 def code(marshalled: bytes) -> object:
     return marshal.loads(marshalled)
+
+
+def number(packed: bytes) -> object:
+    return struct.unpack("<d", packed)[0]
 
 
 def cell() -> object:
@@ -103,6 +128,28 @@ def instance(base: type, kind: type, *arguments: object) -> object:
     return base.__new__(kind, *arguments)
 
 
+def fill_instance(
+    made: object, state: tuple[type, tuple[object, ...], Attributes, list[tuple[type, str, object]]]
+) -> None:
+    base, content, attributes, slots = state
+    if attributes:
+        object.__setattr__(made, "__dict__", attributes)
+    for owner, name, value in slots:
+        vars(owner)[name].__set__(made, value)
+    if base is collections.OrderedDict:
+        # Its __init__ would go through the subclass's __setitem__.
+        for key, value in cast("list[tuple[object, object]]", content[0]):
+            vars(base)["__setitem__"](made, key, value)
+    elif content:
+        vars(base)["__init__"](made, *content)
+
+
+def handler(kind: type) -> object:
+    made = instance(object, kind)
+    vars(sys.modules["logging"].Handler)["__init__"](made)
+    return made
+
+
 def array(kind: type, shape: Shape, dtype: object, strides: Shape, content: int | bytes) -> object:
     numpy = importlib.import_module("numpy")
     made = numpy.ndarray.__new__(kind, shape, dtype, strides=strides)
@@ -114,9 +161,15 @@ def array(kind: type, shape: Shape, dtype: object, strides: Shape, content: int 
     return made
 
 
-def object_array(shape: Shape, order: str, part: int) -> object:
+def object_array(
+    shape: Shape, order: str, part: int, nans: Sequence[tuple[float, list[int]]] = ()
+) -> object:
     made = importlib.import_module("numpy").empty(shape, object, order)
-    made.ravel("K")[:] = pickle.loads(read_part(parts[part]))
+    items = pickle.loads(read_part(parts[part]))
+    for nan, positions in nans:
+        for position in positions:
+            items[position] = nan
+    made.ravel("K")[:] = items
     return made
 
 

@@ -9,6 +9,8 @@ from typing import Callable
 from .definitions import is_importable
 from .parts import RefusalError
 
+Step = Callable[["Salvager"], None]
+STEPS: dict[int, Step] = vars(pickle._Unpickler)["dispatch"]
 # For each step that runs a value's own code: how many items it takes from the stack.
 OPERANDS = {
     pickle.REDUCE: 2,
@@ -16,6 +18,7 @@ OPERANDS = {
     pickle.NEWOBJ_EX: 3,
     pickle.STACK_GLOBAL: 2,
     pickle.BUILD: 2,
+    pickle.BINPERSID: 1,
 }
 
 
@@ -31,15 +34,25 @@ class Lost:
 class Salvager(pickle._Unpickler):
     """`failure` is set when a pickle fails, or uses something that a failed one made."""
 
-    dispatch: dict[int, Callable[[Salvager], None]] = dict(vars(pickle._Unpickler)["dispatch"])  # type: ignore[assignment, misc]
-    failure: Exception | None
+    dispatch: dict[int, Step] = dict(STEPS)  # type: ignore[assignment, misc]
+    failure: BaseException | None
     stack: list[object]
+    metastack: list[list[object]]
     memo: dict[int, object]
+    # Additions to containers that failed, as when a key's hash needs what is not loaded yet.
+    postponed: list[tuple[object, Step, list[object]]]
 
     def load(self) -> object:
         spoiled = vars(self).setdefault("spoiled", {})
         self.failure, start = None, len(self.memo)
+        self.postponed = []
         value = super().load()
+        for target, step, items in self.postponed:
+            try:
+                self.metastack, self.stack = [[target]], items
+                step(self)
+            except Exception as error:
+                self.failure = self.failure or error
         if self.failure:
             for made in map(self.memo.get, range(start, len(self.memo))):
                 if not is_whole(made):
@@ -55,21 +68,54 @@ def is_whole(value: object) -> bool:
     return issubclass(kind, (str, bytes, types.ModuleType))
 
 
-def tolerant(step: Callable[[Salvager], None], operands: int) -> Callable[[Salvager], None]:
+def tolerant(step: Step, operands: int) -> Step:
     def attempt(self: Salvager) -> None:
         below = len(self.stack) - operands
         try:
             step(self)
         except (RefusalError, MemoryError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self.failure = self.failure or error
             self.stack[below:] = [Lost()]
 
     return attempt
 
 
-def watchful(fetch: Callable[[Salvager], None]) -> Callable[[Salvager], None]:
+def patient(step: Step) -> Step:
+    """For the steps that add what follows a mark to the container before it."""
+
+    def attempt(self: Salvager) -> None:
+        items, outer = self.stack, self.metastack[-1]
+        try:
+            step(self)
+        except Exception:
+            self.postponed.append((outer[-1], step, items))
+
+    return attempt
+
+
+def marking(step: Step, operands: int) -> Step:
+    """Turns a step that adds one item into the step that adds many."""
+
+    def attempt(self: Salvager) -> None:
+        items = [self.stack.pop() for _ in range(operands)]
+        Salvager.dispatch[pickle.MARK[0]](self)
+        self.stack += reversed(items)
+        step(self)
+
+    return attempt
+
+
+def freeze(self: Salvager) -> None:
+    try:
+        STEPS[pickle.FROZENSET[0]](self)
+    except Exception as error:
+        self.failure = self.failure or error
+        self.stack.append(Lost())
+
+
+def watchful(fetch: Step) -> Step:
     def attempt(self: Salvager) -> None:
         fetch(self)
         self.failure = self.failure or vars(self)["spoiled"].get(id(self.stack[-1]))
@@ -81,3 +127,8 @@ for (code,), count in OPERANDS.items():
     Salvager.dispatch[code] = tolerant(Salvager.dispatch[code], count)
 for (code,) in (pickle.BINGET, pickle.LONG_BINGET):
     Salvager.dispatch[code] = watchful(Salvager.dispatch[code])
+for (code,) in (pickle.ADDITEMS, pickle.SETITEMS, pickle.APPENDS):
+    Salvager.dispatch[code] = patient(STEPS[code])
+Salvager.dispatch[pickle.SETITEM[0]] = marking(Salvager.dispatch[pickle.SETITEMS[0]], 2)
+Salvager.dispatch[pickle.APPEND[0]] = marking(Salvager.dispatch[pickle.APPENDS[0]], 1)
+Salvager.dispatch[pickle.FROZENSET[0]] = freeze

@@ -5,26 +5,30 @@ Stored snapshots make those calls by name, so keep the functions' names and argu
 
 from __future__ import annotations
 
-import ast
 import collections
-import contextlib
 import functools
+import gc
 import importlib
 import os
 import sys
 import time
 import types
 import warnings
-from typing import Callable, Iterator, Mapping, Tuple
+import zlib
+from typing import Iterator, Mapping
 
 from .. import origins
-from . import rebuild
+from ..baseline import attributes_of
+from . import mentions, rebuild
 from .arrays import ATOMS
-from .definitions import is_importable
-from .pickler import attributes_of, is_a
+from .pickler import is_a
+from .rebuild import Call
 
-Call = Tuple[Callable[..., object], Tuple[object, ...]]
 CONTAINERS = (list, dict, set, tuple, bytearray, collections.deque)
+
+
+class ChangedError(Exception):
+    """Something came back, but not as it was."""
 
 
 def call(
@@ -65,9 +69,29 @@ def set_log_levels(levels: Mapping[str, int]) -> None:
         importlib.import_module("logging").getLogger(name).setLevel(level)
 
 
+def set_logger(name: str, handlers: list[object], fields: Mapping[str, object]) -> None:
+    logger = importlib.import_module("logging").getLogger(name)
+    kinds = {*map(type, handlers)}
+    others = [each for each in logger.handlers if type(each) not in kinds]
+    vars(logger).update(fields, handlers=[*others, *handlers])
+
+
+def start_backend(name: str, is_interactive: bool) -> None:
+    """IPython learns to draw figures only when pyplot first needs its backend."""
+    importlib.import_module("matplotlib.pyplot").switch_backend(name)
+    sys.modules["matplotlib"].interactive(is_interactive)
+
+
+def check_code(name: str, digest: int) -> None:
+    if code_digest(sys.modules[name]) != digest:
+        raise ChangedError("its file has changed since it was imported, and the new code is in use")
+
+
+# Only stored snapshots of format 1 call these two.
 def patch(owner: object, name: str, value: object, path: tuple[str, ...]) -> None:
     setattr(owner, name, value)
-    origins.assigned.add(path)
+    mentions.chains.add(("store", path))
+    mentions.words.update(path)
 
 
 def refill(container: object, content: object) -> None:
@@ -78,26 +102,21 @@ def refill(container: object, content: object) -> None:
         container.update(content)  # type: ignore[arg-type, call-overload]
 
 
-def of_containers(anchors: Mapping[tuple[str, str], object]) -> Iterator[tuple[str, Call]]:
-    """The contents of libraries' plain containers, such as `sys.argv` or a set of stop words."""
-    for place, value in anchors.items():
-        if isinstance(value, (list, set, dict)) and type(value) in CONTAINERS:
-            items = [*value, *value.values()] if isinstance(value, dict) else value
-            if ATOMS.issuperset(map(type, items)):
-                yield ".".join(place), (refill, (value, value.copy()))
-
-
-def of_process() -> Iterator[tuple[str, Call]]:
+def of_process(own_modules: Mapping[str, object]) -> Iterator[tuple[str, Call]]:
     """Imports depend on these, so they are loaded first."""
     before, now = origins.environment, os.environ
     changes = {name: now.get(name) for name in {*before, *now} if now.get(name) != before.get(name)}
     yield "os.environ", (set_environment, (dict(sorted(changes.items())),))
     yield "sys.path", (set_search_path, ([*sys.path],))
-    for name, module in [*sys.modules.items()]:
+    for name, module in own_modules.items():
         # The working directory may have moved since the import.
-        if "." not in name and is_users_module(module):
-            location = [*vars(module).get("__path__", []), module.__file__][0]
+        if "." not in name:
+            location = [*vars(module).get("__path__", []), vars(module)["__file__"]][0]
             yield f"import {name}", (import_from, (name, os.path.dirname(location)))
+    for name in mentions.imported():
+        # An import may matter for its side effects alone.
+        if attributes_of(sys.modules[name]).get("__spec__"):
+            yield f"import {name}", (importlib.import_module, (name,))
     folder = os.path.realpath(os.getcwd())
     inside = (folder + os.sep).startswith(origins.workspace + os.sep)
     yield (
@@ -105,22 +124,40 @@ def of_process() -> Iterator[tuple[str, Call]]:
         (os.chdir, (os.path.relpath(folder, origins.workspace) if inside else folder,)),
     )
     yield "sys.getrecursionlimit()", (sys.setrecursionlimit, (sys.getrecursionlimit(),))
+    if origins.file_mask() != origins.mask:
+        yield "os.umask()", (os.umask, (origins.file_mask(),))
 
 
-def of_libraries() -> Iterator[tuple[str, Call]]:
-    """Imports change these, so they are loaded last."""
+def of_backend() -> Iterator[tuple[str, Call]]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if pyplot and vars(pyplot).get("_backend_mod"):
+        yield (
+            "matplotlib's backend",
+            (start_backend, (pyplot.get_backend(), pyplot.isinteractive())),
+        )
 
-    def setter(module: str, path: str, *arguments: object, **options: object) -> tuple[str, Call]:
-        return f"{module}.{path}", (call, (module, path, arguments, options))
 
+def setter(module: str, path: str, *arguments: object, **options: object) -> tuple[str, Call]:
+    return f"{module}.{path}", (call, (module, path, arguments, options))
+
+
+def of_generators() -> Iterator[tuple[str, Call]]:
+    """Loaded last of all, since an import may draw from them."""
     loaded = sys.modules.get
-    if numpy := loaded("numpy"):
-        yield setter("numpy", "seterr", **numpy.geterr())
-        yield setter("numpy", "set_printoptions", **numpy.get_printoptions())
     if numpy_random := loaded("numpy.random"):
         yield setter("numpy.random", "set_state", numpy_random.get_state(legacy=False))
     if random := loaded("random"):
         yield setter("random", "setstate", random.getstate())
+    if torch := loaded("torch"):
+        yield setter("torch", "set_rng_state", torch.get_rng_state())
+
+
+def of_libraries() -> Iterator[tuple[str, Call]]:
+    """Imports change these, so they are loaded after the variables."""
+    loaded = sys.modules.get
+    if numpy := loaded("numpy"):
+        yield setter("numpy", "seterr", **numpy.geterr())
+        yield setter("numpy", "set_printoptions", **numpy.get_printoptions())
     if decimal := loaded("decimal"):
         yield setter("decimal", "setcontext", decimal.getcontext())
     if config := loaded("pandas._config.config"):
@@ -140,37 +177,40 @@ def of_libraries() -> Iterator[tuple[str, Call]]:
         loggers = {"": logging.root, **logging.root.manager.loggerDict}
         levels = {name: each.level for name, each in loggers.items() if getattr(each, "level", 0)}
         yield "logging levels", (set_log_levels, (levels,))
+        yield setter("logging", "disable", logging.root.manager.disable)
+        for name, logger in loggers.items() if "logging" in mentions.words else ():
+            yield from of_logger(name, logger)
+    named = {name: loaded(name) for name in mentions.imported()}.get
+    if locale := named("locale"):
+        yield setter("locale", "setlocale", locale.LC_ALL, locale.setlocale(locale.LC_ALL))
+    if csv := named("csv"):
+        yield setter("csv", "field_size_limit", csv.field_size_limit())
+    if (resource := named("resource")) and "setrlimit" in mentions.words:
+        for name in sorted(mentions.words & vars(resource).keys()):
+            if name.startswith("RLIMIT_"):
+                limit = getattr(resource, name)
+                yield setter("resource", "setrlimit", limit, resource.getrlimit(limit))
+    if signal := named("signal"):
+        for name in sorted(mentions.words & signal.Signals.__members__.keys() - {"SIGINT"}):
+            number = signal.Signals[name]
+            if name not in ("SIGKILL", "SIGSTOP") and signal.getsignal(number) is not None:
+                yield setter("signal", "signal", number, signal.getsignal(number))
+    if not gc.isenabled():
+        yield setter("gc", "disable")
     yield "warnings.filters", (set_warnings, ([*warnings.filters],))
 
 
-def assigned_attributes() -> list[tuple[str, ...]]:
-    """Each `a.b.c` that a cell has assigned to."""
-    while origins.cells:
-        # Magics and shell lines are not Python.
-        lines = origins.cells.pop().splitlines()
-        code = "\n".join(line for line in lines if not line.lstrip().startswith(("%", "!")))
-        with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            for node in ast.walk(ast.parse(code)):
-                if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-                    origins.assigned.add(dotted(node))
-    return sorted(origins.assigned)
-
-
-def dotted(node: ast.expr) -> tuple[str, ...]:
-    if isinstance(node, ast.Attribute):
-        return (*dotted(node.value), node.attr)
-    return (node.id if isinstance(node, ast.Name) else "",)
-
-
-def is_users_module(module: object) -> bool:
-    file = attributes_of(module).get("__file__")
-    return (
-        isinstance(file, str)
-        and module is not sys.modules["__main__"]
-        and file.startswith(origins.workspace + os.sep)
-        and not file.startswith((sys.prefix + os.sep, os.path.dirname(origins.__file__)))
-    )
+def of_logger(name: str, logger: object) -> Iterator[tuple[str, Call]]:
+    """The root's handlers, and of other loggers those of a class that cells named."""
+    if "handlers" in vars(logger):
+        handlers = [
+            each
+            for each in vars(logger)["handlers"]
+            if not name or type(each).__name__ in mentions.words
+        ]
+        fields = {key: vars(logger)[key] for key in ("propagate", "disabled", "filters")}
+        if handlers or [*fields.values()] != [True, False, []]:
+            yield f"logging.getLogger({name!r})", (set_logger, (name, handlers, fields))
 
 
 def is_data(value: object) -> bool:
@@ -181,22 +221,35 @@ def is_data(value: object) -> bool:
     )
 
 
-def of_modules(namespace: Mapping[str, object]) -> Iterator[tuple[str, Call]]:
-    """The data of the workspace's own modules, and what cells set on any module or its classes."""
-    for module_name, module in [*sys.modules.items()]:
-        if is_users_module(module):
-            for name, value in vars(module).items():
-                is_own = type(value).__module__ == module_name
-                if not name.startswith("__") and (is_own or is_data(value)):
-                    yield f"{module_name}.{name}", (setattr, (module, name, value))
-    for path in assigned_attributes():
-        owner = namespace.get(path[0])
-        for step in path[1:]:
-            is_shared = isinstance(owner, types.ModuleType) or (
-                isinstance(owner, type) and is_importable(owner)
+def code_digest(module: object) -> int:
+    """Of the functions and methods that the module's file defines."""
+
+    def flatten(code: object) -> object:
+        if isinstance(code, types.CodeType):
+            return code.co_code, code.co_names, [*map(flatten, code.co_consts)]
+        return sorted(map(repr, code)) if isinstance(code, frozenset) else code
+
+    values = [*vars(module).values()]
+    values += [each for kind in values if isinstance(kind, type) for each in vars(kind).values()]
+    functions = filter(None, map(mentions.function_in, values))
+    own = {
+        ascii(
+            (
+                each.__qualname__,
+                flatten(each.__code__),
+                [one for one in each.__defaults__ or () if type(one) in ATOMS],
             )
-            if not is_shared or step not in vars(owner):
-                break
-            parent, owner = owner, vars(owner)[step]
-        else:
-            yield ".".join(path), (patch, (parent, path[-1], owner, path))
+        )
+        for each in functions
+        if each.__globals__ is vars(module)
+    }
+    return zlib.crc32("".join(sorted(own)).encode())
+
+
+def of_own_modules(modules: Mapping[str, object]) -> Iterator[tuple[str, Call]]:
+    """All the data of the workspace's modules, since importing them again may give other values."""
+    for module_name, module in modules.items():
+        for name, value in vars(module).items():
+            is_own = type(value).__module__ == module_name
+            if not name.startswith("__") and (is_own or is_data(value)):
+                yield f"{module_name}.{name}", (setattr, (module, name, value))

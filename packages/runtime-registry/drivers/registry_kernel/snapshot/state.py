@@ -6,32 +6,41 @@ import contextlib
 import gc
 import io
 import linecache
+import os
 import pickle
 import struct
 import sys
 import types
 import warnings
-from typing import Dict, Iterator, List, Optional, Tuple, cast
+from typing import Dict, Iterable, Iterator, NamedTuple, Sequence, Tuple, cast
 
-from .. import origins
-from . import rebuild, settings
+from .. import baseline, origins
+from ..baseline import attributes_of, is_users_module, without_collection
+from . import checks, definitions, leftovers, libraries, mentions, rebuild, settings, shell
 from .arrays import ATOMS
 from .parts import Piece, RefusalError, read_part, write_parts
-from .pickler import Pickler, attributes_of
+from .pickler import UNSHARED, Pickler, is_a
+from .rebuild import Call
 from .salvage import Salvager
-from .settings import Call
 
 Report = Dict[str, object]
 # A name for the user, and either a variable's value or a call that brings a setting back.
 Entry = Tuple[str, bool, object]
-# The groups of pandas objects that share data, and the source of the cells.
-Trailer = Tuple[
-    List[List[Tuple[object, Optional[int]]]], Dict[str, Tuple[int, None, List[str], str]]
-]
 Anchors = Dict[Tuple[str, str], object]
 
+
+class Trailer(NamedTuple):
+    """The last pickle of the stream, stored as a plain tuple. Format 1 has the first two fields."""
+
+    sharers: list[list[tuple[object, int | None]]]
+    sources: dict[str, tuple[int, None, list[str], str]]
+    described: Sequence[tuple[str, object, bool, checks.Description]] = ()
+    canvases: Sequence[tuple[type, object]] = ()
+    has_own_hashes: bool = False
+
+
 SINGLETONS = [
-    *[("sys", name) for name in ("stdin", "__stdout__", "__stderr__", "path", "modules", "argv")],
+    *[("sys", name) for name in ("__stdin__", "__stdout__", "__stderr__", "path", "modules")],
     ("builtins", "__dict__"),
     ("os", "environ"),
     ("random", "_inst"),
@@ -39,15 +48,13 @@ SINGLETONS = [
     ("matplotlib", "rcParams"),
 ]
 MODULE_FIELDS = {*vars(types.ModuleType("")), "__builtins__", "__builtin__", "__warningregistry__"}
-DEFINITIONS = (types.ModuleType, types.FunctionType, type)
 # The stream is cut around a long pickle, so that a change elsewhere does not shift its chunks.
 CUT_BYTES = 2**16
 
 
 def variables_of(namespace: dict[str, object]) -> dict[str, object]:
     """What cells defined. IPython stops updating a name such as `_` that it did not set itself."""
-    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    hidden = {**origins.namespace, **getattr(shell, "user_ns_hidden", {})}
+    hidden = {**origins.namespace, **getattr(shell.current(), "user_ns_hidden", {})}
     return {
         name: value
         for name, value in [*namespace.items()]
@@ -62,36 +69,65 @@ def anchors_of(variables: dict[str, object]) -> Anchors:
         for module, name in SINGLETONS
         if module in sys.modules and hasattr(sys.modules[module], name)
     }
-    imported = {
-        name
-        for name, value in variables.items()
-        if type(value) not in ATOMS and not issubclass(type(value), DEFINITIONS) and name != "_"
+    held = {
+        id(value)
+        for value in variables.values()
+        if type(value) not in ATOMS and not issubclass(type(value), definitions.KINDS)
     }
-    assigned = {path[-1] for path in settings.assigned_attributes()}
-    for module_name, module in [*sys.modules.items()]:
-        if module is not sys.modules["__main__"] and not settings.is_users_module(module):
-            attributes = attributes_of(module)
-            for name in sorted(attributes.keys() & (imported - assigned)):
-                if attributes[name] is variables[name]:
-                    found[module_name, name] = variables[name]
+    for module_name in mentions.imported():
+        module, watch = sys.modules[module_name], baseline.watches.get(module_name)
+        for name, value in watch.attributes.items() if watch else ():
+            if id(value) in held and attributes_of(module).get(str(name)) is value:
+                is_large = is_a(value, "numpy", "ndarray") and id(value) not in baseline.paths
+                if not is_users_module(module) and not is_large and name != "_":
+                    found[module_name, str(name)] = value
     first_places = {id(value): place for place, value in reversed([*found.items()])}
     return {place: found[place] for place in sorted(first_places.values())}
 
 
 def entries_of(
-    namespace: dict[str, object], variables: dict[str, object], anchors: Anchors
+    variables: dict[str, object], anchored: list[object], skipped: dict[str, str]
 ) -> list[Entry]:
-    def calls(found: Iterator[tuple[str, Call]]) -> list[Entry]:
+    def calls(found: Iterable[tuple[str, Call]]) -> list[Entry]:
         return [(name, False, each) for name, each in found]
 
+    namespace = vars(sys.modules["__main__"])
+    own = {name: module for name, module in [*sys.modules.items()] if is_users_module(module)}
+    own_data = dict(settings.of_own_modules(own))
+    changes = [
+        (libraries.label_of(path), call)
+        for path, call in libraries.changes(namespace)
+        if libraries.label_of(path[:2]) not in own_data
+    ]
+    setters = []
+    for _, name, call in libraries.setter_calls(namespace):
+        if call:
+            setters.append((name, call))
+        else:
+            skipped[f"{name}()"] = "what it set is inside compiled code, where it cannot be read"
     # An object's own __setstate__ or __hash__ may need the modules and functions beside it.
-    ordered = sorted(variables.items(), key=lambda item: not issubclass(type(item[1]), DEFINITIONS))
+    ordered = sorted(
+        variables.items(), key=lambda item: not issubclass(type(item[1]), definitions.KINDS)
+    )
     return [
-        *calls(settings.of_process()),
+        *calls(settings.of_process(own)),
+        *calls(shell.of_extensions()),
+        *calls(settings.of_backend()),
+        # A value may load differently under them, as mpmath's numbers do.
+        *calls(each for each in changes if libraries.is_plain(each[1][1][1:])),
         *[(name, True, value) for name, value in ordered],
-        *calls(settings.of_containers(anchors)),
-        *calls(settings.of_modules(namespace)),
+        *calls(own_data.items()),
+        *calls(libraries.assignments(namespace)),
+        *calls(changes),
         *calls(settings.of_libraries()),
+        *calls(setters),
+        *calls(shell.of_shell()),
+        *calls(shell.of_results(anchored, variables)),
+        *calls(
+            (name, (settings.check_code, (name, settings.code_digest(module))))
+            for name, module in own.items()
+        ),
+        *calls(settings.of_generators()),
     ]
 
 
@@ -105,7 +141,7 @@ def main_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def reason_of(error: Exception) -> str:
+def reason_of(error: BaseException) -> str:
     if isinstance(error, RecursionError):
         return "it is nested too deeply"
     plain = isinstance(error, (pickle.PicklingError, TypeError))
@@ -116,13 +152,14 @@ def dump(entries: list[Entry], anchors: list[object]) -> tuple[Pickler, list[mem
     stream = io.BytesIO()
     pickler = Pickler(stream, anchors)
     cuts = [0]
-    for _, _, value in entries:
+    for pickler.entry, _, value in entries:
         start = stream.tell()
         pickler.dump(value)
         if stream.tell() - start > CUT_BYTES:
             cuts += [start, stream.tell()]
     shared = [group for group in pickler.sharers.values() if len(group) > 1]
-    pickler.dump((shared, pickler.sources))
+    notes = pickler.described[:], pickler.canvases[:], pickler.has_own_hashes
+    pickler.dump((shared, pickler.sources, *notes))
     content = stream.getbuffer()
     return pickler, [content[start:end] for start, end in zip(cuts, [*cuts[1:], len(content)])]
 
@@ -147,29 +184,44 @@ def loaded_versions() -> dict[str, str]:
     versions = {
         name: attributes_of(module).get("__version__")
         for name, module in [*sys.modules.items()]
-        if "." not in name and name != "__main__" and not settings.is_users_module(module)
+        if "." not in name and name != "__main__" and not is_users_module(module)
     }
     return {name: version for name, version in versions.items() if isinstance(version, str)}
 
 
-def save(folder: str, known: list[str], max_bytes: float) -> Report:
+def report_of(skipped: dict[str, str]) -> list[Report]:
+    return [
+        {"name": name, "reason": reason}
+        for name, reason in skipped.items()
+        if not name.startswith(shell.RESULT)
+    ]
+
+
+def save(folder: str, known: list[str], max_bytes: float, temporary: list[str]) -> Report:
     main = sys.modules["__main__"]
+    mentions.read_cells()
     variables = variables_of(vars(main))
     anchors = anchors_of(variables)
     anchored = [main, vars(main), *anchors.values()]
-    entries = entries_of(vars(main), variables, anchors)
-    skipped: dict[str, str] = {}
-    with main_hidden(), warnings.catch_warnings():
+    skipped = dict([*leftovers.running(), *leftovers.temporary_files(temporary)])
+    entries = entries_of(variables, anchored, skipped)
+    with main_hidden(), without_collection(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
             pickler, stream = dump(entries, anchored)
         except Exception:
-            skipped = failures_of(entries, anchored)
-            entries = [entry for entry in entries if entry[0] not in skipped]
+            failures = failures_of(entries, anchored)
+            skipped.update(failures)
+            entries = [entry for entry in entries if entry[0] not in failures]
             pickler, stream = dump(entries, anchored)
+    skipped.update(pickler.caveats)
+    for name, value in variables.items():
+        if pickler.borrowed.get(id(value), name) != name:
+            skipped[pickler.borrowed[id(value)]] = UNSHARED
     names = [(name, is_variable) for name, is_variable, _ in entries]
-    header = pickle.dumps((names, [*anchors], pickler.buffers, loaded_versions(), [*variables]), 5)
-    parts = [*stream, *pickler.parts[1:], memoryview(header)]
+    mentioned = sorted(mentions.words), sorted(mentions.chains), sorted(baseline.wanted)
+    header = (names, [*anchors], pickler.buffers, loaded_versions(), [*variables], mentioned)
+    parts = [*stream, *pickler.parts[1:], memoryview(pickle.dumps(header, 5))]
     size = sum(map(len, parts))
     if size > max_bytes:
         raise RefusalError("SNAPSHOT_TOO_LARGE", str(size))
@@ -177,7 +229,7 @@ def save(folder: str, known: list[str], max_bytes: float) -> Report:
     return {
         "parts": [sum(written[: len(stream)], []), *written[len(stream) :]],
         "names": [name for name, is_variable in names if is_variable],
-        "skipped": [{"name": name, "reason": reason} for name, reason in skipped.items()],
+        "skipped": report_of(skipped),
     }
 
 
@@ -185,7 +237,9 @@ def open_stream(base: type, anchors: list[tuple[str, str]], buffers: list[int]) 
     """An unpickler of that class, whose memo begins as the pickler's did."""
     main = sys.modules["__main__"]
 
-    def persistent_load(_: object, at: int) -> object:
+    def persistent_load(_: object, at: float) -> object:
+        if not isinstance(at, int):
+            return at  # A NaN.
         return (main, vars(main))[at] if at < 2 else rebuild.attribute(*anchors[at - 2])
 
     # The memo cannot be set directly, so a first pickle fills it.
@@ -199,9 +253,9 @@ def open_stream(base: type, anchors: list[tuple[str, str]], buffers: list[int]) 
     return unpickler
 
 
-def load_entries(unpickler: Salvager, names: list[tuple[str, bool]]) -> list[Report]:
+def load_entries(unpickler: Salvager, names: list[tuple[str, bool]]) -> dict[str, str]:
     namespace = vars(sys.modules["__main__"])
-    skipped: list[Report] = []
+    skipped: dict[str, str] = {}
     rebuild.subclass_hooks.clear()
     for name, is_variable in names:
         value = unpickler.load()
@@ -213,43 +267,57 @@ def load_entries(unpickler: Salvager, names: list[tuple[str, bool]]) -> list[Rep
             else:
                 action, arguments = cast(Call, value)
                 action(*arguments)
-        except Exception as error:
-            skipped.append({"name": name, "reason": f"it did not load: {reason_of(error)}"})
-    shared, sources = cast(Trailer, unpickler.load())
-    rebuild.share_frames(shared)
-    linecache.cache.update(sources)
+        except (Exception, SystemExit) as error:
+            is_news = isinstance(error, settings.ChangedError)
+            skipped[name] = str(error) if is_news else f"it did not load: {reason_of(error)}"
+    trailer = Trailer(*cast(Trailer, unpickler.load()))
+    rebuild.share_frames(trailer.sharers)
+    linecache.cache.update(trailer.sources)
     for made, hook in rebuild.subclass_hooks:
         type.__setattr__(made, "__init_subclass__", hook)
-    return skipped
+    for canvas, figure in trailer.canvases:
+        with contextlib.suppress(Exception):
+            canvas(figure)
+    return {**differences(trailer, unpickler, {*skipped}), **skipped}
 
 
-@contextlib.contextmanager
-def without_collection() -> Iterator[None]:
-    """Loading makes many objects and frees few, so searching them for garbage only takes time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
+def differences(trailer: Trailer, unpickler: Salvager, failed: set[str]) -> dict[str, str]:
+    """The names that loaded, but not as they were saved."""
+    faults = checks.refile_keys(unpickler.memo.copy().values()) if trailer.has_own_hashes else {}
+    found = {}
+    for entry, value, is_strict, description in trailer.described:
+        if entry not in failed and (fault := checks.difference(value, is_strict, description)):
+            faults[id(value)] = found[entry] = fault
+    variables = variables_of(vars(sys.modules["__main__"]))
+    return {**found, **checks.holders_of(faults, variables)} if faults else {}
 
 
-@without_collection()
 def load(parts: list[list[Piece]]) -> Report:
     rebuild.parts = parts
-    names, anchors, buffers, versions, order = pickle.loads(read_part(parts[-1]))
+    names, anchors, buffers, versions, order, *more = pickle.loads(read_part(parts[-1]))
+    for words, chains, packages in more:
+        mentions.words.update(words)
+        mentions.chains.update(chains)
+        baseline.watch_named({*packages})
     skipped = None
-    try:
-        skipped = load_entries(open_stream(pickle.Unpickler, anchors, buffers), names)
-    except (RefusalError, MemoryError):
-        raise
-    except Exception:
-        check_versions(versions)
-    if skipped is None:
-        skipped = load_entries(open_stream(Salvager, anchors, buffers), names)
+    with without_collection():
+        try:
+            skipped = load_entries(open_stream(pickle.Unpickler, anchors, buffers), names)
+        except (RefusalError, MemoryError):
+            raise
+        except (Exception, SystemExit):
+            check_versions(versions)
+        if skipped is None:
+            os.chdir(origins.workspace)
+            skipped = load_entries(open_stream(Salvager, anchors, buffers), names)
     check_versions(versions)
+    if ("gc.disable", False) in names:
+        gc.disable()
     namespace = vars(sys.modules["__main__"])
     namespace.update({name: namespace.pop(name) for name in order if name in namespace})
-    return {"skipped": skipped}
+    # What these calls did is reported as lost, and so is no part of this kernel.
+    mentions.chains -= {use for use, _, call in libraries.setter_calls(namespace) if not call}
+    return {"skipped": report_of(skipped)}
 
 
 def check_versions(saved: dict[str, str]) -> None:

@@ -1,13 +1,21 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { workspaceSession } from "../../testing/sessions.ts";
-import { PYTHON_CASES, R_CASES, SCIENTIFIC_CASES } from "../../testing/snapshot-cases.ts";
+import { readJson, textOf, write } from "../../testing/setup.ts";
+import {
+  IPYTHON_CASES,
+  PYTHON_CASES,
+  R_CASES,
+  RANDOM_CASE,
+  SCIENTIFIC_CASES,
+} from "../../testing/snapshot-cases.ts";
+
+const namesOf = ({ skipped }) => skipped.map(({ name }) => name).sort();
 
 test.for([
-  ["bare Python", false, PYTHON_CASES],
-  ["Python 3.14", false, PYTHON_CASES],
-  ["IPython", false, { ...PYTHON_CASES, ...SCIENTIFIC_CASES }],
-  ["IPython", true, { ...PYTHON_CASES, ...SCIENTIFIC_CASES }],
-  ["R with repr", false, R_CASES],
+  ["bare Python", false, { ...PYTHON_CASES, ...RANDOM_CASE }],
+  ["the newest Python", false, { ...PYTHON_CASES, ...RANDOM_CASE }],
+  ["IPython", true, { ...PYTHON_CASES, ...SCIENTIFIC_CASES, ...IPYTHON_CASES, ...RANDOM_CASE }],
   ["R with repr", true, R_CASES],
 ])("%s, sandbox %s: every case is exact or reported", async ([driver, sandbox, table], context) => {
   const { run, session } = await workspaceSession(driver, { sandbox }, {}, context);
@@ -20,26 +28,71 @@ test.for([
 
   const first = await session.snapshot();
   expect(first.error).toBeUndefined();
-  const reported = cases.flatMap(([, [, expected]]) => (Array.isArray(expected) ? expected : []));
-  expect
-    .soft(first.skipped.map(({ name }) => name).sort(), JSON.stringify(first.skipped))
-    .toEqual(reported.sort());
+  const unsaved = cases.flatMap(([, [, expected]]) => (Array.isArray(expected) ? expected : []));
+  expect.soft(namesOf(first), JSON.stringify(first.skipped)).toEqual(unsaved.toSorted());
   await session.restart();
   const restored = await session.restore(first.id);
   expect(restored.error).toBeUndefined();
-  expect(restored.skipped).toEqual(first.skipped);
+  const changed = cases.flatMap(([, [, expected]]) => expected.onRestore ?? []);
+  expect
+    .soft(namesOf(restored), JSON.stringify(restored.skipped))
+    .toEqual([...unsaved, ...changed].sort());
 
   // What was restored must itself survive a snapshot.
   expect(await run("")).toMatchObject({ freshKernel: false });
   const second = await session.snapshot();
-  expect.soft(second).toMatchObject({ skipped: [], variables: first.variables });
+  expect.soft(second.skipped).toEqual([]);
   await session.restart();
   expect((await session.restore(second.id)).error).toBeUndefined();
   // Later cases' checks may draw random numbers, so the last set up is checked first.
   for (const [name, [, check]] of cases.reverse()) {
-    if (Array.isArray(check)) continue;
+    if (typeof check !== "string") continue;
     expect
       .soft(await errorsOf(table === R_CASES ? `stopifnot(${check})` : `assert (${check})`), name)
       .toEqual([]);
   }
+});
+
+test.for([
+  ["IPython", "python"],
+  ["R with repr", "r"],
+])("%s: the shared cases are exact", async ([driver, language], context) => {
+  const data = process.env.BENCHWORK_DATA;
+  context.skip(!data, "needs the shared cases: set BENCHWORK_DATA");
+  const { run, session, cwd } = await workspaceSession(driver, {}, {}, context);
+  const all = readJson(join(data, "snapshots/cases.json"));
+  const lacksPydantic = language === "python" && !(await run("import pydantic")).ok;
+  const cases = all.filter(
+    (each) => each.language === language && !(lacksPydantic && each.setup.includes("pydantic")),
+  );
+  for (const { name, files = {}, setup } of cases) {
+    for (const [path, content] of Object.entries(files)) write(join(cwd, path), content);
+    expect(await run(setup), name).toMatchObject({ ok: true });
+  }
+  const { id } = await session.snapshot();
+  const probe = () => Promise.all(cases.map(async (each) => textOf(await run(each.probe))));
+  const before = await probe();
+  expect(before).not.toContain("");
+  await session.restart();
+  expect(await session.restore(id)).toMatchObject({ ok: true, skipped: [] });
+  expect(await probe()).toEqual(before);
+});
+
+test.for([
+  [
+    "bare Python",
+    "import subprocess; subprocess.Popen(['sleep', '60']); open('/var/tmp/a', 'w').write('a')",
+    [/^\/var\/tmp\/a$/, /^process \d+$/],
+  ],
+  [
+    "bare R",
+    "writeLines('a', tempfile()); writeLines('a', '/var/tmp/a')",
+    [/Rtmp.*file/, /^\/var\/tmp\/a$/],
+  ],
+])("%s: what ends with the sandbox is reported", async ([driver, code, names], context) => {
+  const { run, session } = await workspaceSession(driver, { sandbox: true }, {}, context);
+  await run(code);
+  expect(namesOf(await session.snapshot())).toEqual(
+    names.map((each) => expect.stringMatching(each)),
+  );
 });

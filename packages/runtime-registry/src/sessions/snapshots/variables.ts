@@ -4,7 +4,7 @@ import type { Environments } from "../../environments/environments.ts";
 import { RuntimeRegistryError, throwIfAborted } from "../../errors.ts";
 import { assertIntact, assertRunnable, LANGUAGES } from "../../grants/catalog.ts";
 import { standingOf } from "../../grants/target.ts";
-import { allFinished, isDirect, type Skipped, withSnapshots } from "../../kernels/kernel-state.ts";
+import { allFinished, type Skipped, withSnapshots } from "../../kernels/kernel-state.ts";
 import { type Chunks, tooLarge } from "../../machine/chunks.ts";
 import { confinementOf } from "../../shapes/confinement.ts";
 import type { NotebookLanguage } from "../../shapes/schemas.ts";
@@ -120,9 +120,9 @@ export class SessionVariables {
     try {
       for (const runtime of runtimes) {
         const saved = kernels[runtime.language] as SavedKernel;
-        const direct = isDirect({ language: runtime.language, sandbox: rules.sandbox });
+        const unchecked = runtime.language === "python" ? saved.parts.flat() : [];
         // Done while the kernel starts and imports. Damage is reported first, as it explains the rest.
-        const checking = chunks.verify(direct ? saved.parts.flat() : [], signal);
+        const checking = chunks.verify(unchecked, signal);
         const loading = this.#environments.use(scopeOf(runtime), signal, async (blocker) => {
           if (blocker) throw blocker;
           assertSameRules();
