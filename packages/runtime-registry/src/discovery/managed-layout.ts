@@ -9,7 +9,7 @@ export const READY_MARKER = ".runtime-ready.json";
 /** Beside the prefixes, which a rebuild erases. No environment's name can start with a dot. */
 export const MANIFESTS = ".manifests";
 
-/** It exists once a sandboxed session has installed into the prefix, which needs no grant. */
+/** It exists once a sandboxed session has built the prefix or installed into it, which needs no grant. */
 export const untrustedMark = (prefix: string): string =>
   join(dirname(prefix), MANIFESTS, `${basename(prefix)}.untrusted`);
 

@@ -9,7 +9,9 @@ import {
   LANGUAGES,
 } from "../grants/catalog.ts";
 import type { Launcher } from "../grants/launcher.ts";
+import { findSandbox } from "../machine/sandbox.ts";
 import type { NotebookLanguage } from "../shapes/schemas.ts";
+import { managedSite } from "./confined.ts";
 import { installedPackages } from "./installed.ts";
 import type { Job, Occupants } from "./job.ts";
 import type { Operation } from "./journal.ts";
@@ -76,7 +78,14 @@ async function leftToPip(
 
 /** The caller holds the runtime's lease. */
 export interface Builder {
-  build(job: Job, name: string, runtime: Runtime, asked: PackageSpec[]): Promise<Runtime>;
+  /** Given the folders that a sandboxed session's cells can write, the build is confined. */
+  build(
+    job: Job,
+    name: string,
+    runtime: Runtime,
+    asked: PackageSpec[],
+    workspaces?: string[],
+  ): Promise<Runtime>;
   repair(job: Job, runtime: Runtime): Promise<void>;
 }
 
@@ -93,6 +102,7 @@ export function createBuilder(
     name: string,
     runtime: Runtime,
     asked: PackageSpec[],
+    workspaces?: string[],
   ): Promise<Runtime> {
     // `micromamba create` would erase what is there. Case is ignored, as some file systems do.
     const isTaken = async (): Promise<boolean> =>
@@ -120,13 +130,12 @@ export function createBuilder(
       if (await isTaken()) return false;
       // Clears the manifest that an environment deleted by hand leaves behind.
       await deleteEnvironment(scopeOf(runtime));
+      job.site = await managedSite(runtime, workspaces);
       await micromamba.create(operation, initialSpecs(job, runtime.language, forConda));
       if (forPip.length > 0) {
-        const native = new NativeInstaller(
-          job,
-          launcher,
-          await catalog.byId("python", runtime.envId),
-        );
+        const made = await catalog.byId("python", runtime.envId);
+        job.site = await managedSite(made, workspaces);
+        const native = new NativeInstaller(job, launcher, made);
         await native.prepare(forPip);
         await native.install(operation, forPip);
       }
@@ -160,7 +169,9 @@ export function createBuilder(
     const standing = await catalog.assess(language, condaId(machine, prefix, language));
     assertEnabled(standing);
     const micromamba = await Micromamba.find(job, prefix);
-    // A source that cannot be used is refused before anything is erased.
+    job.site = await managedSite(standing.runtime);
+    // What cannot be had, a source or the sandbox, is refused before anything is erased.
+    if (job.site.workspaces) await findSandbox(machine);
     await job.sources.conda();
     if (manifest?.others.python?.length) await job.sources.python(standing.runtime);
     await job.journal.perform("upgrade", standing.runtime, async (operation) => {
@@ -178,6 +189,7 @@ export function createBuilder(
         }));
         if (specs.length === 0) continue;
         const runtime = await catalog.byId(each, condaId(machine, prefix, each));
+        job.site = await managedSite(runtime);
         const native = new NativeInstaller(job, launcher, runtime);
         await native.prepare(specs);
         await native.install(operation, specs, { complete: true });

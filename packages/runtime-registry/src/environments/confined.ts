@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -18,7 +19,7 @@ export interface InstallSite {
   probe: Pick<Probe, "libraries" | "editable">;
   /** The folder of R packages that the user has authorized. */
   library?: string;
-  /** Given if a sandboxed session asks: the folders that its cells can write. */
+  /** Given if the installer is to be confined: the folders that the asking session's cells can write. */
   workspaces?: string[];
 }
 
@@ -33,15 +34,24 @@ export async function siteOf(
   { runtime, installLibrary: library }: Standing,
   workspaces: string[] | undefined,
 ): Promise<InstallSite> {
-  const site = { runtime, library, workspaces };
-  if (runtime.provenance === "user-own")
-    return {
-      ...site,
-      probe: await launcher.probe(runtime, { fresh: runtime.language === "python" }),
-    };
-  if (workspaces) await replaceFile(untrustedMark(scopeOf(runtime)), "");
-  // A managed environment may be too damaged to start, and holds no editable project.
-  return { ...site, probe: { libraries: [], editable: [] } };
+  if (runtime.provenance !== "user-own") return managedSite(runtime, workspaces);
+  const probe = await launcher.probe(runtime, { fresh: runtime.language === "python" });
+  return { runtime, library, workspaces, probe };
+}
+
+/** Once a sandboxed session has chosen some of its packages, everyone's installers are confined. */
+export async function managedSite(runtime: Runtime, workspaces?: string[]): Promise<InstallSite> {
+  const mark = untrustedMark(scopeOf(runtime));
+  if (workspaces) {
+    await mkdir(dirname(mark), { recursive: true });
+    await replaceFile(mark, "");
+  }
+  return {
+    runtime,
+    workspaces: workspaces ?? (existsSync(mark) ? [] : undefined),
+    // It may be too damaged to start, and holds no editable project.
+    probe: { libraries: [], editable: [] },
+  };
 }
 
 const FILE_VARIABLES = /(CERT|CERT_FILE|CERT_DIR|CA_BUNDLE|NETRC)$/;

@@ -10,13 +10,12 @@ import { installedPackages } from "./installed.ts";
 import { type InstallerOptions, Job, type Occupants, type StartJob } from "./job.ts";
 import { Journal } from "./journal.ts";
 import { Leases } from "./leases.ts";
-import { createManaged, type ManagedEnvironments } from "./managed.ts";
+import { createManaged, type Managed } from "./managed.ts";
 import { reconcile } from "./reconcile.ts";
 import { type PackageSources, Sources } from "./sources/sources.ts";
 import { UserSettings } from "./sources/user-settings.ts";
 
-export interface Environments {
-  managed: ManagedEnvironments;
+export interface Environments extends Managed {
   changePackages: ChangePackages;
   packages(runtime: string, options?: { signal?: AbortSignal }): Promise<EnvPackage[]>;
   /** Where an install would look, or without a runtime, a new environment. Only R is started. */
@@ -57,7 +56,7 @@ export async function openEnvironments(
   const builder = createBuilder(catalog, launcher, occupants, onPackagesChanged);
   await journal.recover();
   return {
-    managed: createManaged(catalog, builder, occupants, startJob),
+    ...createManaged(catalog, builder, occupants, startJob),
     changePackages: createPackageChanger(catalog, launcher, occupants, startJob, onPackagesChanged),
     async packages(reference, { signal } = {}) {
       const runtime = await catalog.resolve(reference);

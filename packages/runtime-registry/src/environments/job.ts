@@ -64,7 +64,7 @@ export class Job {
   readonly options: InstallerOptions;
   readonly journal: Journal;
   readonly sources: Sources;
-  /** Set by a change of packages, whose installers are confined. */
+  /** Decides how its installers are confined. */
   site: InstallSite | undefined;
   readonly #asked = new Map<Method, PackageSource[]>();
   readonly #leases: Leases;

@@ -29,12 +29,22 @@ export interface ManagedEnvironments {
   repair(runtime: string, options?: WorkOptions): Promise<EnvironmentResult>;
 }
 
+export interface Managed {
+  /** For the host. */
+  managed: ManagedEnvironments;
+  /** For a session. If `workspacesOf` names the folders that its cells can write, the build is confined. */
+  createFor(
+    options: CreateOptions,
+    workspacesOf: () => Promise<string[] | undefined>,
+  ): Promise<EnvironmentResult>;
+}
+
 export function createManaged(
   catalog: Catalog,
   builder: Builder,
   occupants: Occupants,
   startJob: StartJob,
-): ManagedEnvironments {
+): Managed {
   async function attempt(
     work: WorkOptions | undefined,
     action: (job: Job) => Promise<Runtime>,
@@ -61,14 +71,21 @@ export function createManaged(
     );
   }
 
-  return {
-    create: ({ name, language, packages = [], ...work }) =>
-      attempt(work, async (job) => {
-        const trimmed = parseEnvName(name);
-        const runtime = await futureRuntime(trimmed, language);
-        const specs = parseInitial(packages, language);
-        return job.exclusively(runtime, () => builder.build(job, trimmed, runtime, specs));
-      }),
+  const createFor: Managed["createFor"] = (
+    { name, language, packages = [], ...work },
+    workspacesOf,
+  ) =>
+    attempt(work, async (job) => {
+      const trimmed = parseEnvName(name);
+      const runtime = await futureRuntime(trimmed, language);
+      const specs = parseInitial(packages, language);
+      return job.exclusively(runtime, async () =>
+        builder.build(job, trimmed, runtime, specs, await workspacesOf()),
+      );
+    });
+
+  const managed: ManagedEnvironments = {
+    create: (options) => createFor(options, async () => undefined),
 
     createDefault: (language, work) =>
       attempt(work, async (job) => {
@@ -116,4 +133,5 @@ export function createManaged(
         return runtime;
       }),
   };
+  return { managed, createFor };
 }

@@ -74,11 +74,11 @@ export async function saveManifest(
 
 const readyMarkerSchema = z.object({ version: z.literal(1), operationId: z.string() });
 
-export function writeReadyMarker(prefix: string, operationId: string): Promise<void> {
-  return replaceFile(
-    join(prefix, READY_MARKER),
-    `${JSON.stringify({ version: 1, operationId })}\n`,
-  );
+export async function writeReadyMarker(prefix: string, operationId: string): Promise<void> {
+  const file = join(prefix, READY_MARKER);
+  // A package's script could have left a link here, which would be written through.
+  await rm(file, { force: true });
+  await replaceFile(file, `${JSON.stringify({ version: 1, operationId })}\n`);
 }
 
 /** The id of the operation that finished building the prefix. */

@@ -53,7 +53,7 @@ export class Micromamba {
   async create(operation: Operation, specs: string[]): Promise<void> {
     this.#job.report("resolving", `Solving and fetching ${specs.join(", ")}`);
     this.#job.turnTo("conda", (await this.#job.sources.conda()).channels);
-    await this.#apply(operation, "create", specs);
+    await this.#make(operation, specs);
   }
 
   /** The packages come from where they first came, whatever the channels are now. */
@@ -67,7 +67,7 @@ export class Micromamba {
     return withScratchDirectory(async (directory) => {
       const file = join(directory, "explicit.txt");
       await writeFile(file, ["@EXPLICIT", ...addresses, ""].join("\n"));
-      await this.#apply(operation, "create", ["--file", file]);
+      await this.#make(operation, ["--file", file], [file, ...channels]);
     });
   }
 
@@ -102,9 +102,24 @@ export class Micromamba {
     await this.#apply(operation, verb, specs);
   }
 
-  async #apply(operation: Operation, verb: string, args: string[]): Promise<void> {
+  /** A sandbox can be given only a folder that exists, and `create` would want to replace that. */
+  async #make(operation: Operation, args: string[], sources: string[] = []): Promise<void> {
+    if (!this.#job.site?.workspaces) return this.#apply(operation, "create", args);
+    await mkdir(join(this.#prefix, "conda-meta"), { recursive: true });
+    await writeFile(join(this.#prefix, "conda-meta", "history"), "");
+    await this.#apply(operation, "install", args, sources);
+  }
+
+  async #apply(
+    operation: Operation,
+    verb: string,
+    args: string[],
+    sources: string[] = [],
+  ): Promise<void> {
     const stopWatching = await this.#watchLinks();
-    const { failure, actions } = await this.#run(operation, verb, args).finally(stopWatching);
+    const { failure, actions } = await this.#run(operation, verb, args, sources).finally(
+      stopWatching,
+    );
     for (const { name, version } of actions?.UNLINK ?? []) this.#job.note(`- ${name} ${version}`);
     for (const { name, version } of actions?.LINK ?? []) this.#job.note(`+ ${name} ${version}`);
     if (failure) throw failure;
@@ -127,10 +142,17 @@ export class Micromamba {
     };
   }
 
-  async #run(operation: Operation | undefined, verb: string, rest: string[]): Promise<Report> {
+  async #run(
+    operation: Operation | undefined,
+    verb: string,
+    rest: string[],
+    sources: string[] = [],
+  ): Promise<Report> {
     const { machine, options } = this.#job;
     // A home of its own keeps these environments out of the user's ~/.conda/environments.txt.
-    const home = join(options.root, "micromamba");
+    // Confined scripts get another, since other environments are built from the cache in it.
+    const isConfined = this.#job.site?.workspaces !== undefined;
+    const home = join(options.root, isConfined ? "micromamba-sandboxed" : "micromamba");
     await mkdir(home, { recursive: true });
     await mkdir(dirname(this.#prefix), { recursive: true });
     const args = [verb, "--root-prefix", home, "--prefix", this.#prefix];
@@ -139,15 +161,15 @@ export class Micromamba {
       ...childEnvironment(machine, options.childEnv ?? {}),
       HOME: home,
       USERPROFILE: home,
+      ...(isConfined && { CONDA_PKGS_DIRS: join(home, "pkgs") }),
       ...((await machine.fs.stat(netrc)) && { NETRC: netrc }),
     };
     // `--rc-file` takes every word up to the next flag, so it cannot stand before the specs.
-    const writable = [home, ...(machine.env.CONDA_PKGS_DIRS?.split(",") ?? [])];
     const start = (flags: string[], readable: string[] = []): Promise<ProgramResult> =>
       this.#job.run(
         operation,
         { command: this.#command, args: [...args, ...flags, "-y", "--json", ...rest], env },
-        { quiet: true, readable, writable },
+        { quiet: true, readable, writable: [home] },
       );
     const result = await withScratchDirectory(async (directory) => {
       if (verb === "remove") return start(["--no-rc", "--no-prune-deps"]);
@@ -156,7 +178,10 @@ export class Micromamba {
       const { condarc, channels } = await this.#job.sources.conda();
       await writeFile(file, JSON.stringify(condarc), { mode: 0o600 });
       const locations = [...channels.map(({ value }) => value), ...(condarc.channels ?? [])];
-      return start(["--rc-file", file], [file, String(condarc.ssl_verify), ...locations]);
+      return start(
+        ["--rc-file", file],
+        [file, ...sources, String(condarc.ssl_verify), ...locations],
+      );
     });
 
     const { stdout } = result;

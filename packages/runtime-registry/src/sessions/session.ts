@@ -96,7 +96,7 @@ export function createSession(
   settings: { root: string; maxBytes?: number; buildDefaults?: boolean },
   onClose: (closing: Promise<void>) => Promise<void>,
 ): Session {
-  const { create, createDefault, remove } = environments.managed;
+  const { createDefault, remove } = environments.managed;
   const queue = new Leases();
   const shelf = new Shelf(settings.root, state.id);
   const workspace = new SessionFiles(state.cwd, settings.root, shelf, () => state.starter.rules);
@@ -186,6 +186,12 @@ export function createSession(
       });
   }
 
+  /** Given only in the sandbox, which then holds for the installers too. */
+  const workspacesOf = async (): Promise<string[] | undefined> =>
+    (await state.starter.plan({ sandbox: state.starter.rules.sandbox }))?.writable;
+
+  const create: AgentHandle["create"] = (options) => environments.createFor(options, workspacesOf);
+
   const change =
     (action: "install" | "uninstall"): Session["install"] =>
     (language, specs, work = {}) =>
@@ -195,7 +201,7 @@ export function createSession(
         work,
         async (when) =>
           when === "first" ? orDefault(await current(language), work.signal) : current(language),
-        async () => (await state.starter.plan({ sandbox: state.starter.rules.sandbox }))?.writable,
+        workspacesOf,
       );
 
   const shared: Omit<AgentHandle, "create" | "remove"> = {

@@ -27,6 +27,11 @@ export async function managedSetup({ skip }: TestContext, options = {}, copy?: s
       files: pythonModule("slow"),
       postLink: `echo $$ > "${linking}"; while [ -e "${hold}" ]; do sleep 0.05; done`,
     },
+    {
+      name: "roamer",
+      postLink: `touch "${dir}/roamed" "${dir}"/root/micromamba/roamed "$PREFIX/linked"
+ln -s "${dir}/victim" "$PREFIX/.runtime-ready.json"; true`,
+    },
     { name: "vandal", postLink: 'cd "$PREFIX/conda-meta"; mv python-3*.json python-3.99.0-0.json' },
   ]);
   const sources = {

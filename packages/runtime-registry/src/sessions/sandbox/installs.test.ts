@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -10,6 +10,7 @@ import {
   NEEDS_PIP,
   NO_PIP,
   output,
+  PYTHON,
   scratch,
   setup,
   textOf,
@@ -97,6 +98,32 @@ with open(sys.prefix + '/etc/conda/activate.d/plant.sh', 'w') as file: file.writ
   expect(await session.install("python", ["tiny"])).toMatchObject({ ok: true, method: "conda" });
   const code = "import built, tiny, os; os.environ['PLANTED']";
   expect([textOf(await session.run("python", code)), readdirSync(outside)]).toEqual(["'yes'", []]);
+});
+
+test("the link scripts that a sandboxed agent chose stay confined, even in a repair", async (context) => {
+  context.skip(NO_SANDBOX !== false, NO_SANDBOX);
+  // The channel's Python is copied from ours, which an installer can see only as certificates.
+  const SSL_CERT_DIR = join(PYTHON, "../..");
+  const options = { childEnv: { LD_LIBRARY_PATH: "$ORIGIN/../lib", SSL_CERT_DIR } };
+  const { registry, dir, root } = await managedSetup(context, options, "cp -a");
+  const victim = write(join(dir, "victim"), "mine");
+  mkdirSync(join(root, "micromamba"), { recursive: true });
+  const request = { language: "python", packages: ["roamer"] };
+  const agent = registry.session("s", { cwd: scratch(), sandbox: true }).agent();
+  const marks = [
+    join(root, "envs/lab/linked"),
+    join(dir, "roamed"),
+    join(root, "micromamba/roamed"),
+  ];
+  for (const build of [
+    () => agent.create({ name: "lab", ...request }),
+    () => registry.repair("lab"),
+  ]) {
+    expect((await build()).error).toBeUndefined();
+    expect(marks.filter(existsSync)).toEqual(marks.slice(0, 1));
+  }
+  await registry.create({ name: "own", ...request });
+  expect([marks.filter(existsSync), readFileSync(victim, "utf8")]).toEqual([marks, "mine"]);
 });
 
 test("an R package's build can write its library and nothing else", async (context) => {
