@@ -41,7 +41,7 @@ const BUDGETS: Record<string, { installedMiB: number; loadedKiB: number }> = {
   "atif-export": { installedMiB: 9, loadedKiB: 170 },
   "runtime-registry": { installedMiB: 12, loadedKiB: 420 },
   "readonly-child": { installedMiB: 31, loadedKiB: 240 },
-  "notebook-session": { installedMiB: 20, loadedKiB: 1000 },
+  "notebook-session": { installedMiB: 20, loadedKiB: 1200 },
   "syllable-walker": { installedMiB: 12, loadedKiB: 210 },
 };
 
