@@ -6,6 +6,9 @@ const RANDOM =
   /\brandom\b|\bsample\w*\(|\br(?:norm|unif|binom|pois|exp)\(|shuffle|Random[A-Z]|train_test_split|KMeans/;
 const SEEDED = /seed|random_state|(?:default_rng|Random|RandomState)\(\s*[^\s)]/;
 const NEVER_SEEDED = /(?:default_rng|Random|RandomState)\(\s*\)|uuid[14]|urandom|secrets\./;
+/** Seeding a generator of one's own leaves the shared one as it was. */
+const SHARED_DRAW = /\brandom\.(?!seed|default_rng|Random|Generator)\w+\(/;
+const SHARED_SEED = /\bseed\(/;
 const CLOCK =
   /\btime(?:_ns)?\(|\bnow\(|\btoday\(|perf_counter|Sys\.(?:time|Date)|(?:system|proc)\.time/;
 
@@ -31,7 +34,8 @@ export function withheldIn(output: string): string | undefined {
 export function likelyCause(code: string, output: string): string | undefined {
   if (lacksFile(output)) return "An input or a package is missing.";
   if (code.includes("[masked]")) return "A credential in the code was masked.";
-  if (NEVER_SEEDED.test(code) || (RANDOM.test(code) && !SEEDED.test(code)))
+  const lacksSeed = (draw: RegExp, seed: RegExp): boolean => draw.test(code) && !seed.test(code);
+  if (NEVER_SEEDED.test(code) || lacksSeed(RANDOM, SEEDED) || lacksSeed(SHARED_DRAW, SHARED_SEED))
     return "It draws random numbers with no seed.";
   return CLOCK.test(code) ? "It reads the clock." : undefined;
 }

@@ -172,7 +172,11 @@ test("a bundle runs in plain Jupyter, past a failure that it needs", async (cont
 });
 
 test.for([
-  ["import random\nprint(random.random())", "differs", /other output.*no seed/],
+  [
+    "import random\nprint(random.Random(1).random(), random.random())",
+    "differs",
+    /other output.*no seed/,
+  ],
   [
     "import time\nopen('t', 'w').write(str(time.time()))\nNone",
     "differs",
