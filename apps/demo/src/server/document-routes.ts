@@ -47,7 +47,7 @@ export const documentRoutes = ({ sessions }: Demo) =>
   new Hono<SessionEnv>()
     .get("/trajectory", async (c) => {
       const trajectory = await c.var.notebook.trajectory({ maxLength: PREVIEW_LENGTH });
-      return c.json<object>(viewTrajectory({ trajectory, warnings: [] }, "session"));
+      return c.json<object>(viewTrajectory(trajectory, "session"));
     })
     .get("/downloads/trajectory", (c) =>
       download(c, `${stemOf(c.var.session)}.atif.json`, c.var.notebook.streamTrajectory()),

@@ -216,6 +216,7 @@ test("finished calls survive kill -9", async (context) => {
     { content: expect.stringContaining("42") },
     { extra: { status: "interrupted" } },
   ]);
+  expect(steps.at(-1).extra.turn_status).toBe("aborted");
   expect((await call("GET", `${path}/notebook`)).isSandboxed).toBe(true);
 });
 

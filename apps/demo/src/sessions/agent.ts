@@ -3,7 +3,7 @@ import { DemoError } from "../errors.ts";
 import type { LoopParts, Work } from "./agent-loop.ts";
 import type { NamedModel } from "./questions.ts";
 
-type Ending = "done" | "stopped" | "budget" | "failed";
+type Ending = "done" | "stopped" | "budget" | "failed" | "cut-off";
 export type Budget = Pick<Work, "maxSteps" | "maxTokens">;
 type Parts = Omit<LoopParts, "llm"> & { llm: NamedModel | undefined };
 
@@ -17,7 +17,7 @@ export interface AgentView {
   /** The latest one. */
   task?: {
     text: string;
-    state: Ending | "running" | "cut-off" | "taken-back";
+    state: Ending | "running" | "taken-back";
     /** How it ended, or how far it has come. */
     report: string;
     /** How many of the person's own cells and notes would be set aside with it. */
@@ -26,6 +26,8 @@ export interface AgentView {
 }
 
 const LOSES_STATE = "SANDBOX_LOSES_STATE: ";
+
+const CUT_OFF = "The demo stopped while the agent worked.";
 
 const describe = ({ steps, tokens }: Work): string =>
   `${steps} step${steps === 1 ? "" : "s"} and ${tokens.toLocaleString("en")} tokens`;
@@ -74,6 +76,16 @@ export class Agent {
     return moved;
   }
 
+  /** Puts it on record if a killed demo left the latest task without an end. */
+  async settle(): Promise<void> {
+    const task = this.#task()?.seq;
+    const last = this.#parts.notebook.history.entries.findLast(
+      (entry): entry is EntryOf<"event"> => entry.type === "event" && entry.extra?.task === task,
+    );
+    if (task !== undefined && !last?.extra?.state)
+      await this.#report(CUT_OFF, { task, state: "cut-off", turn_status: "aborted" });
+  }
+
   async view(): Promise<AgentView> {
     const { notebook, llm } = this.#parts;
     const { entries, settings } = notebook.history;
@@ -109,7 +121,7 @@ export class Agent {
       ? (["running", `Working: ${describe(this.work)} so far.`] as const)
       : end?.extra?.state
         ? [end.extra.state as Ending, end.text]
-        : (["cut-off", "The demo stopped while the agent worked."] as const);
+        : (["cut-off", CUT_OFF] as const);
     return { text, state, report, ownSince };
   }
 

@@ -119,6 +119,7 @@ export class SessionService {
     const scratchDir = this.folderOf("answers", "");
     const session = new Session(notebook, changes, { llm, scratchDir });
     this.#sessions.set(id, session);
+    await session.agent.settle();
     changes.announce("sessions");
     return session;
   }

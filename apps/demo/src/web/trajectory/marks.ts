@@ -20,7 +20,9 @@ const ABORTED_STATUS = /interrupt|cancel|abort/i;
 
 export function outcomeMarks(extra: Step["extra"], failure: string): Mark[] {
   const { is_error, tool_result_is_error, exit_code: code, interrupted, turn_error } = extra ?? {};
-  const status = String(extra?.status ?? extra?.turn_status ?? extra?.message_status ?? "");
+  const status = String(
+    extra?.status ?? extra?.turn_status ?? extra?.response_status ?? extra?.message_status ?? "",
+  );
   const hasCode = typeof code === "number";
   const marks: Mark[] = [];
   if (hasCode) marks.push({ kind: code === 0 ? "plain" : "failed", text: `exit ${code}` });
@@ -35,6 +37,7 @@ export function outcomeMarks(extra: Step["extra"], failure: string): Mark[] {
 export function stepMarks({ extra, is_copied_context }: Step): Mark[] {
   const marks = outcomeMarks(extra, "error");
   if (extra?.rolled_back) marks.push({ kind: "undone", text: "undone" });
+  if (extra?.left_notebook) marks.push({ kind: "plain", text: "since edited or removed" });
   if (is_copied_context) marks.push({ kind: "copied", text: "copied context" });
   if (extra?.context_management) marks.push({ kind: "plain", text: "compaction" });
   return marks;

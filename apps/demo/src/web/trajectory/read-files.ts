@@ -1,7 +1,7 @@
 /** Reads logs and ATIF files in the browser, so they are never uploaded. */
-import { AtifExportError } from "@benchwork/atif-export";
+import { type AtifExportError, type Finding, validateJson } from "@benchwork/atif-export";
 import { importLogs } from "@benchwork/atif-export/import";
-import { type TrajectoryView, viewFile, viewTrajectory } from "../../inspect.ts";
+import { type TrajectoryView, viewTrajectory } from "../../inspect.ts";
 import type { NamedFile } from "../ui/tree-picker.tsx";
 
 const MAX_MEBIBYTES = 500;
@@ -18,10 +18,11 @@ async function* chunksOf(file: File): AsyncGenerator<Uint8Array> {
   for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
 }
 
-const isChild = ({ view }: Runs["runs"][number]): number =>
-  Number(
-    Boolean(view.trajectory?.extra?.parent_thread_id ?? view.trajectory?.extra?.parent_session),
-  );
+/** Whole runs come first, then subagents, then what is not valid. */
+const rankOf = ({ view: { trajectory } }: Runs["runs"][number]): number =>
+  trajectory
+    ? Number(!!(trajectory.extra?.parent_thread_id ?? trajectory.extra?.parent_session))
+    : 2;
 
 export async function readFiles(files: NamedFile[]): Promise<Runs> {
   if (files.reduce((sum, { file }) => sum + file.size, 0) > MAX_MEBIBYTES * 2 ** 20)
@@ -34,31 +35,32 @@ export async function readFiles(files: NamedFile[]): Promise<Runs> {
     const name = outcome.part ? `${outcome.name}:${outcome.part}` : outcome.name;
     if (outcome.ok) {
       const source = outcome.format === "atif" ? "ATIF file" : `${outcome.format} log`;
-      runs.push({ name, view: viewTrajectory(outcome, source) });
+      runs.push({ name, view: viewTrajectory(outcome.trajectory, source, outcome.warnings) });
       continue;
     }
-    const file = /^(?:unknown_format|invalid_document)$/.test(outcome.error.code)
-      ? byName.get(name)
-      : undefined;
-    const view = file && (await viewAtif(file));
-    // Among several files, JSON that is not valid ATIF is more likely something else.
-    if (view && (view.trajectory || files.length === 1)) runs.push({ name, view });
-    else
-      problems.push(`${name}: ${view ? "Not a log, and not valid ATIF." : outcome.error.message}`);
+    const cause = await causeOf(outcome.error, byName.get(name));
+    if (typeof cause === "string") problems.push(`${name}: ${cause}`);
+    else runs.push({ name, view: { source: "ATIF file", findings: cause, warnings: [] } });
   }
   if (runs.length === 0 && problems.length <= 1)
     throw new Error(problems[0] ?? "There is no log among the files.");
   return {
-    runs: runs.sort((a, b) => isChild(a) - isChild(b) || BY_NAME.compare(a.name, b.name)),
+    runs: runs.sort((a, b) => rankOf(a) - rankOf(b) || BY_NAME.compare(a.name, b.name)),
     problems,
   };
 }
 
-async function viewAtif(file: File): Promise<TrajectoryView | undefined> {
-  try {
-    return await viewFile(new Uint8Array(await file.arrayBuffer()));
-  } catch (error) {
-    if (error instanceof AtifExportError) return undefined;
-    throw error;
-  }
+/** What is wrong with a file that is meant to be ATIF, or else a sentence. */
+async function causeOf(error: AtifExportError, file?: File): Promise<readonly Finding[] | string> {
+  if (error.code === "invalid_document") return error.findings;
+  if (error.code !== "unknown_format" || !file) return error.message;
+  // No importer claims ATIF that lacks its agent, or that is of a later kind.
+  return validateJson(chunksOf(file)).then(
+    ({ findings }) =>
+      findings.some(({ pointer }) => pointer === "" || pointer === "/steps")
+        ? error.message
+        : findings,
+    ({ code, message }: AtifExportError) =>
+      code === "unsupported_version" ? message : error.message,
+  );
 }

@@ -86,6 +86,7 @@ function FilesView({ runs, problems }: Runs): ReactNode {
     [runs],
   );
   const run = runs[chosen];
+  const invalid = runs.length - neighbours.length;
   return (
     <>
       {runs.length <= 1 ? (
@@ -98,13 +99,18 @@ function FilesView({ runs, problems }: Runs): ReactNode {
         >
           {runs.map(({ name, view }, at) => (
             <option key={at} value={at}>
-              {name} ({count(view.trajectory?.steps.length ?? 0, "step")})
+              {name} ({view.trajectory ? count(view.trajectory.steps.length, "step") : "not valid"})
             </option>
           ))}
         </select>
       )}
+      {invalid > 0 && runs.length > 1 && (
+        <p className="notice warn">
+          Not valid ATIF: {invalid} of {runs.length}. Choose one at the end of the list to see why.
+        </p>
+      )}
       {problems.length > 0 && (
-        <details className="card" open={!run}>
+        <details className="card" open={!run || problems.length <= 5}>
           <summary>{problems.length} could not be read</summary>
           <Text>{problems.join("\n")}</Text>
         </details>

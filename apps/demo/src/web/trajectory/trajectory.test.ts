@@ -3,8 +3,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { browserPages, downloaded } from "../../testing/browser.ts";
-import { scriptedLlm } from "../../testing/model.ts";
-import { demoFile, PYTHON, tempDir } from "../../testing/setup.ts";
+import { needsSandbox, scriptedLlm } from "../../testing/model.ts";
+import { demoFile, PYTHON, tempDir, until } from "../../testing/setup.ts";
 
 const openPage = browserPages();
 
@@ -31,7 +31,7 @@ test("shows the session, an ATIF file and an agent log as a timeline", async (co
   await review("trajectory-empty");
   await call("POST", "/sample", { runtime: PYTHON });
   await see("keyword searcher (not an LLM)");
-  await see("This session reads as valid ATIF-v1.8, and passes strict mode.");
+  await see("This session reads as valid ATIF-v1.8, and passes the stricter checks.");
   await see("Forked medians from k1.");
   await see("1 failure");
   await review("trajectory");
@@ -47,12 +47,17 @@ test("shows the session, an ATIF file and an agent log as a timeline", async (co
   );
   await see("1,234 tokens · $0.2500");
   await see("<b>priced</b>");
+  const final_metrics = { total_prompt_tokens: 9000, total_completion_tokens: 34 };
+  await drop("totals.json", JSON.stringify({ ...document, steps, final_metrics }));
+  await see("The steps do not add up");
+  expect(await page.locator(".figures").innerText()).toMatch(/1,200\s+stated: 9,000\D+34\s+Cost/);
+  await review("trajectory-totals");
 
   await drop("many.json", JSON.stringify({ ...document, steps: Array(300).fill(steps[0]) }));
-  await see("Only the first 200 findings are listed.");
+  await see("Only the first 200 are listed.");
   await drop("broken.json", JSON.stringify({ ...document, steps: document.steps.slice(1, 3) }));
   await see("This is not valid ATIF");
-  await see("R2 /steps/0/step_id");
+  await see("In step 1, step_id: expected 1, got 2.");
   await review("trajectory-invalid");
 
   const log = [
@@ -78,10 +83,53 @@ test("shows the session, an ATIF file and an agent log as a timeline", async (co
   await drop("notes.txt", "just some notes");
   await page.getByRole("alert").waitFor();
   await review("trajectory-unreadable");
-  await choose(page, Object.fromEntries([..."abcdefg"].map((name) => [name, "notes"])));
-  await see(/^a: .*\ng: /s);
+  await choose(page, {
+    "cut.json": '{"steps": [',
+    "draft.jsonl": '{"type":"meta"}\n{"type":"step"}',
+    "lacking.json": JSON.stringify({ steps }),
+    "settings.json": "{}",
+    "wrong.json": JSON.stringify({ ...document, steps: [{ ...steps[0], tool_calls: [3] }] }),
+  });
+  await see(/^cut.json: .*ends too early.*\ndraft.jsonl: .*v2.0.*\nsettings.json: .*no log/);
+  await see("In agent: the field is required.");
+  await page.getByLabel("Run", { exact: true }).selectOption("wrong.json (not valid)");
+  await see("In step 1, tool call 1: expected an object, got 3.");
+  await review("trajectory-several-invalid");
   await press("Close the files");
   await see("Forked medians from k1.");
+});
+
+test("a task that failed, was stopped or was taken back is marked as one", async (context) => {
+  needsSandbox(context);
+  const refuse = (response) => response.writeHead(400).end('{"error":{"message":"No credit"}}');
+  const llm = await scriptedLlm(refuse, () => {}, "An answer.");
+  const { page, demo, press, see, review } = await openPage(context, { llm });
+  const { agent, notebook } = await demo.sessions.create();
+  const budget = { maxSteps: 5, maxTokens: 1000 };
+  await notebook.edit((await notebook.note("A tpyo")).number, "A note");
+  await agent.start("Fail", budget);
+  await until(() => !agent.work);
+  await agent.start("Hang", budget);
+  await until(() => llm.requests.length === 2);
+  await agent.stop();
+  await agent.start("Answer", budget);
+  await until(() => !agent.work);
+  await agent.takeBack();
+
+  await press("Trajectory");
+  await see("since edited or removed");
+  await review("trajectory-tasks");
+  const marked = {
+    Failures: [/No credit/],
+    Aborted: [/was stopped/],
+    Undone: [/Answer/, /An answer/],
+  };
+  for (const [filter, steps] of Object.entries(marked)) {
+    await page.getByLabel("Show", { exact: true }).selectOption(filter);
+    await expect
+      .poll(() => page.locator(".timeline > li").allInnerTexts(), { timeout: 30_000 })
+      .toEqual(steps.map((step) => expect.stringMatching(step)));
+  }
 });
 
 test("a long integer in a call's arguments keeps its digits", async (context) => {
