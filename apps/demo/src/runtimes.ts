@@ -36,6 +36,11 @@ export interface Task {
   message: string;
   sources: PackageSource[];
   log: string;
+  /** A kernel may still hold the version that was replaced. */
+  needsRestart?: boolean;
+  /** What a refused uninstall would have taken along. */
+  dependents?: string[];
+  packages?: string[];
 }
 
 export type Runtime = ListedInterpreter & { usage: RuntimeUsage };
@@ -144,7 +149,7 @@ export class Runtimes {
   }
 
   start(
-    what: Pick<Task, "action" | "runtime">,
+    what: Pick<Task, "action" | "runtime" | "packages">,
     subject: string,
     work: (options: WorkOptions) => Promise<InstallResult | EnvironmentResult>,
   ): Task {
@@ -173,14 +178,22 @@ export class Runtimes {
     this.#running.set(id, cancellation);
     work({ signal, onProgress: ({ message }) => update({ message }) })
       .then(
-        (result) =>
+        (result) => {
+          // An environment that is given the same name must not show this one's messages.
+          if (result.ok && what.action === "remove")
+            this.#tasks = this.#tasks.filter((old) => old === task || old.runtime !== what.runtime);
           update({
             state: result.ok ? "done" : "failed",
             isCancelled: !result.ok && signal.aborted,
-            message: outcomeOf(result),
+            message: outcomeOf(what.action, subject, result),
             sources: result.sources ?? [],
             log: result.log,
-          }),
+            ...("changes" in result && {
+              needsRestart: result.needsRestart,
+              dependents: result.dependents,
+            }),
+          });
+        },
         (error: Error) => update({ state: "failed", message: error.message }),
       )
       .finally(() => this.#running.delete(id));
@@ -199,12 +212,28 @@ export class Runtimes {
   }
 }
 
-function outcomeOf(result: InstallResult | EnvironmentResult): string {
-  if (!result.ok) return result.error;
-  if (!("changes" in result)) return "Done.";
-  const changes = result.changes.map(({ name, after }) =>
-    after ? `installed ${name} ${after}` : `removed ${name}`,
+function outcomeOf(
+  action: Task["action"],
+  subject: string,
+  result: InstallResult | EnvironmentResult,
+): string {
+  if (!result.ok) {
+    if ("dependents" in result)
+      return `Nothing was removed, since these need ${subject}: ${result.dependents?.join(", ")}.`;
+    return result.code === "ENV_IN_USE"
+      ? "A session uses it. Switch each such session to another runtime, or delete it, first."
+      : result.error;
+  }
+  if (!("changes" in result))
+    return action === "create"
+      ? `Created ${subject}. To run a session's cells in it, choose it below.`
+      : `${action === "remove" ? "Removed" : "Repaired"} ${subject}.`;
+  const changes = result.changes.map(({ name, before, after }) =>
+    !after
+      ? `removed ${name}`
+      : before
+        ? `changed ${name} from ${before} to ${after}`
+        : `installed ${name} ${after}`,
   );
-  const restart = result.needsRestart ? " Replay a session to load the new version." : "";
-  return `Done: ${changes.join(", ") || "nothing changed"}.${restart}`;
+  return `Done: ${changes.join(", ") || "nothing changed"}.`;
 }

@@ -4,13 +4,15 @@ import * as z from "zod";
 import type { Demo } from "../demo.ts";
 import { MAX_JSON_BYTES } from "../limits.ts";
 import type { Task } from "../runtimes.ts";
-import { checked, language, limitBody } from "./guards.ts";
+import { checked, done, language, limitBody } from "./guards.ts";
 
 const target = z.object({ runtime: z.string().min(1) });
+const named = target.extend({ label: z.string() });
 const location = z.object({ location: z.string().trim().min(1) });
 const server = z.object({
   address: z.string().trim(),
   allowHttp: z.boolean().optional(),
+  sync: z.boolean().optional(),
   // The page must not be able to send just any of this process's secrets to a server.
   tokenVariable: z.string().startsWith("JUPYTER", "must start with JUPYTER").optional(),
 });
@@ -26,11 +28,13 @@ export const runtimeRoutes = ({ runtimes, sessions }: Demo) => {
     action: "install" | "uninstall",
     { runtime, packages }: z.output<typeof withPackages>,
   ): Task =>
-    runtimes.start({ action, runtime }, packages.join(" "), (work) =>
+    runtimes.start({ action, runtime, packages }, packages.join(", "), (work) =>
       registry[action](runtime, packages, work),
     );
-  const changeWhole = (action: "remove" | "repair", { runtime }: { runtime: string }): Task =>
-    runtimes.start({ action, runtime }, runtime, (work) => registry[action](runtime, work));
+  const changeWhole = (
+    action: "remove" | "repair",
+    { runtime, label }: z.output<typeof named>,
+  ): Task => runtimes.start({ action, runtime }, label, (work) => registry[action](runtime, work));
   return new Hono()
     .use(limitBody(MAX_JSON_BYTES))
     .get("/", checked("query", z.object({ session: z.string().optional() })), async (c) => {
@@ -46,19 +50,16 @@ export const runtimeRoutes = ({ runtimes, sessions }: Demo) => {
     .post("/add", checked("json", location), async (c) =>
       c.json(await runtimes.add(c.req.valid("json").location)),
     )
-    .post("/servers", checked("json", server), async (c) => {
+    .post("/servers", checked("json", server), (c) => {
       const { address, ...options } = c.req.valid("json");
-      await runtimes.addServer(address, options);
-      return c.json({ ok: true });
+      return done(c, runtimes.addServer(address, { tokenVariable: false, ...options }));
     })
-    .post("/forget", checked("json", location), async (c) => {
-      await registry.unregister(c.req.valid("json").location);
-      return c.json({ ok: true });
-    })
-    .post("/cancel", checked("json", z.object({ task: z.int() })), (c) => {
-      runtimes.cancel(c.req.valid("json").task);
-      return c.json({ ok: true });
-    })
+    .post("/forget", checked("json", location), (c) =>
+      done(c, registry.unregister(c.req.valid("json").location)),
+    )
+    .post("/cancel", checked("json", z.object({ task: z.int() })), (c) =>
+      done(c, runtimes.cancel(c.req.valid("json").task)),
+    )
     .post("/enable", checked("json", target), async (c) =>
       c.json(await runtimes.enable(c.req.valid("json").runtime)),
     )
@@ -85,10 +86,10 @@ export const runtimeRoutes = ({ runtimes, sessions }: Demo) => {
     .post("/uninstall", change, (c) =>
       c.json(changePackages("uninstall", c.req.valid("json")), 202),
     )
-    .post("/remove", checked("json", target), (c) =>
+    .post("/remove", checked("json", named), (c) =>
       c.json(changeWhole("remove", c.req.valid("json")), 202),
     )
-    .post("/repair", checked("json", target), (c) =>
+    .post("/repair", checked("json", named), (c) =>
       c.json(changeWhole("repair", c.req.valid("json")), 202),
     )
     .post("/create", checked("json", z.object({ name: z.string(), language, packages })), (c) => {

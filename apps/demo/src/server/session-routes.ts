@@ -92,6 +92,9 @@ export const sessionRoutes = (demo: Demo) =>
       done(c, c.var.session.waiting.remove(Number(c.req.param("cell")))),
     )
     .post("/interrupt", (c) => done(c, c.var.notebook.interrupt()))
+    .post("/restart", checked("json", z.object({ language })), (c) =>
+      done(c, c.var.notebook.restart(c.req.valid("json").language)),
+    )
     .post("/replay", (c) => done(c, c.var.notebook.replay()))
     .put("/runtime", checked("json", z.object({ language, runtimeId: z.string() })), (c) => {
       const { language, runtimeId } = c.req.valid("json");

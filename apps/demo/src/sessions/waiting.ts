@@ -5,7 +5,7 @@ import { DEFAULT_TIMEOUT_MS, MAX_WAITING } from "../limits.ts";
 
 const ADVICE = new Map([
   ["RUNTIME_NOT_ENABLED", " Enable one under Runtimes."],
-  ["RUNTIME_NOT_CHOSEN", " Bind it under Runtimes."],
+  ["RUNTIME_NOT_CHOSEN", " You can do that under Runtimes."],
   ["SANDBOX_UNAVAILABLE", " You can leave the sandbox under Agent."],
 ]);
 

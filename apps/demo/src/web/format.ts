@@ -13,9 +13,9 @@ export function duration(ms: number): string {
   return ms < 1000 ? `${Math.ceil(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-/** A runtime's label ends with its location, which is too long for a cell's header. */
+/** A runtime's label ends with its name, or else with a whole path, which is too long for a header. */
 export function shortLabel(label: string): string {
-  return label.replace(/ \(.*[/\\].*\)$/, "");
+  return label.replace(/ \((\/|\w:\\).*\)$/, "");
 }
 
 export function dateOf(time: number): string {

@@ -47,11 +47,15 @@ test("a move lists what it did not restore, and a replay what differs", async (c
   await run("import os\nrows = (n for n in [1])\nos.urandom(4)");
   await shown(1).getByTitle("Show the receipt").waitFor();
   await press("Checkpoint");
-  await see("The last checkpoint lacks: rows");
+  await see("The last checkpoint is partial. Not saved: rows");
   await press("Revert to k1");
   await see("Not restored: rows");
-  await page.getByText("The last checkpoint lacks").waitFor({ state: "detached" });
+  await page.getByText("The last checkpoint is").waitFor({ state: "detached" });
   await review("notebook-restored");
+  await press("partial: k1");
+  await see("Not saved: rows");
+  await review("notebook-partial");
+  await page.keyboard.press("Escape");
   await press("Replay");
   await see("Cell 1 gave other output.");
 });

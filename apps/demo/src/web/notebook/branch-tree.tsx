@@ -48,17 +48,16 @@ export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
       <ol>
         {checkpoints.map(({ id, label, cellCount, state }) => (
           <li key={id} style={{ height: ROW_HEIGHT }}>
-            <Caption
-              title={label ?? "Checkpoint"}
-              detail={`${id} · ${count(cellCount, "cell")}${gapIn(state)}`}
-            />
+            <Caption title={label ?? "Checkpoint"}>
+              {id} · {count(cellCount, "cell")} <Gaps id={id} gaps={gapsIn(state)} />
+            </Caption>
             <RowButton text="Fork" label={`Fork from ${id}`} onClick={() => actions.fork(id)} />
             <RowButton text="Revert" label={`Revert to ${id}`} onClick={() => actions.revert(id)} />
           </li>
         ))}
         {branches.map(({ id, cellCount }) => (
           <li key={`tip/${id}`} style={{ height: ROW_HEIGHT }} aria-current={id === view.branchId}>
-            <Caption title={id} detail={`branch · ${count(cellCount, "cell")}`} />
+            <Caption title={id}>branch · {count(cellCount, "cell")}</Caption>
             {id === view.branchId ? (
               <span className="badge accent">Here</span>
             ) : (
@@ -71,9 +70,35 @@ export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
   );
 }
 
-function gapIn(state: SavedState | undefined): string {
-  if (!state) return " · no snapshot";
-  return state.problem || state.loss || state.unsaved.length > 0 ? " · partial" : "";
+/** A sentence for each thing that going back to this state would not bring back. */
+export function gapsIn(state: SavedState | undefined): string[] {
+  if (!state) return ["It holds cells, but no variables or files."];
+  return [
+    state.problem ?? [],
+    state.loss ? "Variables had been lost before it was made." : [],
+    state.unsaved.map(({ name, reason }) => `Not saved: ${name} (${reason}).`),
+  ].flat();
+}
+
+function Gaps({ id, gaps }: { id: string; gaps: string[] }): ReactNode {
+  return (
+    gaps.length > 0 && (
+      <>
+        <button
+          type="button"
+          className="gaps"
+          aria-label={`partial: ${id}`}
+          popoverTarget={`gaps-${id}`}
+        >
+          partial
+        </button>
+        <div id={`gaps-${id}`} popover="auto" className="stack">
+          <h2>What {id} lacks</h2>
+          <p className="lines">{gaps.join("\n")}</p>
+        </div>
+      </>
+    )
+  );
 }
 
 function RowButton(props: { text: string; label: string; onClick(): void }): ReactNode {
@@ -84,11 +109,11 @@ function RowButton(props: { text: string; label: string; onClick(): void }): Rea
   );
 }
 
-function Caption({ title, detail }: { title: string; detail: string }): ReactNode {
+function Caption({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <div className="caption" title={title}>
       <div className="clip">{title}</div>
-      <div className="clip muted small">{detail}</div>
+      <div className="clip muted small">{children}</div>
     </div>
   );
 }

@@ -131,9 +131,11 @@ function RuntimeLink({ id, language, binding }: RuntimeLinkProps): ReactNode {
   const usable = useRuntimes(id).data?.runtimes.filter(
     (each) => each.language === language && each.enabled && each.runnable && !each.repairRequired,
   );
+  const own = usable?.filter(({ provenance }) => provenance === "user-own");
+  const [only, another] = (own?.length ? own : usable) ?? [];
   const unbound =
-    usable?.length === 1
-      ? `The first cell will bind ${usable[0]?.label}`
+    only && !another
+      ? `The first cell will use ${only.label}`
       : `Choose the ${LANGUAGE_NAMES[language]} to use`;
   return (
     <a className="small push" href={hrefOf({ page: "runtimes", sessionId: id })}>

@@ -1,16 +1,15 @@
 import { type ReactNode, useState } from "react";
 import { MAX_LABEL_LENGTH } from "../../limits.ts";
 import type { NotebookView } from "../../sessions/view.ts";
-import { json, sessionApi } from "../api.ts";
+import { sessionApi } from "../api.ts";
 import { onFields, useAction } from "../ui/action.ts";
 import { Failure } from "../ui/feedback.tsx";
 import { NameDialog } from "../ui/name-dialog.tsx";
-import { BranchTree, type TreeActions } from "./branch-tree.tsx";
+import { BranchTree, gapsIn, type TreeActions } from "./branch-tree.tsx";
 
 export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): ReactNode {
   const { mutate, error, isPending } = useAction();
   const [forkFrom, setForkFrom] = useState<string>();
-  const [made, setMade] = useState({ checkpointId: "", gaps: "" });
   const param = { id };
   const actions: TreeActions = {
     fork: setForkFrom,
@@ -20,17 +19,11 @@ export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): 
   };
   const checkpoint = onFields((field, form) => {
     const label = field("label") || undefined;
-    mutate(async () => {
-      const { id: checkpointId, state } = await json(
-        sessionApi.checkpoints.$post({ param, json: { label } }),
-      );
-      const { problem, unsaved = [] } = state ?? {};
-      const gaps = [problem, ...unsaved.map(({ name, reason }) => `${name} (${reason})`)];
-      setMade({ checkpointId, gaps: gaps.filter(Boolean).join("; ") });
-      form.reset();
-    });
+    mutate(() => sessionApi.checkpoints.$post({ param, json: { label } }).then(() => form.reset()));
   });
-  const gaps = made.checkpointId === view.checkpoints.at(-1)?.id && made.gaps;
+  // After a move, the notice under the cells has the account.
+  const last = view.checkpoints.at(-1);
+  const gaps = last?.state && !last.revert ? gapsIn(last.state) : [];
   const canUndo = view.checkpoints.some(
     ({ revert, branchId }) => revert && branchId === view.branchId,
   );
@@ -65,7 +58,12 @@ export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): 
           {view.running ? "Waiting for the running cell…" : "Saving variables and files…"}
         </p>
       )}
-      {gaps && <p className="notice warn small">The last checkpoint lacks: {gaps}</p>}
+      {gaps.length > 0 && (
+        <p className="notice warn small">
+          The last checkpoint is partial. {gaps.slice(0, 3).join(" ")}
+          {gaps.length > 3 && ` And ${gaps.length - 3} more.`}
+        </p>
+      )}
       <Failure error={error} />
       {forkFrom && (
         <NameDialog

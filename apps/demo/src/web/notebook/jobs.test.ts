@@ -1,7 +1,9 @@
 // What a person comes to do, each from its start to its end.
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startJupyter } from "../../../../../packages/runtime-registry/src/testing/jupyter-server.ts";
+import { NEEDS_TOOLS, TOOLS } from "../../../../../packages/runtime-registry/src/testing/setup.ts";
 import { downloaded, notebookPages } from "../../testing/browser.ts";
 import { cell as call, needsSandbox, scriptedLlm } from "../../testing/model.ts";
 import { bareVenv, notebookOf, tempDir } from "../../testing/setup.ts";
@@ -176,4 +178,40 @@ test("open a notebook that reads data/x.csv", async (context) => {
   const { files } = await session.workspace.list();
   expect(files.map(({ name }) => name)).toEqual(["data/x.csv", "data/y.csv"]);
   await review("job-folder");
+});
+
+test("use an uploaded file on a remote kernel", async (context) => {
+  context.skip(!TOOLS, NEEDS_TOOLS);
+  const { address, token, stop } = await startJupyter(TOOLS);
+  onTestFinished(stop);
+  const registry = { machine: { env: { ...process.env, JUPYTER_TOKEN: token } } };
+  const app = await openNotebook(context, undefined, { registry });
+  const { page, session, run, cell, press, see, review } = app;
+  await press("Runtimes");
+  await page.getByLabel("Server address").fill(`${address}/lab`);
+  await press("Connect");
+  const card = page.getByRole("listitem").filter({ hasText: "kernelspecs/python3" });
+  await press("Enable", card);
+  await press("Use it", card);
+  await see("Used by this session", card);
+  await press("Notebook");
+
+  await page.getByLabel(/choose files/).setInputFiles(csv("tides.csv", "40\n2\n"));
+  await see("tides.csv");
+  await run("import os\ntotal = sum(map(int, open('tides.csv')))\nprint(total, os.getcwd())");
+  await see(/^42 \//, cell(1));
+  expect(await cell(1).innerText()).not.toContain(session.workspace.path);
+  await press("Checkpoint");
+  await see(/The last checkpoint is partial.*on a server/);
+  await run("with open('total.txt', 'w') as file: file.write(str(total))");
+  expect(`${(await downloaded(page, () => press("Download total.txt"))).bytes}`).toBe("42");
+  await review("job-remote");
+
+  await press("Revert to k1");
+  await see("Restored the files.");
+  await review("job-remote-revert");
+  await press("Replay");
+  await see("Replayed 1 of 1 cells.");
+  await run("total, os.path.exists('total.txt')");
+  await see("(42, False)");
 });

@@ -10,7 +10,7 @@ test("a session shows its date and its fate, and can be renamed and deleted", as
   const { page, demo, press, see, review } = await openNotebook(context, bareVenv());
   await see(new RegExp(`started .*${new Date().getFullYear()}`));
   await see("saved when you stop the demo");
-  await see(/The first cell will bind Python 3/);
+  await see(/The first cell will use Python 3/);
   await press("Rename");
   await page.getByLabel("Name", { exact: true }).fill("Spring <tides>");
   await review("notebook-rename");

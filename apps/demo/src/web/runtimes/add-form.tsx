@@ -43,7 +43,10 @@ export function AddForm({
         Already searched: the usual places, the session's workspace and <code>{startFolder}</code>.
       </p>
       {addedPaths.map((location) => (
-        <AddedRow key={location} location={location} action={forget} />
+        <AddedRow key={location} location={location} action={forget}>
+          It is no longer searched. Nothing is deleted, and a runtime that you enabled stays
+          enabled.
+        </AddedRow>
       ))}
       <Failure error={forget.error} />
     </form>

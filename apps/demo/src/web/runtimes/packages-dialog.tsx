@@ -8,15 +8,21 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Failure, Loaded } from "../ui/feedback.tsx";
 import { PackageField } from "./package-field.tsx";
 import { SourceList } from "./source-list.tsx";
-import { TaskStatus } from "./task-status.tsx";
 
 interface PackagesDialogProps {
   runtime: Runtime;
   tasks: Task[];
   onClose(): void;
+  /** How the latest change went. */
+  children: ReactNode;
 }
 
-export function PackagesDialog({ runtime, tasks, onClose }: PackagesDialogProps): ReactNode {
+export function PackagesDialog({
+  runtime,
+  tasks,
+  onClose,
+  children,
+}: PackagesDialogProps): ReactNode {
   const { envId, enabled, installAuthorized, provenance } = runtime;
   const action = useAction();
   const isBusy = tasks.some(({ state }) => state === "running");
@@ -48,7 +54,7 @@ export function PackagesDialog({ runtime, tasks, onClose }: PackagesDialogProps)
         </form>
       )}
       <Failure error={action.error} />
-      <TaskStatus tasks={tasks} />
+      {children}
       {enabled && <SourceList runtime={envId} />}
       {enabled && provenance === "user-own" && <Consent runtime={runtime} />}
       {!enabled && <p className="muted">Enable this runtime before installing into it.</p>}

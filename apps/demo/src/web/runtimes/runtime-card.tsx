@@ -7,6 +7,7 @@ import { useAction } from "../ui/action.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Badge, Failure } from "../ui/feedback.tsx";
 import { PackagesDialog } from "./packages-dialog.tsx";
+import { RestartOffer } from "./restart-offer.tsx";
 import { TaskStatus } from "./task-status.tsx";
 
 interface RuntimeCardProps {
@@ -38,7 +39,7 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
     </button>
   );
 
-  const json = { runtime: envId };
+  const json = { runtime: envId, label: shortLabel(label) };
   const isManaged = runtime.provenance !== "user-own";
   const isRemote = runtime.kind === "remote";
   const isBound = binding?.runtimeId === envId && (binding.status ?? "active") === "active";
@@ -51,6 +52,14 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
       param: { id: sessionId ?? "" },
       json: { language, runtimeId: envId },
     });
+  const status = (
+    <>
+      <TaskStatus tasks={tasks} />
+      {tasks.some(({ needsRestart }) => needsRestart) && (
+        <RestartOffer id={isBound ? sessionId : undefined} language={language} />
+      )}
+    </>
+  );
 
   return (
     <li className={`card stack ${isBound ? "chosen" : ""}`} aria-label={label}>
@@ -63,13 +72,13 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
         <Badge>{isManaged ? "managed" : runtime.kind}</Badge>
         {enabled && runtime.installAuthorized && <Badge tone="warn">Installs allowed</Badge>}
         {runtime.repairRequired && <Badge tone="bad">Needs repair</Badge>}
-        {isBound && <Badge tone="accent">Bound to {sessionId}</Badge>}
+        {isBound && <Badge tone="accent">Used by this session</Badge>}
         {sessions > 0 && <span className="muted small">{count(sessions, "session")}</span>}
       </div>
       {isRemote && (
         <p className="muted small">
-          Cells use the server's files and packages, not the workspace's. There is no sandbox, and
-          going back needs a replay.
+          Cells run on the server, with its packages. There is no sandbox, and going back needs a
+          replay.
         </p>
       )}
       {!runnable && <p className="notice bad">{runtime.detail}</p>}
@@ -85,18 +94,20 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
           // A runtime shows as enabled while its check still runs, and a press would be dropped.
           !action.isPending &&
           !runtime.repairRequired &&
-          (replaced
-            ? opener(`Switch ${sessionId}`, "switch")
-            : button(`Bind ${sessionId}`, bind, "primary"))}
+          (replaced ? opener("Switch to it", "switch") : button("Use it", bind, "primary"))}
         {!isRemote && opener("Packages", "packages")}
         {(runtime.repairRequired || (isManaged && !runnable)) &&
           button("Repair", () => api.runtimes.repair.$post({ json }), "primary")}
         {runtime.provenance === "agent-created" && opener("Remove", "remove")}
       </div>
       <Failure error={action.error} />
-      {dialog !== "packages" && <TaskStatus tasks={tasks} />}
-
-      {dialog === "packages" && <PackagesDialog runtime={runtime} tasks={tasks} onClose={close} />}
+      {dialog === "packages" ? (
+        <PackagesDialog runtime={runtime} tasks={tasks} onClose={close}>
+          {status}
+        </PackagesDialog>
+      ) : (
+        status
+      )}
       {dialog === "switch" && (
         <Dialog
           title={`Switch to ${shortLabel(label)}?`}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Task } from "../../runtimes.ts";
+import type { Runtime, Task } from "../../runtimes.ts";
 import { api, queryClient } from "../api.ts";
 import { LANGUAGE_NAMES } from "../format.ts";
 import { useNotebook, useRuntimes } from "../queries.ts";
@@ -12,6 +12,18 @@ import { ServerForm } from "./server-form.tsx";
 import { SourceList } from "./source-list.tsx";
 import { TaskStatus } from "./task-status.tsx";
 import "./runtimes.css";
+
+/** What the user added or made comes before what merely lies on the machine. */
+const rankOf = ({ kind, provenance }: Runtime): number =>
+  [
+    kind === "remote",
+    provenance !== "user-own",
+    kind !== "standalone" && kind !== "conda",
+    true,
+  ].indexOf(true);
+
+const hasNoCard = ({ action, state }: Task): boolean =>
+  action === "create" || (action === "remove" && state === "done");
 
 export function RuntimesPage({ sessionId }: { sessionId?: string }): ReactNode {
   const query = useRuntimes(sessionId);
@@ -30,26 +42,26 @@ export function RuntimesPage({ sessionId }: { sessionId?: string }): ReactNode {
       </div>
       <p className="muted">
         Found by reading files, and by asking the servers that you add. None runs until you enable
-        it, and installing needs a grant of its own.
+        it, and nothing is installed into one of yours until you allow that.
       </p>
       <Loaded query={query}>
         {({ runtimes, tasks, addedPaths, servers, startFolder }) => (
           <>
             <div className="cards">
               <AddForm addedPaths={addedPaths} startFolder={startFolder} />
-              <CreateForm tasks={tasks.filter(({ action }) => action === "create")} />
+              <CreateForm tasks={tasks.filter(hasNoCard)} />
               <ServerForm servers={servers} />
             </div>
             {(["python", "r"] as const).map((language) => {
               const name = LANGUAGE_NAMES[language];
               const found = runtimes
                 .filter((runtime) => runtime.language === language)
-                .sort((a, b) => Number(b.kind === "remote") - Number(a.kind === "remote"));
+                .sort((a, b) => rankOf(a) - rankOf(b));
               return (
                 <section key={language} className="stack" aria-label={name}>
                   <h2>{name}</h2>
                   {found.length === 0 && (
-                    <Empty title={`${name} is not installed`}>
+                    <Empty title={`No ${name} was found`}>
                       Install it and search again, or create an environment above.
                     </Empty>
                   )}
@@ -60,7 +72,9 @@ export function RuntimesPage({ sessionId }: { sessionId?: string }): ReactNode {
                         runtime={runtime}
                         sessionId={sessionId}
                         binding={bindings?.[language]}
-                        tasks={tasks.filter((task) => task.runtime === runtime.envId)}
+                        tasks={tasks.filter(
+                          (task) => task.runtime === runtime.envId && !hasNoCard(task),
+                        )}
                       />
                     ))}
                   </ul>
@@ -100,7 +114,9 @@ function CreateForm({ tasks }: { tasks: Task[] }): ReactNode {
       <TaskStatus tasks={tasks} />
       <div>
         <SourceList />
-        <p className="muted small">Needs micromamba. R takes about 1.4 GB.</p>
+        <p className="muted small">
+          Extra packages keep to your own Python index too. Needs micromamba; R takes about 1.4 GB.
+        </p>
       </div>
     </form>
   );

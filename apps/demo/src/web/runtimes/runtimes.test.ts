@@ -48,8 +48,8 @@ test("a workspace's venv is enabled, bound, installed into and disabled", async 
   const card = cardOf(".venv");
   await see("Not enabled", card);
   await press("Enable", card);
-  await press(`Bind ${session.id}`, card);
-  await see(`Bound to ${session.id}`, card);
+  await press("Use it", card);
+  await see("Used by this session", card);
   await review("runtimes");
 
   await press("Packages", card);
@@ -66,6 +66,20 @@ test("a workspace's venv is enabled, bound, installed into and disabled", async 
     target: { runtimeId: expect.stringContaining(".venv") },
   });
 
+  wheel(sources.pipFindLinks[0], "tiny_pkg", "2.0");
+  await press("Packages", card);
+  await install("tiny_pkg >= 2");
+  await see(/changed tiny.pkg from 1.0 to 2.0/);
+  await review("runtimes-upgrade");
+  await press("Replay this session");
+  await see("Replayed 1 of 1 cells.");
+  expect((await run("1")).kernelId).not.toBe(cell.kernelId);
+  await press("Runtimes");
+  await press("Restart it");
+  await see("their variables are lost");
+  await run("1");
+
+  await press("Runtimes");
   await press("Disable", card);
   await see("This affects 1 session: 0 running a cell, 1 idle");
   await review("runtimes-disable");
@@ -109,6 +123,8 @@ test("a project is added by its path, and installed into through the user's mirr
   await see(/Found Python .*api/, form);
   expect((await demo.runtimes.view()).suggested).toBe(local);
   await press("Enable", cardOf(python));
+  for (const name of [/backend\/.venv/, /api\/.venv/])
+    await page.getByRole("heading", { name }).waitFor();
   await review("runtimes-added");
 
   await press("Packages", cardOf(python));
@@ -127,6 +143,7 @@ test("a project is added by its path, and installed into through the user's mirr
   expect(await page.content()).not.toContain("secret");
   await press("Close");
   await press(`Forget ${project}`);
+  await press("Forget");
   await form.getByText(project).waitFor({ state: "detached" });
 });
 
@@ -155,6 +172,7 @@ test("an environment is created, switched to, repaired and removed", async (cont
     condaPython(),
     { name: "pip" },
     { name: "tiny", files: pythonModule("tiny") },
+    { name: "big", depends: ["tiny"] },
     { name: "slow", postLink: "sleep 60" },
     { name: "vandal", postLink: damage },
   ]);
@@ -176,35 +194,41 @@ test("an environment is created, switched to, repaired and removed", async (cont
   await see("Create lab: Linked", form);
   await press("Cancel", form);
   await see("was cancelled", form);
-  await page.getByLabel("Extra packages").fill("tiny >= 1.0, pip");
+  await page.getByLabel("Extra packages").fill("tiny >= 1.0, big, pip");
   await press("Create");
-  await see("Done.", form);
+  await see("Created lab.", form);
+  const fresh = await demo.sessions.create();
+  expect((await fresh.notebook.run("1")).target.runtimeId).toBe(own.envId);
+  expect((await demo.runtimes.view()).suggested).toBe(own.envId);
   const card = cardOf("envs/lab");
-  await press(`Switch ${session.id}`, card);
+  await press("Switch to it", card);
   await see(/variables on Python .* are lost/);
   await press("Switch", page.getByRole("dialog"));
-  await see(`Bound to ${session.id}`, card);
+  await see("Used by this session", card);
 
   await press("Packages", card);
   await press("Uninstall pip");
   await see("cannot work without pip", page.getByRole("dialog"));
   await press("Uninstall tiny");
-  await see("removed tiny", page.getByRole("dialog"));
+  await see("Nothing was removed, since these need tiny: big.");
   await review("runtimes-uninstall");
+  await press("Uninstall all 2");
+  await see("removed big, removed tiny");
   await install("vandal");
   await see("Needs repair", card);
   await press("Close");
   await review("runtimes-repair");
   await press("Repair", card);
-  await see(`Bound to ${session.id}`, card);
+  await see("Used by this session", card);
 
   await press("Remove", card);
   await press("Remove", page.getByRole("dialog"));
-  await see("is in use by 1 session", card);
+  await see("A session uses it", card);
   await session.useRuntime("python", own.envId);
   await press("Remove", card);
   await press("Remove", page.getByRole("dialog"));
   await card.waitFor({ state: "detached" });
+  await see(/^Removed Python .*\(lab\)\.$/, form);
 });
 
 test("a Jupyter server is added, enabled, bound and forgotten", async (context) => {
@@ -212,7 +236,7 @@ test("a Jupyter server is added, enabled, bound and forgotten", async (context) 
   const { address, token, stop, kernelIds } = await startJupyter(TOOLS);
   onTestFinished(stop);
   const machine = { env: { ...process.env, JUPYTER_TOKEN: "", JUPYTER_TOKEN_LAB: token } };
-  const { page, session, run, press, see, review, cardOf } = await openRuntimes(context, {
+  const { page, run, press, see, review, cardOf } = await openRuntimes(context, {
     machine,
   });
   const connect = async (typed, variable = "") => {
@@ -232,14 +256,15 @@ test("a Jupyter server is added, enabled, bound and forgotten", async (context) 
 
   const card = cardOf(`${address}/kernelspecs/python3`);
   await press("Enable", card);
-  await press(`Bind ${session.id}`, card);
-  await see(`Bound to ${session.id}`, card);
+  await press("Use it", card);
+  await see("Used by this session", card);
   await review("runtimes-server");
   expect(await run("6 * 7")).toMatchObject({
     status: "ok",
     target: { runtimeId: `${address}/kernelspecs/python3` },
   });
   await press(`Forget ${address}`);
+  await press("Forget");
   await card.waitFor({ state: "detached" });
   await expect.poll(kernelIds, { timeout: 30_000 }).toEqual([]);
 });

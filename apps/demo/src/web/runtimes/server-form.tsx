@@ -11,6 +11,7 @@ export function ServerForm({ servers }: Pick<RuntimesView, "servers">): ReactNod
     const json = {
       address: field("address"),
       allowHttp: field("allowHttp") !== "",
+      sync: field("sync") !== "",
       tokenVariable: field("tokenVariable") || undefined,
     };
     action.mutate(() => api.runtimes.servers.$post({ json }).then(() => form.reset()));
@@ -37,13 +38,18 @@ export function ServerForm({ servers }: Pick<RuntimesView, "servers">): ReactNod
         />
       </div>
       <label className="small">
+        <input type="checkbox" name="sync" defaultChecked /> Copy a session's files there and back
+      </label>
+      <label className="small">
         <input type="checkbox" name="allowHttp" /> Allow unencrypted HTTP to another machine
       </label>
       <Failure error={action.error} />
       <p className="muted small">The token is read from the demo's environment.</p>
       {servers.map(({ address, problem }) => (
         <div key={address}>
-          <AddedRow location={address} action={action} />
+          <AddedRow location={address} action={action}>
+            Your kernels there are ended, running cells included, and their variables are lost.
+          </AddedRow>
           {problem && <p className="notice warn">{problem}</p>}
         </div>
       ))}

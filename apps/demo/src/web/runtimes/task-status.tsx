@@ -33,18 +33,28 @@ function Progress({ task: { id, action, title, message } }: { task: Task }): Rea
   );
 }
 
-function Outcome({
-  task: { state, isCancelled, message, sources, log },
-}: {
-  task: Task;
-}): ReactNode {
-  const tone = state === "done" ? "good" : isCancelled ? "warn" : "bad";
+function Outcome({ task }: { task: Task }): ReactNode {
+  const { state, isCancelled, message, sources, log, runtime = "", dependents } = task;
+  const { mutate, error } = useAction();
+  const packages = [...(task.packages ?? []), ...(dependents ?? [])];
+  const tone = state === "done" ? "good" : isCancelled || dependents ? "warn" : "bad";
   const details = [...sources.map(({ location }) => `Source: ${location}`), log].join("\n").trim();
   return (
     <div className="task">
       <p className={`notice ${tone}`} role="status">
-        {message}
+        <span>{message}</span>
+        {dependents && (
+          <button
+            type="button"
+            onClick={() =>
+              mutate(() => api.runtimes.uninstall.$post({ json: { runtime, packages } }))
+            }
+          >
+            Uninstall all {packages.length}
+          </button>
+        )}
       </p>
+      <Failure error={error} />
       {details && (
         <details>
           <summary className="small muted">Log</summary>
