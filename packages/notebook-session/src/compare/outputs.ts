@@ -9,8 +9,9 @@ export interface Difference {
 
 const ADDRESS = /(?<= at |<(?:environment|bytecode|pointer): )0x[\da-fA-F]{6,}/g;
 const TIMING = /^(?:CPU times: |Wall time: |.{1,60} per loop \(mean ±|The slowest run took ).*$/gm;
-/** On stderr: a warning with its line of code, a progress bar, or R's notice about a package. */
-const NOISE = /^.*(?:Warning\b.*(?:\n[ \t“].*)?|\d(?:it\/s|s\/it)[\],].*|\?it\/s\].*)$/gm;
+/** On stderr: a note about a server's files, a warning with its line of code, or a progress bar. */
+const NOISE =
+  /^Sync: .*$|^.*(?:Warning\b.*(?:\n[ \t“].*)?|\d(?:it\/s|s\/it)[\],].*|\?it\/s\].*)$/gm;
 /** statsmodels prints when it made its table. */
 const SUMMARY_TIME = /\w{3}, \d\d \w{3} \d{4}|\d\d:\d\d:\d\d/g;
 const RANDOM_MARKUP =

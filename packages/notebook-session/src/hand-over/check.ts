@@ -1,6 +1,6 @@
 // Runs cells in new kernels, in a folder that holds only their inputs. Every verdict comes from here.
 import { randomUUID } from "node:crypto";
-import { mkdir, mkdtemp, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Masker } from "@benchwork/defaults/mask";
@@ -22,6 +22,7 @@ import { likelyCause, withheldIn } from "./causes.ts";
 import { copyInto, type Inputs } from "./inputs.ts";
 import { type Environment, environmentOf } from "./packages.ts";
 import type { Finding, Proof } from "./proof.ts";
+import { markUnread, unreadAmong } from "./unread.ts";
 
 export interface CheckOptions extends ConfinementOptions {
   /** `false` leaves credentials in. Otherwise the cells run as they are handed over, masked. */
@@ -64,7 +65,6 @@ export interface Outcome extends Pick<Proof, "verdict" | "findings"> {
 }
 
 const EXCERPT_LENGTH = 600;
-const LONG_AGO = new Date(1000);
 
 export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), "benchwork-"));
@@ -76,23 +76,13 @@ export function check(plan: Plan, options: CheckOptions): Promise<Outcome> {
   return inTemporaryFolder(async (top) => {
     const cwd = join(top, "workspace");
     await mkdir(cwd);
-    const markUnread = (file: string): Promise<void> => utimes(file, LONG_AGO, new Date());
     for (const [path, source] of plan.inputs) await markUnread(await copyInto(cwd, path, source));
     const session = plan.registry.session(`check-${randomUUID()}`, { cwd, sandbox, memoryMiB });
     try {
       const outcome = await run(session, plan, options);
       if (!outcome.unread) return outcome;
-      // A file's time of last access tells whether any program read it, unless the mount keeps none.
-      const isUnread = async (file: string): Promise<boolean> =>
-        (await stat(file).catch(() => undefined))?.atimeMs === LONG_AGO.getTime();
-      const probe = join(top, "probe");
-      await writeFile(probe, "-")
-        .then(() => markUnread(probe))
-        .then(() => readFile(probe));
-      if (await isUnread(probe)) return { ...outcome, unread: undefined };
-      for (const path of plan.inputs.keys())
-        if (await isUnread(join(cwd, path))) outcome.unread.add(path);
-      return outcome;
+      const unread = await unreadAmong([...plan.inputs.keys()], session, join(top, "probe"));
+      return { ...outcome, unread };
     } finally {
       await session.close({ forget: true });
     }

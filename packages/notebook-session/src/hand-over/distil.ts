@@ -13,7 +13,9 @@ export function filesRead({ effects, files, code }: Cell): string[] {
     code.split(path.replace(/.*\//, "")).length <= 2 &&
     !ADDS_TO_FILE.test(code);
   const created = new Set(files?.created);
-  const named = effects?.named.filter((path) => !replaces(path)) ?? [];
+  // A kernel on a server tells no effects, so any quoted text may be a path.
+  const quoted = (): string[] => code.match(/(?<=["'])[^"'\n]+(?=["'])/g) ?? [];
+  const named = (effects?.named ?? quoted()).filter((path) => !replaces(path));
   return [...(effects?.opened ?? []), ...named, ...(files?.deleted ?? [])].filter(
     (path) => !created.has(path),
   );

@@ -13,19 +13,23 @@ export interface Environment {
   packages: z.infer<typeof listSchema>;
 }
 
-/** Each prints its language's version, and then a package on each line. */
+/**
+ * Each prints its language's version, and then a package on each line. A cell may have redirected
+ * `sys.stdout`, but ipykernel passes on the original too late.
+ */
 const PROBES: Record<NotebookLanguage, string> = {
   python: `exec("""
 import importlib.metadata, json, sys
 loaded = {name.partition(".")[0] for name in sys.modules}
-sys.__stdout__.write("python %d.%d\\\\n" % sys.version_info[:2])
+out = sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.__stdout__
+out.write("python %d.%d\\\\n" % sys.version_info[:2])
 for found in importlib.metadata.distributions():
     listed = found.read_text("top_level.txt") or found.read_text("RECORD") or ""
     if loaded & ({line.split("/")[0].split(".")[0] for line in listed.split()} - {"", "__pycache__"}):
         origin = json.loads(found.read_text("direct_url.json") or "{}")
         is_local = origin and (found.read_text("INSTALLER") or "").strip() != "conda"
-        sys.__stdout__.write("%s %s%s\\\\n" % (found.metadata["Name"], found.version, " local" if is_local else ""))
-sys.__stdout__.flush()
+        out.write("%s %s%s\\\\n" % (found.metadata["Name"], found.version, " local" if is_local else ""))
+out.flush()
 """, {})`,
   r: `local(envir = new.env(parent = baseenv()), {
   cat("r ", R.version$major, ".", sub("[.].*", "", R.version$minor), "\\n", sep = "")
@@ -36,15 +40,25 @@ sys.__stdout__.flush()
 })`,
 };
 
+/** Runs code of our own in a session. Gives nothing if it fails. */
+export async function printedBy(
+  session: Session,
+  language: NotebookLanguage,
+  code: string,
+): Promise<string | undefined> {
+  const { jupyterOutputs, ok } = await session.run(language, code);
+  const texts = jupyterOutputs.map((each) =>
+    "name" in each && each.name === "stdout" ? each.text : "",
+  );
+  return ok ? texts.join("") : undefined;
+}
+
 /** Gives none if the kernel cannot say. */
 export async function environmentOf(
   session: Session,
   language: NotebookLanguage,
 ): Promise<Environment[]> {
-  const { jupyterOutputs, status } = await session.run(language, PROBES[language]);
-  const text = jupyterOutputs
-    .map((each) => ("name" in each && each.name === "stdout" ? each.text : ""))
-    .join("");
+  const text = (await printedBy(session, language, PROBES[language])) ?? "";
   const { data } = listSchema.safeParse(
     text
       .trim()
@@ -55,7 +69,7 @@ export async function environmentOf(
   const unique = [
     ...new Map(packages.reverse().map((each) => [each[0].toLowerCase(), each])).values(),
   ];
-  return status === "ok" && version ? [{ language, version, packages: unique.sort() }] : [];
+  return version ? [{ language, version, packages: unique.sort() }] : [];
 }
 
 /** By file name. conda takes the Python packages from PyPI, since it knows some by other names. */

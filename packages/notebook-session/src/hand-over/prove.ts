@@ -51,7 +51,8 @@ export async function prove(given: Case, options: CheckOptions): Promise<Attempt
   /** Compiled code and other programs read files unseen, so a check may be shown all to find which. */
   async function withTheirInputs(cells: CodeCell[]): Promise<Attempt> {
     const first = await attempt(cells, await originals.readBy(cells));
-    const all = first.verdict === "differs" && lacksFile(first.shown) && (await originals.all());
+    const mayLackFile = lacksFile(first.shown) || cells.some(({ effects }) => !effects);
+    const all = first.verdict === "differs" && mayLackFile && (await originals.all());
     const widest = all ? await attempt(cells, new Map([...all, ...first.inputs])) : first;
     if (widest.verdict !== "reproduced" || (all && !widest.unread))
       return { ...first, inputs: trimmed(first) };

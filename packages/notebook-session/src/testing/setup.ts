@@ -61,7 +61,7 @@ export function benchwork(...args) {
   );
 }
 
-export async function connect({ root, workspace, runtime }, ...flags) {
+export async function connect({ root, workspace, runtime, env }, ...flags) {
   const client = new Client({ name: "test", version: "1" });
   const args = [
     BIN,
@@ -74,7 +74,12 @@ export async function connect({ root, workspace, runtime }, ...flags) {
     runtime,
     ...flags,
   ];
-  const transport = new StdioClientTransport({ command: process.execPath, args, stderr: "ignore" });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args,
+    env,
+    stderr: "ignore",
+  });
   await client.connect(transport);
   onTestFinished(() => client.close());
   const call = async (name, input = {}) =>
