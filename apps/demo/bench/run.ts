@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
 import { type Demo, openDemo } from "../src/demo.ts";
 import { startServer } from "../src/server/start.ts";
 
@@ -53,6 +52,8 @@ async function longSession(demo: Demo): Promise<void> {
   const { url, server } = await startServer(demo, 0, "dist/web");
   const executablePath =
     process.env.BENCHWORK_CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
+  // Loaded late, so that it is not counted in the peak of memory.
+  const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
   const [opens, runs]: [number[], number[]] = [[], []];
   for (let last = LONG_SESSION_CELLS; last < LONG_SESSION_CELLS + 5; last++) {
@@ -72,6 +73,15 @@ async function longSession(demo: Demo): Promise<void> {
   results["then Shift+Enter to result on screen (ms)"] = median(runs);
 }
 
+async function largeOutputs(demo: Demo): Promise<void> {
+  const { notebook } = await demo.sessions.create();
+  for (let n = 0; n < 150; n++) await notebook.run("import os\nprint(os.urandom(10**6).hex())");
+  for await (const _ of notebook.streamTrajectory());
+  for (const format of ["python", "html", "bundle"])
+    for await (const _ of await notebook.export({ format }));
+  results["150 cells of 2 MB, peak (MiB)"] = Math.round(process.resourceUsage().maxRSS / 1024);
+}
+
 const folder = mkdtempSync(join(tmpdir(), "demo-bench-"));
 const peerEnv = { ...process.env, PATH: `${join(prefix, "bin")}:${process.env.PATH}` };
 const peer = execFileSync(python, ["-c", IPYKERNEL], { env: peerEnv, stdio: "pipe" });
@@ -85,7 +95,7 @@ for (const [store, db] of Object.entries({
   try {
     await demo.runtimes.enable(python);
     results[`round trip, ${store} (ms)`] = await roundTrip(demo);
-    if (db) await longSession(demo);
+    await (db ? longSession : largeOutputs)(demo);
   } finally {
     await demo.close();
   }

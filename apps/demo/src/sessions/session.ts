@@ -62,10 +62,14 @@ export class Session {
   }
 
   async close(options?: { forget: boolean }): Promise<void> {
-    for (const { id } of this.waiting.list()) this.waiting.remove(id);
+    const unrun = this.waiting.clear();
     // The agent's last words would otherwise wait behind the person's running cell.
     this.notebook.interrupt();
     await Promise.all([this.agent.stop(), this.questions.cancel()]);
-    await this.notebook.close(options);
+    try {
+      if (unrun && !options?.forget) await this.notebook.note(unrun);
+    } finally {
+      await this.notebook.close(options);
+    }
   }
 }

@@ -106,8 +106,9 @@ function recoveryView({ recovery: { restore, replay } = {} }: Notebook): Noteboo
   if (!restore) return undefined;
   const { restored, missing } = restore;
   const parts = [restored.variables && "variables", restored.files && "files"].filter(Boolean);
+  const ending = missing.length > 0 ? ", but not exactly:" : ".";
   return {
-    headline: parts[0] ? `Restored the ${parts.join(" and ")}.` : "Nothing was restored.",
+    headline: parts[0] ? `Restored the ${parts.join(" and ")}${ending}` : "Nothing was restored.",
     details: restoreFindings(restore),
     lacksVariables: missing.some(({ language }) => language),
   };

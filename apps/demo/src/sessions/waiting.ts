@@ -4,10 +4,14 @@ import { DemoError } from "../errors.ts";
 import { DEFAULT_TIMEOUT_MS, MAX_WAITING } from "../limits.ts";
 
 const ADVICE = new Map([
-  ["RUNTIME_NOT_ENABLED", " Enable one under Runtimes."],
   ["RUNTIME_NOT_CHOSEN", " You can do that under Runtimes."],
   ["SANDBOX_UNAVAILABLE", " You can leave the sandbox under Agent."],
 ]);
+
+function refusalOf({ code, message }: DemoError, language: NotebookLanguage): string {
+  if (code !== "RUNTIME_NOT_ENABLED") return message + (ADVICE.get(code) ?? "");
+  return `No ${language === "r" ? "R" : "Python"} is enabled. Enable one under Runtimes.`;
+}
 
 export interface CellRequest {
   language: NotebookLanguage;
@@ -60,7 +64,17 @@ export class WaitingCells {
     const added = replaces
       ? this.#notebook.edit(replaces, code, options)
       : this.#notebook[cellType === "code" ? "run" : "note"](code, options);
-    added.then(hide, ({ code, message }: DemoError) => show(message + (ADVICE.get(code) ?? "")));
+    added.then(hide, (error: DemoError) => show(refusalOf(error, language)));
+  }
+
+  /** Empties the list. Gives a note that holds the text of its cells, if it had any. */
+  clear(): string | undefined {
+    const texts = this.list().map(({ id, code }) => {
+      this.remove(id);
+      return code.replace(/^/gm, "    ");
+    });
+    const heading = "This was still waiting when the demo stopped:\n\n";
+    return texts.map((text) => heading + text).join("\n\n") || undefined;
   }
 
   remove(id: number): void {

@@ -143,3 +143,17 @@ test("the page and its sessions outlast Ctrl+C on the default store", async (con
   await see(/^Reach \d+ of/, b);
   expect([await namesIn(b), await namesIn(kept)]).toEqual([names, [names[0]]]);
 });
+
+test("a session that holds only the workbench's patches opens with its text and names", async (context) => {
+  const { page, call, press, see, a } = await openNames(context);
+  const post = (route, body = {}) => call("POST", `/names/api/walker/${route}`, body);
+  const { runs } = await call("GET", "/names/api/pipeline/runs");
+  await post("load-corpus", { run_id: runs[0].run_id });
+  await post("combine", { count: 200 });
+  const { names } = await post("select", { count: 5 });
+  await post("save-session");
+  await page.reload();
+  await press("Open");
+  await see(/^Reach \d+ of/, a);
+  expect(await namesIn(a)).toEqual(names);
+});

@@ -49,7 +49,7 @@ test("a move lists what it did not restore, and a replay what differs", async (c
   await press("Checkpoint");
   await see("The last checkpoint is partial. Not saved: rows");
   await press("Revert to k1");
-  await see("Not restored: rows");
+  await see(/but not exactly:\s*Not restored: rows/);
   await page.getByText("The last checkpoint is").waitFor({ state: "detached" });
   await review("notebook-restored");
   await press("partial: k1");

@@ -3,6 +3,7 @@ import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
 import type { TrajectoryView } from "../../inspect.ts";
 import { request, saveResponse } from "../api.ts";
 import { count } from "../format.ts";
+import { useSessions } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
 import { Empty, Failure, Loaded, Loading } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
@@ -25,13 +26,14 @@ export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode
     gcTime: 0,
   });
   const download = useAction();
+  const title = useSessions().data?.find(({ id }) => id === sessionId)?.title ?? sessionId;
   const hasFiles = !reading.isIdle;
   const downloadUrl = `/api/sessions/${sessionId}/downloads/trajectory`;
 
   return (
     <div className="stack reading">
       <div className="row">
-        <h1>{sessionId && !hasFiles ? `Trajectory of ${sessionId}` : "Trajectory"}</h1>
+        <h1>{sessionId && !hasFiles ? `Trajectory of ${title}` : "Trajectory"}</h1>
         {hasFiles && (
           <button type="button" className="push" onClick={reading.reset}>
             Close the files
