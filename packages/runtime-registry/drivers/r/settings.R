@@ -31,9 +31,7 @@ names_reached <- function(expression) {
   at <- 0
   while ((at <- at + 1) <= length(found)) {
     value <- settled(found[at], globalenv())
-    if (typeof(value) == "closure" && identical(topenv(environment(value)), globalenv())) {
-      found <- union(found, all.names(body(value)))
-    }
+    if (is_from_cells(value)) found <- union(found, all.names(body(value)))
   }
   found
 }
@@ -162,10 +160,14 @@ note_changes <- function() {
     for (key in union(names(each$before), names(now))) {
       # A package that was loaded meanwhile registers its methods as promises.
       if (is_promise(now[key]) || identical(now[key], each$before[key])) next
-      noted$changed[[paste0(label_of(each$place), "$", key)]] <- list(each$place, key)
+      note_change(each$place, key)
     }
   }
   watched <<- list()
+}
+
+note_change <- function(place, key) {
+  noted$changed[[paste0(label_of(place), "$", key)]] <- list(place, key)
 }
 
 label_of <- function(place) {
@@ -191,8 +193,30 @@ call_setter <- function(package, name, value) {
 
 call_export <- function(package, name, value) getExportedValue(package, name)(value)
 
+# Finds the cells' functions inside packages, whichever way they got there.
+note_planted <- function() {
+  loaded <- loadedNamespaces()
+  places <- lapply(loaded, in_namespace, name = ".__S3MethodsTable__.")
+  if (any(noted$names %in% intruders)) {
+    places <- c(places, lapply(setdiff(loaded, "base"), function(name) call("asNamespace", name)))
+  }
+  for (place in places) {
+    held <- contents(eval(place, baseenv()))
+    for (key in names(held)[!are_promises(held)]) {
+      if (is_from_cells(held[[key]])) note_change(place, key)
+    }
+  }
+}
+
+are_promises <- function(held) vapply(seq_along(held), function(at) is_promise(held[at]), TRUE)
+
+is_from_cells <- function(value) {
+  typeof(value) == "closure" && identical(topenv(environment(value)), globalenv())
+}
+
 # By label, each call that brings a setting back.
 package_settings <- function() {
+  note_planted()
   saved_call <- function(action, ...) list(action = action, arguments = list(...))
   calls <- lapply(noted$changed, function(change) {
     store <- eval(change[[1]], baseenv())
@@ -230,7 +254,10 @@ leftovers <- function(temporary) {
   if (any(c("tempfile", "tempdir") %in% noted$names)) {
     files <- c(files, list.files(tempdir(), full.names = TRUE))
   }
+  generator <- intersect(RNGkind(), c("Box-Muller", "user-supplied"))
   c(
+    lapply(sprintf("autoload(%s)", ls(.AutoloadEnv)), skip, "it is on the search path"),
+    lapply(sprintf("RNGkind(%s)", generator), skip, "part of its state is not in .Random.seed"),
     lapply(sprintf("attach(%s)", attached), skip, "it is on the search path"),
     lapply(devices, skip, "the graphics device is still open, and ends with this kernel"),
     lapply(borrowed, skip, "it is a package's own environment, and comes back as a copy"),

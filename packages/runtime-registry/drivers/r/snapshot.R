@@ -118,6 +118,7 @@ save_state <- function(folder, max_bytes, temporary) {
   attached <- grep("^package:", setdiff(search(), origins$search), value = TRUE)
   state$packages <- rev(sub("^package:", "", attached))
   state$exports <- structure(lapply(rev(attached), ls, all.names = TRUE), names = state$packages)
+  state$search <- search()
   state$detached <- setdiff(origins$search, search())
   state$variables <- changes(origins$variables, as.list(Sys.getenv()))
   state$folder <- getwd()
@@ -139,11 +140,13 @@ is_small <- function(value) {
   utils::object.size(value) < 2^20 && isFALSE(quietly(write_value(value, nullfile())))
 }
 
-# A package may have been attached in part.
-attach_package <- function(name, exports) {
+# A package may have been attached in part, or further down the search path than the top.
+attach_package <- function(name, exports, path) {
+  below <- path[-seq_len(match(paste0("package:", name), path, 0))]
+  position <- c(which(search() %in% below), 2)[1]
   all <- c(getNamespaceExports(name), ls(getNamespaceInfo(name, "lazydata"), all.names = TRUE))
   absent <- if (is.null(exports)) character() else setdiff(all, exports)
-  library(name, character.only = TRUE, exclude = absent[!startsWith(absent, ".__")])
+  library(name, pos = position, character.only = TRUE, exclude = absent[!startsWith(absent, ".__")])
 }
 
 load_state <- function(paths) {
@@ -164,7 +167,8 @@ load_state <- function(paths) {
   }
   state <- unserialize(first$state)
   for (name in state$packages) {
-    attempt(sprintf("library(%s)", name), attach_package(name, state$exports[[name]]))
+    exports <- state$exports[[name]]
+    attempt(sprintf("library(%s)", name), attach_package(name, exports, state$search))
   }
   for (name in state$detached) detach(name, character.only = TRUE)
   unset <- vapply(state$variables, is.null, TRUE)

@@ -1,7 +1,7 @@
 # A data.table is changed in place, through every name that holds it, and only while it has spare
 # columns. Serializing keeps neither, so both are mended after a load.
 
-max_table_depth <- 6
+max_table_depth <- 32
 
 # For each data.table, the expressions that reach it from the global environment.
 table_places <- function(names) {
@@ -18,8 +18,14 @@ table_places <- function(names) {
   visit <- function(value, place, depth) {
     if (inherits(value, "data.table")) {
       tables[[address(value)]] <- c(tables[[address(value)]], place)
-    } else if (depth < max_table_depth && typeof(value) == "list") {
-      for (at in which(vapply(unclass(value), is.recursive, TRUE))) {
+      return()
+    }
+    # An S4 object's slots are attributes too.
+    for (name in names(Filter(is.list, attributes(value)))) {
+      if (depth < max_table_depth) visit(attr(value, name), call("attr", place, name), depth + 1)
+    }
+    if (depth < max_table_depth && typeof(value) == "list") {
+      for (at in which(vapply(unclass(value), may_hold, TRUE))) {
         visit(.subset2(value, at), call("[[", place, at), depth + 1)
       }
     } else if (typeof(value) == "closure") {
@@ -34,6 +40,8 @@ table_places <- function(names) {
   found <- unname(as.list(tables))
   found[order(vapply(found, function(places) deparse1(places[[1]]), ""))]
 }
+
+may_hold <- function(value) is.recursive(value) || is.object(value)
 
 is_own_environment <- function(value) {
   typeof(value) == "environment" && !nzchar(environmentName(value)) && !inherits(value, "ggproto")

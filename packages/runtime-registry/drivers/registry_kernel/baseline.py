@@ -31,6 +31,7 @@ MAX_STEPS = 5
 MAX_SEARCHED_ITEMS = 300
 MAX_SEARCHED_IN_LIST = 16
 MAX_ARRAY_BYTES = 2**16
+SEQUENCES = (list, set, collections.deque)
 HEAP_TYPE = 1 << 9
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
 # These change with every cell. What cells set in IPython is saved by `snapshot.shell`.
@@ -84,7 +85,7 @@ class Roles(dict):  # type: ignore[type-arg]
 
     def __missing__(self, kind: type) -> str:
         names = {(base.__module__, base.__name__) for base in kind.__mro__}
-        if kind in (list, set, collections.deque):
+        if any(issubclass(kind, base) and kind.__iter__ is base.__iter__ for base in SEQUENCES):
             role = "sequence"
         elif issubclass(kind, (type, tuple)):
             role = "class" if issubclass(kind, type) else "tuple"

@@ -7,6 +7,7 @@ import os
 workspace = os.path.realpath(os.getcwd())
 environment: dict[str, str] = {}
 namespace: dict[str, object] = {}
+modules: set[str] = set()
 # Code that no snapshot has read yet.
 cells: list[str] = []
 

@@ -130,6 +130,7 @@ def serve() -> None:
     if hasattr(os, "fork"):
         signal.signal(signal.SIGURG, channel.send_for_children)
     run_cell = start_shell()
+    origins.modules.update(sys.modules)
     origins.environment.update(os.environ)
     origins.namespace.update(vars(sys.modules["__main__"]))
     succeeded, effects = True, None

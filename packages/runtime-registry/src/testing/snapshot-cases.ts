@@ -221,7 +221,11 @@ export const PYTHON_CASES: Record<string, Case> = {
     "import tempfile; folder = tempfile.TemporaryDirectory(dir='.')",
     ["folder"],
   ],
-  "a view of a dict": ["keys = {1: 2}.keys(); window = memoryview(b'a')", ["keys", "window"]],
+  "a view of a dict": [
+    "table = {1: 2}; keys = table.keys()",
+    "table.update(a=1) or len(keys) == 2",
+  ],
+  "a view of memory": ["window = memoryview(b'a')", ["window"]],
   "a module made by hand": ["import types; invented = types.ModuleType('invented')", ["invented"]],
   "a logger with a handler": [
     "import logging; log = logging.getLogger('mine'); log.addHandler(logging.StreamHandler(io.StringIO()))",
@@ -269,8 +273,30 @@ export const PYTHON_CASES: Record<string, Case> = {
     "(by_nan[nan], by_nan[math.nan]) == (1, 2)",
   ],
   "an exception's context": [
-    "try:\n  try: 1 / 0\n  finally: {}[0]\nexcept KeyError as error: caught = error",
+    "try:\n  try: 1 / 0\n  finally: {}[0]\nexcept KeyError as error: caught = error.with_traceback(None)\ncaught.__context__.__traceback__ = None",
     "type(caught.__context__) is ZeroDivisionError",
+  ],
+  "an exception's traceback": ["try: 1 / 0\nexcept Exception as error: raised = error", ["raised"]],
+  "subclasses that take other arguments than their base": [
+    "class Half(fractions.Fraction):\n  def __new__(cls, n): return super().__new__(cls, n, 2)\nclass Absent(OSError):\n  def __init__(self, name): super().__init__(2, 'no', name + '!')\nhalf, absent = Half(3), Absent('a')",
+    "float(half) == 1.5 and str(absent) == \"[Errno 2] no: 'a!'\"",
+  ],
+  "objects that share their fields": [
+    "class Shared:\n  fields = {}\n  def __init__(self): self.__dict__ = self.fields\ntwins = Shared(), Shared()",
+    "setattr(twins[0], 'a', 1) or twins[1].a == 1",
+  ],
+  "loading that has a side effect": [
+    "loads = []\nclass Noisy:\n  def __setstate__(self, state): loads.append(1); vars(self).update(state)\nnoisy = Noisy(); noisy.a = 1",
+    { onRestore: ["loads"] },
+  ],
+  "a match": ["found = re.fullmatch('a|ab', 'ab')", "found.span() == (0, 2)"],
+  "a module put in by hand": [
+    "sys.modules['planted'] = types.ModuleType('planted')",
+    ["sys.modules['planted']"],
+  ],
+  "a filled cache in a module of the workspace": [
+    "pathlib.Path('slow.py').write_text('import functools; size = functools.lru_cache(lambda: 1)'); importlib.invalidate_caches()\nimport slow; slow.size()",
+    ["slow.size"],
   ],
   "a filled cache": ["@functools.lru_cache\ndef cached(): return 1\ncached()", ["cached"]],
   "a dispatching function": [
@@ -410,6 +436,26 @@ export const SCIENTIFIC_CASES: Record<string, Case> = {
     "import seaborn; seaborn.set_color_codes('dark'); blue = mpl.colors.to_rgb('b'); mpl.colormaps.register(mpl.colors.ListedColormap(['r'], name='mine'))",
     "mpl.colors.to_rgb('b') == blue != (0, 0, 1) and mpl.colormaps['mine'].N == 1",
   ],
+  "a subclass of numpy's number": [
+    "class Kilo(np.float64):\n  def __new__(cls, n): return super().__new__(cls, n / 1000)\nkilo = Kilo(5000)",
+    "type(kilo) is Kilo and kilo == 5",
+  ],
+  "a class that configures, and its markers": [
+    "import joblib; joblib.parallel_config(backend='threading'); np.seterr(under='warn')",
+    "'Threading' in repr(joblib.Parallel(2)._backend) and np.geterr()['under'] == 'warn'",
+  ],
+  "a library's own kind of set": [
+    "import sympy; unknown = sympy.Function('f')(sympy.Symbol('u')); sympy.assumptions.global_assumptions.add(sympy.Q.positive(unknown))",
+    "sympy.ask(sympy.Q.positive(unknown))",
+  ],
+  "a constructor that converts private data": [
+    "import plotly.graph_objects as go; chart = go.Figure(go.Bar(x=np.arange(2)))",
+    { onRestore: ["chart"] },
+  ],
+  "a callback that a library's pickle drops": [
+    "import traitlets\nwatcher = traitlets.config.Configurable(); watcher.observe(lambda change: 1)",
+    { onRestore: ["watcher"] },
+  ],
   "compiled settings with a getter": [
     "import scipy.special; scipy.special.seterr(singular='warn')",
     "scipy.special.geterr()['singular'] == 'warn'",
@@ -428,6 +474,10 @@ export const IPYTHON_CASES: Record<string, Case> = {
   "magics' settings": [
     "%precision 2\n%alias hi echo\n%load_ext autoreload",
     "get_ipython().display_formatter.formatters['text/plain'].float_format == '%.2f' and get_ipython().find_magic('aimport') and get_ipython().find_magic('hi')",
+  ],
+  "the shell itself": [
+    "shell = get_ipython(); copied = eval('lambda: 1', {'get_ipython': get_ipython})",
+    "shell is get_ipython() is copied.__globals__['get_ipython']()",
   ],
   "a future import": [
     "from __future__ import annotations",
@@ -538,6 +588,19 @@ export const R_CASES: Record<string, Case> = {
     "registerS3method('toString', 'mine', function(x, ...) 'm'); setHook('mine', identity)",
     "toString(structure(1, class = 'mine')) == 'm' && length(getHook('mine')) == 1",
   ],
+  "a method that a package registers for a cell": [
+    "Tag <- S7::new_class('Tag'); S7::`method<-`(toString, Tag, function(x, ...) 'tag'); tag <- Tag()",
+    "toString(tag) == 'tag'",
+  ],
+  "a data.table in a slot": [
+    "setClass('Holder', representation(t = 'data.table')); holder <- new('Holder', t = data.table(x = 1))",
+    "{ grow(holder@t); ncol(holder@t) == 2 }",
+  ],
+  "a package far down the search path": [
+    "library(splines, pos = length(search()) - 1)",
+    "rev(search())[3] == 'package:splines'",
+  ],
+  "an autoload": ["autoload('mle', 'stats4')", ["autoload(mle)"]],
   "a patched namespace": [
     "assignInNamespace('comma', function(x) 'mine', 'scales')",
     "scales::comma(1) == 'mine'",

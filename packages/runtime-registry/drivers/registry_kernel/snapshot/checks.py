@@ -14,13 +14,13 @@ import zlib
 from typing import Dict, Iterable, Mapping
 
 from ..baseline import attributes_of
-from . import definitions
+from . import definitions, mentions
 from .arrays import ATOMS
-from .instances import built_in_base, content_of, slots_of
-from .libraries import HOUSEKEEPING
+from .instances import built_in_base, content_of, pickling_classes, slots_of
+from .libraries import HOUSEKEEPING, holds_definition
 
 Description = Dict[str, object]
-MAX_DEPTH = 8
+MAX_DEPTH, SHALLOW = 8, 3
 CONTAINERS = (list, tuple, dict, set, frozenset)
 
 
@@ -38,6 +38,9 @@ def digest(value: object, depth: int, seen: dict[int, object]) -> object:
     if kind is getattr(sys.modules.get("numpy"), "ndarray", None):
         content = b"" if value.dtype.hasobject else value.tobytes()  # type: ignore[attr-defined]
         return value.shape, str(value.dtype), zlib.crc32(content)  # type: ignore[attr-defined]
+    if isinstance(value, type) and definitions.is_users_class(value):
+        data = {name: vars(value)[name] for name in sorted(vars(value)) if not name.endswith("__")}
+        return digest(data, depth, {**seen, id(value): value})
     if kind in CONTAINERS:
         items: Iterable[object] = value.items() if isinstance(value, dict) else value  # type: ignore[assignment]
     elif definitions.is_users_class(kind) or kind.__module__ in (
@@ -75,6 +78,29 @@ def describe(value: object, is_users: bool) -> Description:
     return {name: digest(each, MAX_DEPTH, {id(value): value}) for name, each in fields.items()}
 
 
+def describe_private(value: object) -> Description:
+    """A library's lists and tables that hold a cell's callback, or that its constructor refills."""
+    is_rebuilt = any("__reduce__" in vars(base) for base in pickling_classes(type(value)))
+    return {
+        name: "callback" if has_callback else digest(each, MAX_DEPTH, {})
+        for name, each in attributes_of(value).items()
+        if name[0] == "_" and type(each) in (list, dict) and each
+        for has_callback in [holds_definition(each)]
+        if has_callback or is_rebuilt
+    }
+
+
+def bystanders(kinds: Iterable[type], variables: Mapping[str, object]) -> Description:
+    """The variables that these classes' code could change as it loads an object, with digests."""
+    names = set()
+    for base in {base for kind in kinds for base in kind.__mro__}:
+        if definitions.is_from_cells(base):
+            names.add(base.__name__)
+            for function in filter(None, map(mentions.function_in, vars(base).values())):
+                names |= mentions.names_reached(function, base, 1)
+    return {name: digest(variables[name], SHALLOW, {}) for name in sorted(names & variables.keys())}
+
+
 def summary(value: object) -> object:
     return (repr(value),) if type(value) is float else ()
 
@@ -82,6 +108,8 @@ def summary(value: object) -> object:
 def difference(value: object, is_users: bool, saved: Description) -> str | None:
     try:
         now = describe(value, is_users)
+        if not is_users and any(name[:1] == "_" for name in saved):
+            now.update(describe_private(value))
     except Exception:
         now = {}
     if not is_users and ("" in saved) != ("" in now):

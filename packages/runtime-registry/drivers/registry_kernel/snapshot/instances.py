@@ -8,11 +8,12 @@ from __future__ import annotations
 import collections
 import contextlib
 import functools
+import sys
 import types
 from typing import Callable, Iterator, Mapping, cast
 
-from ..baseline import HEAP_TYPE, attributes_of
-from . import rebuild
+from ..baseline import HEAP_TYPE, attributes_of, is_standard
+from . import mentions, rebuild
 from .arrays import Reduction
 from .definitions import with_state
 
@@ -51,17 +52,32 @@ def built_in_base(kind: type) -> type:
 def pickling_classes(kind: type) -> list[type]:
     """Those among its bases whose Python code has a say in its pickle."""
     layout = built_in_base(kind).__mro__
-    return [
-        base
-        for base in kind.__mro__
-        if base not in layout and base is not collections.Counter and PICKLING & vars(base).keys()
-    ]
+    return [base for base in kind.__mro__ if base not in layout and PICKLING & vars(base).keys()]
+
+
+def only_constructs(base: type) -> bool:
+    """Like Fraction or Counter, whose pickles suppose that a subclass takes the same arguments."""
+    is_stateless = not {"__getstate__", "__setstate__"} & vars(base).keys()
+    return is_stateless and base.__module__ != "__main__" and is_standard(module_of(base))
+
+
+def module_of(kind: type) -> object:
+    return sys.modules.get(kind.__module__)
+
+
+def is_numpy_number(base: type) -> bool:
+    return any((each.__module__, each.__name__) == ("numpy", "number") for each in base.__mro__)
 
 
 def can_copy(kind: type) -> bool:
     base = built_in_base(kind)
     is_known = base in (object, *FIXED, *FILLED) or f"{base.__module__}.{base.__name__}" in REDUCED
-    return is_known and not pickling_classes(kind)
+    return (is_known or is_numpy_number(base)) and all(map(only_constructs, pickling_classes(kind)))
+
+
+def may_share_fields(kind: type) -> bool:
+    """pickle gives each object a `__dict__` of its own."""
+    return kind.__module__ != "__main__" or not mentions.words.isdisjoint(("__dict__", "vars"))
 
 
 def trips_pickle(kind: type) -> bool:
@@ -104,7 +120,7 @@ def content_of(value: object, base: type) -> tuple[object, ...]:
     if f"{base.__module__}.{base.__name__}" in REDUCED:
         reduced = methods["__reduce_ex__"](value, 5) if "__reduce_ex__" in methods else None
         return tuple((reduced or methods["__reduce__"](value))[1])
-    return ()
+    return (sys.modules["numpy"].asarray(value)[()],) if is_numpy_number(base) else ()
 
 
 def reduce_by_fields(value: object) -> Reduction:

@@ -8,8 +8,10 @@ import sys
 import threading
 from typing import Iterator
 
-from .. import event_loop
+from .. import event_loop, origins
+from ..baseline import attributes_of, is_users_module
 from . import mentions
+from .pickler import CACHED_FUNCTION, UNCACHED
 
 ENDS = "it is still running, and ends with this kernel"
 
@@ -27,6 +29,18 @@ def running() -> Iterator[tuple[str, str]]:
             yield f"process {process.pid}", ENDS
     for name in event_loop.pending_tasks():
         yield f"task {name}", ENDS
+
+
+def of_modules() -> Iterator[tuple[str, str]]:
+    for name, module in [*sys.modules.items()]:
+        for key, value in attributes_of(module).items() if is_users_module(module) else ():
+            is_own = type(value) is CACHED_FUNCTION and value.__module__ == name
+            if is_own and value.cache_info().currsize:  # type: ignore[attr-defined]
+                yield f"{name}.{key}", UNCACHED
+    for name in sorted(mentions.words & sys.modules.keys()) if "modules" in mentions.words else ():
+        spec = attributes_of(sys.modules[name]).get("__spec__")
+        if name not in origins.modules and getattr(spec, "name", None) != name:
+            yield f"sys.modules[{name!r}]", "it was put there by hand, and cannot be imported"
 
 
 def temporary_files(folders: list[str]) -> Iterator[tuple[str, str]]:

@@ -41,9 +41,11 @@ ELSEWHERE = {
     ],
     *[(module, "filters") for module in ("warnings", "_warnings")],
     ("logging", "_handlerList"),
+    *[(f"numpy._core.{name}", "_extobj_contextvar") for name in ("_multiarray_umath", "umath")],
 }
 SAVED_SETTERS = re.compile(
-    r"(random|numpy\.random[.\w]*)\.\w+|gc\.(en|dis)able|.*\.(field_size_limit|setlocale|setrlimit)"
+    r"(random|numpy\.random[.\w]*)\.\w+|gc\.(en|dis)able|torch\.manual_seed"
+    r"|.*\.(field_size_limit|setlocale|setrlimit)"
 )
 CONFIGURING_CALLS = 3
 
@@ -88,7 +90,11 @@ class Evidence:
             self.named.update(map(id, objects))
             if use == "edit":
                 self.edited.add(id(objects[-1]))
-            function = mentions.function_in(objects[-1]) if use in ("call", "store") else None
+            called = objects[-1]
+            # Some classes are called for their effect, as joblib's `parallel_config` is.
+            if type(called) is type and mentions.CONFIGURES.search(chain[-1]):
+                called = mentions.look_up(called, "__init__")
+            function = mentions.function_in(called) if use in ("call", "store") else None
             if not function or definitions.is_from_cells(function):
                 continue
             owner = objects[-2] if chain[1:] else None
@@ -130,7 +136,8 @@ class Evidence:
         """The module is the user's, or the cells named this very place."""
         if is_users_module(sys.modules.get(str(place[0]))) or id(owner) in self.edited:
             return True
-        is_container = type(owner) in (list, set, dict) or not isinstance(place[-1], str)
+        is_container = type(owner) is dict or isinstance(owner, baseline.SEQUENCES)
+        is_container |= not isinstance(place[-1], str)
         return id(owner) in self.named and (is_container or place[-1] in mentions.words)
 
     def is_reached(
@@ -212,9 +219,9 @@ def put(place: Path, *value: object) -> None:
 
 def put_content(path: Path, content: object) -> None:
     owner = rebuild.found_at(path)
-    if isinstance(owner, (list, set, collections.deque)):
-        owner.clear()
-        (owner.update if isinstance(owner, set) else owner.extend)(content)  # type: ignore[arg-type]
+    if base := next((vars(each) for each in baseline.SEQUENCES if isinstance(owner, each)), None):
+        base["clear"](owner)
+        base["update" if isinstance(owner, set) else "extend"](owner, content)
     elif isinstance(owner, weakref.WeakValueDictionary):
         owner.update(content)  # type: ignore[call-overload]
     elif isinstance(owner, contextvars.ContextVar):
@@ -276,7 +283,6 @@ def setter_calls(
         function = objects[-1]
         if use != "call" or not callable(function) or issubclass(type(function), type):
             continue
-        is_compiled = isinstance(function, types.BuiltinFunctionType)
         module, name = objects[-2:][0], chain[-1]
         if not chain[1:] and isinstance(function, (types.BuiltinFunctionType, types.FunctionType)):
             module, name = sys.modules.get(function.__module__), function.__name__
@@ -290,10 +296,25 @@ def setter_calls(
         try:
             value = getattr(module, re.sub("^set", "get", name) if name[:3] == "set" else "")()
         except Exception:
-            if is_compiled:
+            if is_compiled(function) or wraps_setter(function):
                 yield (use, chain), label, None
         else:
             yield (use, chain), label, (call_setter, (module.__name__, name, value))
+
+
+def is_compiled(value: object) -> bool:
+    return type(value).__name__ in ("builtin_function_or_method", "cython_function_or_method")
+
+
+def wraps_setter(value: object) -> bool:
+    """It hands its work to a compiled function of an installed package, as polars' seed does."""
+    function = mentions.function_in(value)
+    return function is not None and any(
+        mentions.CONFIGURES.search(getattr(callee, "__name__", ""))
+        for callee in filter(is_compiled, mentions.callees(function, None))
+        for home in [sys.modules.get(callee.__module__)]
+        if not home or not baseline.is_standard(home)
+    )
 
 
 def call_setter(module_name: str, name: str, value: object) -> None:

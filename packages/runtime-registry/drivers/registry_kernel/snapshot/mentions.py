@@ -103,19 +103,22 @@ def names_in(code: types.CodeType) -> set[str]:
     return {*code.co_names}.union(*map(names_in, inner))
 
 
+def callees(function: types.FunctionType, owner: object) -> list[object]:
+    """What its names stand for among its globals, in their modules and on its owner."""
+    names = names_in(function.__code__)
+    values = [function.__globals__[name] for name in names & function.__globals__.keys()]
+    modules = [vars(value) for value in values if type(value) is types.ModuleType]
+    values += [module[name] for module in modules for name in names & module.keys()]
+    return [*values, *(look_up(owner, name) for name in names)]
+
+
 def names_reached(function: types.FunctionType, owner: object, calls: int) -> set[str]:
     """The names in a function, and in those that it may call, so many calls deep."""
     found: set[str] = set()
     level, seen = [function], {function}
     for _ in range(calls + 1):
-        callees = []
-        for each in level:
-            names = names_in(each.__code__)
-            found |= names
-            values = [each.__globals__[name] for name in names & each.__globals__.keys()]
-            modules = [vars(value) for value in values if type(value) is types.ModuleType]
-            values += [module[name] for module in modules for name in names & module.keys()]
-            callees += [*values, *(look_up(owner, name) for name in names)]
-        level = [*{*filter(None, map(function_in, callees))} - seen]
+        found.update(*(names_in(each.__code__) for each in level))
+        called = {function_in(value) for each in level for value in callees(each, owner)}
+        level = [*filter(None, called - seen)]
         seen.update(level)
     return found

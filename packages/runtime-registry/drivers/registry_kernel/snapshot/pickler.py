@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import enum
 import functools
+import gc
 import io
 import linecache
 import pickle
+import re
 import struct
 import sys
 import types
@@ -27,9 +29,13 @@ if typing.TYPE_CHECKING:
 Reducer = Callable[..., Optional[Reduction]]
 
 FILES = (io.TextIOWrapper, io.BufferedReader, io.BufferedWriter, io.BufferedRandom)
+DICT_VIEWS = {
+    type(view({})): view for name in ("keys", "values", "items") for view in [vars(dict)[name]]
+}
 CACHED_FUNCTION = type(functools.lru_cache(len))
 # The interpreter's own classes, which cannot be found under their names.
 NAMELESS = {value: name for name, value in vars(types).items() if isinstance(value, type)}
+UNCACHED = "its cached results are not kept, and will be computed again"
 UNSHARED = "it shares its memory with another value, and comes back as a copy"
 
 
@@ -41,6 +47,8 @@ def is_a(value: object, module: str, name: str) -> bool:
 
 class Pickler(pickle.Pickler):
     def __init__(self, file: io.BytesIO, anchors: Sequence[object]) -> None:
+        # The variable's own value, which is checked more closely than its parts.
+        self.top: object = None
         # The first part is the stream itself.
         self.parts: list[memoryview] = [memoryview(b"")]
         self.buffers: list[int] = []
@@ -51,6 +59,8 @@ class Pickler(pickle.Pickler):
         self.caveats: dict[str, str] = {}
         # Each object that pickles itself, with its entry and how it looks now.
         self.described: list[tuple[str, object, bool, checks.Description]] = []
+        # The users' classes whose code may run as their objects load.
+        self.self_pickling: list[type] = []
         self.canvases: list[tuple[type, object]] = []
         # For the id of an object that lends its memory, the entry that borrows it.
         self.borrowed: dict[int, str] = {}
@@ -96,6 +106,8 @@ class Pickler(pickle.Pickler):
             types.MethodType: reduce_method,
             CACHED_FUNCTION: self.reduce_cached,
             typing.TypeVar: definitions.reduce_type_variable,
+            re.Match: reduce_match,
+            **dict.fromkeys(DICT_VIEWS, reduce_dict_view),
         }
         return own.get(kind) or definitions.REDUCERS.get(kind)
 
@@ -103,6 +115,7 @@ class Pickler(pickle.Pickler):
         """Chosen once for each class. None leaves its objects to pickle, which copies them."""
         kind = type(value)
         is_users = any(map(definitions.is_users_class, kind.__mro__))
+        own = instances.pickling_classes(kind)
         self.has_own_hashes |= is_users and isinstance(kind.__hash__, types.FunctionType)
         if is_a(value, "numpy", "ndarray"):
             return self.reduce_array
@@ -114,26 +127,32 @@ class Pickler(pickle.Pickler):
             return reduce_file
         if issubclass(kind, enum.Enum):
             return None if is_importable(kind) else reduce_member
-        if issubclass(kind, BaseException) and kind.__reduce__ is BaseException.__reduce__:
-            return reduce_error
+        if issubclass(kind, BaseException):
+            is_plain = kind.__reduce__ is BaseException.__reduce__ or (is_users and not own)
+            if is_plain or not is_users:
+                return functools.partial(self.reduce_error, is_plain)
         if kind in (weakref.WeakKeyDictionary, weakref.WeakValueDictionary):
             return lambda each: (kind, (), None, None, iter([*each.items()]))
         if kind is weakref.finalize:
             raise pickle.PicklingError("it holds something that is cleaned up when the kernel ends")
+        if is_a(value, "IPython.core.interactiveshell", "InteractiveShell"):
+            return lambda _: (rebuild.found_at, (("IPython", "get_ipython", "()"),))
         if is_a(value, "logging", "Handler"):
             return reduce_handler
         if is_users and instances.can_copy(kind):
-            return instances.reduce_by_fields if instances.trips_pickle(kind) else None
-        own = instances.pickling_classes(kind)
+            is_plain = not (own or instances.trips_pickle(kind) or instances.may_share_fields(kind))
+            return None if is_plain else instances.reduce_by_fields
         is_strict = is_users and all(
             definitions.is_users_class(base)
             or baseline.is_standard(sys.modules.get(base.__module__))
             for base in own
         )
+        if is_users:
+            self.self_pickling.append(kind)
         notes: list[Callable[[object], None]] = []
         if is_strict or own or (kind.__dictoffset__ and instances.trips_pickle(kind)):
             notes.append(functools.partial(self.describe, is_strict))
-        if kind.__module__.startswith("pandas."):
+        if str(kind.__module__).startswith("pandas."):
             notes.append(self.note_sharing)
         if is_a(value, "matplotlib.figure", "Figure"):
             notes.append(self.note_canvas)
@@ -147,7 +166,10 @@ class Pickler(pickle.Pickler):
         return take_notes if notes else None
 
     def describe(self, is_strict: bool, value: object) -> None:
-        if description := checks.describe(value, is_strict):
+        description = checks.describe(value, is_strict)
+        if value is self.top and not is_strict:
+            description.update(checks.describe_private(value))
+        if description:
             self.described.append((self.entry, value, is_strict, description))
 
     def reduce_function(self, function: types.FunctionType) -> Reduction | None:
@@ -162,8 +184,13 @@ class Pickler(pickle.Pickler):
         if is_importable(wrapper):
             return None
         if wrapper.cache_info().currsize:
-            self.caveats[self.entry] = "its cached results are not kept, and will be computed again"
+            self.caveats[self.entry] = UNCACHED
         return definitions.reduce_cached(wrapper)
+
+    def reduce_error(self, is_plain: bool, error: BaseException) -> Reduction | None:
+        if error.__traceback__:
+            self.caveats[self.entry] = "it holds an exception, whose traceback is not kept"
+        return reduce_error(error) if is_plain else None
 
     def reduce_module(self, module: types.ModuleType) -> Reduction:
         name = module.__name__
@@ -228,7 +255,9 @@ class Nan:
 def library_path(value: object) -> baseline.Path | None:
     """Where a new kernel has this object too, if it is a library's own. Those are not copied."""
     path = baseline.paths[id(value)][0]
-    if len(path) != 2 or issubclass(type(value), definitions.KINDS):
+    # Further inside, containers are copied. An object may be a marker, compared by identity.
+    is_object = baseline.ROLES[type(value)] == "object"
+    if not (len(path) == 2 or is_object) or issubclass(type(value), definitions.KINDS):
         return None
     is_lasting = libraries.is_at(path, value) and not is_a(value, "numpy", "ndarray")
     return path if is_lasting and not baseline.is_users_module(sys.modules[str(path[0])]) else None
@@ -254,6 +283,18 @@ def reduce_file(file: typing.IO[bytes]) -> Reduction:
     return rebuild.closed_file, (file.name, getattr(file, "mode", "r"))
 
 
+def reduce_match(found: re.Match[str]) -> Reduction | None:
+    arguments = found.string, found.pos, found.endpos
+    for find in (found.re.search, found.re.fullmatch):
+        if getattr(find(*arguments), "regs", None) == found.regs:
+            return find, arguments
+    return None
+
+
+def reduce_dict_view(view: object) -> Reduction:
+    return DICT_VIEWS[type(view)], (*gc.get_referents(view),)
+
+
 def reduce_member(member: enum.Enum) -> Reduction:
     base = vars(type(member))["_member_type_"]
     content = instances.content_of(member, instances.built_in_base(base))
@@ -268,6 +309,10 @@ def reduce_error(error: BaseException) -> Reduction:
     base = instances.built_in_base(type(error))
     if base is type(error):
         return with_state((base, error.args), state)
+    # Such as an OSError's `errno` and `filename`.
+    for name, field in [item for each in base.__mro__ for item in vars(each).items()]:
+        if type(field) is types.MemberDescriptorType and field.__get__(error) is not None:
+            state[name] = field.__get__(error)
     return with_state((rebuild.instance, (base, type(error))), state)
 
 

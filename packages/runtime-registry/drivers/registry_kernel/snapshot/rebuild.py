@@ -132,7 +132,7 @@ def fill_instance(
     made: object, state: tuple[type, tuple[object, ...], Attributes, list[tuple[type, str, object]]]
 ) -> None:
     base, content, attributes, slots = state
-    if attributes:
+    if type(made).__dictoffset__:
         object.__setattr__(made, "__dict__", attributes)
     for owner, name, value in slots:
         vars(owner)[name].__set__(made, value)

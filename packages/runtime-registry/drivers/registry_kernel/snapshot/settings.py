@@ -17,7 +17,7 @@ import warnings
 import zlib
 from typing import Iterator, Mapping
 
-from .. import origins
+from .. import baseline, origins
 from ..baseline import attributes_of
 from . import mentions, rebuild
 from .arrays import ATOMS
@@ -82,6 +82,11 @@ def start_backend(name: str, is_interactive: bool) -> None:
     sys.modules["matplotlib"].interactive(is_interactive)
 
 
+def reopen_figures(_figures: list[object], current: object) -> None:
+    """A figure that was open gives itself back to pyplot as it loads."""
+    sys.modules["matplotlib.pyplot"].figure(current)
+
+
 def check_code(name: str, digest: int) -> None:
     if code_digest(sys.modules[name]) != digest:
         raise ChangedError("its file has changed since it was imported, and the new code is in use")
@@ -117,6 +122,9 @@ def of_process(own_modules: Mapping[str, object]) -> Iterator[tuple[str, Call]]:
         # An import may matter for its side effects alone.
         if attributes_of(sys.modules[name]).get("__spec__"):
             yield f"import {name}", (importlib.import_module, (name,))
+    # A library may import another on first use, and an import may draw a random number.
+    packages = [name for name in baseline.watches if "." not in name and name not in own_modules]
+    yield "sys.modules", (rebuild.module, ("sys", packages))
     folder = os.path.realpath(os.getcwd())
     inside = (folder + os.sep).startswith(origins.workspace + os.sep)
     yield (
@@ -135,6 +143,14 @@ def of_backend() -> Iterator[tuple[str, Call]]:
             "matplotlib's backend",
             (start_backend, (pyplot.get_backend(), pyplot.isinteractive())),
         )
+
+
+def of_open_figures() -> Iterator[tuple[str, Call]]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if pyplot and pyplot.get_fignums():
+        managers = sorted(sys.modules["matplotlib._pylab_helpers"].Gcf.figs.items())
+        figures = [manager.canvas.figure for _, manager in managers]
+        yield "pyplot's open figures", (reopen_figures, (figures, pyplot.gcf()))
 
 
 def setter(module: str, path: str, *arguments: object, **options: object) -> tuple[str, Call]:

@@ -37,6 +37,7 @@ class Trailer(NamedTuple):
     described: Sequence[tuple[str, object, bool, checks.Description]] = ()
     canvases: Sequence[tuple[type, object]] = ()
     has_own_hashes: bool = False
+    bystanders: Sequence[tuple[str, object]] = ()
 
 
 SINGLETONS = [
@@ -115,6 +116,7 @@ def entries_of(
         *calls(settings.of_backend()),
         # A value may load differently under them, as mpmath's numbers do.
         *calls(each for each in changes if libraries.is_plain(each[1][1][1:])),
+        *calls(settings.of_open_figures()),
         *[(name, True, value) for name, value in ordered],
         *calls(own_data.items()),
         *calls(libraries.assignments(namespace)),
@@ -152,14 +154,16 @@ def dump(entries: list[Entry], anchors: list[object]) -> tuple[Pickler, list[mem
     stream = io.BytesIO()
     pickler = Pickler(stream, anchors)
     cuts = [0]
-    for pickler.entry, _, value in entries:
+    for pickler.entry, _, pickler.top in entries:
         start = stream.tell()
-        pickler.dump(value)
+        pickler.dump(pickler.top)
         if stream.tell() - start > CUT_BYTES:
             cuts += [start, stream.tell()]
     shared = [group for group in pickler.sharers.values() if len(group) > 1]
     notes = pickler.described[:], pickler.canvases[:], pickler.has_own_hashes
-    pickler.dump((shared, pickler.sources, *notes))
+    variables = {name: value for name, is_variable, value in entries if is_variable}
+    bystanders = [*checks.bystanders(pickler.self_pickling, variables).items()]
+    pickler.dump((shared, pickler.sources, *notes, bystanders))
     content = stream.getbuffer()
     return pickler, [content[start:end] for start, end in zip(cuts, [*cuts[1:], len(content)])]
 
@@ -203,7 +207,9 @@ def save(folder: str, known: list[str], max_bytes: float, temporary: list[str]) 
     variables = variables_of(vars(main))
     anchors = anchors_of(variables)
     anchored = [main, vars(main), *anchors.values()]
-    skipped = dict([*leftovers.running(), *leftovers.temporary_files(temporary)])
+    skipped = dict(
+        [*leftovers.running(), *leftovers.of_modules(), *leftovers.temporary_files(temporary)]
+    )
     entries = entries_of(variables, anchored, skipped)
     with main_hidden(), without_collection(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -277,7 +283,8 @@ def load_entries(unpickler: Salvager, names: list[tuple[str, bool]]) -> dict[str
         type.__setattr__(made, "__init_subclass__", hook)
     for canvas, figure in trailer.canvases:
         with contextlib.suppress(Exception):
-            canvas(figure)
+            if not figure.canvas.manager:  # type: ignore[attr-defined]
+                canvas(figure)
     return {**differences(trailer, unpickler, {*skipped}), **skipped}
 
 
@@ -289,7 +296,10 @@ def differences(trailer: Trailer, unpickler: Salvager, failed: set[str]) -> dict
         if entry not in failed and (fault := checks.difference(value, is_strict, description)):
             faults[id(value)] = found[entry] = fault
     variables = variables_of(vars(sys.modules["__main__"]))
-    return {**found, **checks.holders_of(faults, variables)} if faults else {}
+    for name, digest in trailer.bystanders:
+        if name in variables and checks.digest(variables[name], checks.SHALLOW, {}) != digest:
+            found[name] = "it came back changed: a class's own code altered it while loading"
+    return {**found, **checks.holders_of(faults, variables)} if faults else found
 
 
 def load(parts: list[list[Piece]]) -> Report:

@@ -86,10 +86,10 @@ test.for([
   ],
   [
     "bare R",
-    "writeLines('a', tempfile()); writeLines('a', '/var/tmp/a')",
-    [/Rtmp.*file/, /^\/var\/tmp\/a$/],
+    "writeLines('a', tempfile()); writeLines('a', '/var/tmp/a'); RNGkind(normal.kind = 'Box-Muller')",
+    [/Rtmp.*file/, /^\/var\/tmp\/a$/, /Box-Muller/],
   ],
-])("%s: what ends with the sandbox is reported", async ([driver, code, names], context) => {
+])("%s: what ends with the kernel is reported", async ([driver, code, names], context) => {
   const { run, session } = await workspaceSession(driver, { sandbox: true }, {}, context);
   await run(code);
   expect(namesOf(await session.snapshot())).toEqual(
