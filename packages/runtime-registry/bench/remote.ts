@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
@@ -17,7 +17,11 @@ const SESSIONS = 50;
 const root = mkdtempSync(join(tmpdir(), "bench-"));
 const token = randomUUID();
 const servers = await Promise.all([startJupyter(tools, { token }), startJupyter(tools, { token })]);
-const registry = await openRegistry({ root, startKernel, jupyterToken: () => token });
+const registry = await openRegistry({
+  root: join(root, "registry"),
+  startKernel,
+  jupyterToken: () => token,
+});
 
 async function run(session: Session, code: string, expected: string): Promise<void> {
   const result = await session.run("python", code);
@@ -27,7 +31,7 @@ async function run(session: Session, code: string, expected: string): Promise<vo
 }
 
 async function openSession(index: number): Promise<Session> {
-  const session = registry.session(`s${index}`);
+  const session = registry.session(`s${index}`, { cwd: join(root, `workspace-${index}`) });
   await session.bind("python", `${servers[index % 2]?.address}/kernelspecs/python3`);
   await run(session, `x = ${index}; x`, `${index}`);
   return session;
@@ -76,6 +80,39 @@ async function roundTrip(acknowledges: boolean): Promise<void> {
   await Promise.all([session.close(), bare.close()]);
 }
 
+/** What keeping files in step adds to a cell, beside listing the folder before and after it. */
+async function sync([server] = servers): Promise<void> {
+  await registry.register(server.address, { sync: true });
+  const session = await openSession(0);
+  const [copy] = readdirSync(join(server.home, "benchwork"));
+  const cell = (): Promise<void> => run(session, "1 + 1", "2");
+  const list = async (): Promise<string> =>
+    (await server.call("GET", `contents/benchwork/${copy}`)).text();
+  let files = 0;
+  for (const count of [0, 100, 1000]) {
+    for (; files < count; files++) writeFileSync(join(session.cwd, `${files}.csv`), "1,2\n");
+    const first = await timed(cell);
+    const [ours, listings]: [number[], number[]] = [[], []];
+    for (let round = 0; round < 15; round++) {
+      ours.push(await timed(cell));
+      listings.push(await timed(() => list().then(list)));
+    }
+    const figures = [first, median(ours), median(listings)].map((ms) => ms.toFixed(0));
+    console.log(
+      `${count} files: first cell, later cells, two bare listings: ${figures.join(", ")} ms`,
+    );
+  }
+  await session.close({ forget: true });
+
+  const other = await openSession(2);
+  writeFileSync(join(other.cwd, "large"), randomBytes(100 * 2 ** 20));
+  const up = await timed(() => run(other, "1", "1"));
+  const down = await timed(() => run(other, "import os; os.rename('large', 'moved'); 1", "1"));
+  console.log(`100 MiB: sent in ${up.toFixed(0)} ms, fetched in ${down.toFixed(0)} ms`);
+  await other.close({ forget: true });
+  await registry.register(server.address, { sync: false });
+}
+
 async function manySessions(): Promise<void> {
   const limit = pLimit(4);
   let sessions: Session[] = [];
@@ -102,11 +139,12 @@ async function manySessions(): Promise<void> {
 
 try {
   for (const { address } of servers) {
-    await registry.register(address);
+    await registry.register(address, { sync: false });
     await registry.enable(`${address}/kernelspecs/python3`);
   }
   await roundTrip(false);
   await roundTrip(true);
+  await sync();
   await manySessions();
   console.log(`Node ${process.version}, load ${loadavg()[0]}`);
 } finally {

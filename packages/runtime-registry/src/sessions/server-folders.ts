@@ -5,10 +5,9 @@ import * as z from "zod";
 import type { Servers } from "../discovery/remote/servers.ts";
 import { messageOf } from "../errors.ts";
 import type { Skipped } from "../kernels/kernel-state.ts";
+import { agreedSchema, tooLarge } from "../kernels/remote/sync/items.ts";
 import type { Sync } from "../kernels/remote/sync/kernel-files.ts";
-import { LocalSide, tooLarge } from "../kernels/remote/sync/local-side.ts";
-import { Mirror, type MirrorParts } from "../kernels/remote/sync/mirror.ts";
-import { agreedSchema } from "../kernels/remote/sync/step.ts";
+import type { Mirror, MirrorParts } from "../kernels/remote/sync/mirror.ts";
 import { hashOf } from "../machine/chunks.ts";
 import { Document } from "../machine/document.ts";
 import { runFromPaths } from "../machine/guards.ts";
@@ -60,8 +59,8 @@ export class ServerFolders {
 
   /** Gives nothing if the user has turned the copying off. */
   async syncWith(address: string): Promise<Sync | undefined> {
-    const maxFileBytes = await this.#servers.maxFileBytes(address);
-    if (maxFileBytes === undefined) return undefined;
+    const maxFileBytes: Sync["maxFileBytes"] = () => this.#servers.maxFileBytes(address);
+    if (!(await maxFileBytes())) return undefined;
     await mkdir(this.#cwd, { recursive: true });
     const workspace = await realpath(this.#cwd);
     const machine = this.#machine;
@@ -94,6 +93,8 @@ export class ServerFolders {
   }
 
   async #mirrorOf(copy: Copy): Promise<Mirror> {
+    const { LocalSide } = await import("../kernels/remote/sync/local-side.ts");
+    const { Mirror } = await import("../kernels/remote/sync/mirror.ts");
     const runFrom = await runFromPaths(this.#machine, this.#machine.env);
     const agreed = new Map(copy.agreed);
     return new Mirror({

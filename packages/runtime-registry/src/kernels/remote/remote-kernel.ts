@@ -7,9 +7,7 @@ import type { KernelLimits } from "../limits.ts";
 import { OutputArea } from "../output-area.ts";
 import type { KernelLink } from "./kernel-link.ts";
 import { RemoteCell } from "./remote-cell.ts";
-import type { KernelFiles } from "./sync/kernel-files.ts";
-
-const NOT_COPIED = [{ name: ".", reason: "the server was registered without sync" }];
+import { type KernelFiles, TURNED_OFF } from "./sync/kernel-files.ts";
 
 export class RemoteKernel implements JupyterOutputKernel {
   readonly exited: Promise<void>;
@@ -72,8 +70,8 @@ export class RemoteKernel implements JupyterOutputKernel {
         );
       }
       const result = await cell.result(outputs, copied?.note);
-      const problems = copied?.problems.map(({ name, reason }) => ({ name, reason }));
-      const unsynced = this.#files ? (problems ?? []) : NOT_COPIED;
+      const problems = this.#files ? (copied?.problems ?? []) : [TURNED_OFF];
+      const unsynced = problems.map(({ name, reason }) => ({ name, reason }));
       return { ...result, unsynced, durationMs: performance.now() - startedAt };
     } finally {
       stopListening();

@@ -311,6 +311,22 @@ test("R and Python share the copy of the workspace", async (context) => {
 });
 
 test.for([
+  ["python", `open("data/7.csv", "w").write("b")`],
+  ["r", `cat("b", file = "data/7.csv")`],
+])(
+  "a %s cell costs no listing of a folder that has not changed",
+  async ([language, change], context) => {
+    const { run, session, proxy } = await proxiedSession(context, { language });
+    for (let n = 0; n < 20; n++) write(join(session.cwd, `data/${n}.csv`), "a");
+    await run("1");
+    proxy.sent = "";
+    await run("1");
+    expect(proxy.sent).not.toContain("/contents/");
+    expect((await run(change, { trackFiles: true })).files.changed).toEqual(["data/7.csv"]);
+  },
+);
+
+test.for([
   ["has no contents API", /contents/, "404 Not Found"],
   ["starts its kernels elsewhere", /^PUT \S+contents/, "201 Created"],
 ])(

@@ -1,5 +1,7 @@
 // What both sides of a copy hold, and which names never travel.
 import { ENVIRONMENT_MARKS, isGuarded, isHidden } from "@benchwork/defaults/paths";
+import * as z from "zod";
+import { RuntimeRegistryError } from "../../../errors.ts";
 
 export const MIB = 2 ** 20;
 /** Files and folders. Jupyter takes about a millisecond to list each, before and after every cell. */
@@ -18,6 +20,17 @@ export type Item = FileItem | { kind: "folder" } | { kind: "left"; reason: strin
 
 /** By relative path, written with `/`. Each folder comes before what it holds. */
 export type Items = Map<string, Item>;
+
+/** A file's stamp on each side when they last held the same, and the hash of that. */
+const agreedFileSchema = z.object({ here: z.string(), there: z.string(), hash: z.string() });
+export const agreedSchema = z.union([agreedFileSchema, z.literal("folder")]);
+export type Agreed = Map<string, z.infer<typeof agreedSchema>>;
+
+export const tooLarge = (root: string, limit: string): RuntimeRegistryError =>
+  new RuntimeRegistryError(
+    "WORKSPACE_TOO_LARGE",
+    `${root} holds ${limit}, so it was not copied to the server. Choose a smaller workspace, or register the server with --no-sync (sync: false).`,
+  );
 
 export const RUN_UNASKED = "other programs run what it holds";
 export const SECRET = "it may hold credentials";

@@ -1,47 +1,34 @@
-// A kernel's part in keeping its folder in step: what only it can tell, and what its cells are told.
+// A kernel's part in keeping its folder in step: whether it sees the folder, and what its cells are told.
 import type { JupyterServer } from "../../../discovery/remote/jupyter-server.ts";
 import type { NotebookLanguage } from "../../../shapes/schemas.ts";
 import type { KernelLink } from "../kernel-link.ts";
 import { type Access, type Mirror, wholeFolder } from "./mirror.ts";
+import { askAbout, askFolder } from "./questions.ts";
 import type { Problem } from "./step.ts";
 
 const MAX_NAMED = 20;
 
-const toHex = (text: string): string => Buffer.from(text).toString("hex");
-
-const inPython = (answer: string): string =>
-  `exec("import os, IPython.display as d; d.publish_display_data({'text/plain': ${answer}})", {})`;
-const inR = (answer: string): string =>
-  `local(IRdisplay::publish_mimebundle(list("text/plain" = paste(${answer}, collapse = ""))), baseenv())`;
-
-/** Paths travel as hexadecimal, so that no name can be taken for code. */
-const QUESTIONS: Record<NotebookLanguage, { folder: string; links(hex: string): string }> = {
-  python: {
-    folder: inPython("os.getcwdb().hex()"),
-    links: (hex) =>
-      inPython(`''.join('01'[os.path.islink(p)] for p in bytes.fromhex('${hex}').splitlines())`),
-  },
-  r: {
-    folder: inR("charToRaw(getwd())"),
-    links: (hex) =>
-      inR(
-        `local({ h <- "${hex}"; at <- seq(1, nchar(h), 2); text <- rawToChar(as.raw(strtoi(substring(h, at, at + 1), 16L)))
-        to <- Sys.readlink(strsplit(text, "\\n", useBytes = TRUE)[[1]]); as.integer(!is.na(to) & nzchar(to)) })`,
-      ),
-  },
-};
-
 export interface Sync {
   mirror: Mirror;
-  maxFileBytes: number;
+  /** Asked for each cell. Gives nothing once the user has turned the copying off. */
+  maxFileBytes(): Promise<number | undefined>;
 }
+
+export const TURNED_OFF = wholeFolder(
+  "nothing is copied, since the server is registered without sync",
+);
+const NOT_SHARED = wholeFolder(
+  "nothing is copied, since this server does not share files with its kernels",
+);
 
 export class KernelFiles {
   readonly #link: KernelLink;
-  readonly #mirror: Mirror | undefined;
-  readonly #access: Access;
+  readonly #sync: Sync | undefined;
+  readonly #reach: Pick<Access, "server" | "askKernel">;
+  /** Set during a cell whose files are copied. */
+  #access: Access | undefined;
   readonly #told = new Set<string>();
-  #problems: Problem[];
+  #problems: Problem[] = [];
 
   /** `sync` is absent if the server offers no files. */
   static async attach(
@@ -50,40 +37,45 @@ export class KernelFiles {
     server: JupyterServer,
     sync: Sync | undefined,
   ): Promise<KernelFiles> {
-    const questions = QUESTIONS[language];
-    const answer = sync && (await link.ask(questions.folder));
-    const folder = Buffer.from(answer ?? "", "hex").toString();
+    const folder = sync ? await askFolder(link, language) : "";
     // A gateway's kernels run elsewhere, though the server in front of it has files.
     const isThere = sync && folder.replaceAll("\\", "/").endsWith(`/${sync.mirror.path}`);
-    return new KernelFiles(link, isThere ? sync.mirror : undefined, {
+    return new KernelFiles(link, isThere ? sync : undefined, {
       server,
-      maxFileBytes: sync?.maxFileBytes ?? 0,
-      async findLinks(paths) {
-        const whole = paths.map((path) => `${folder}/${path}`).join("\n");
-        const digits = await link.ask(questions.links(toHex(whole)));
-        return digits?.length === paths.length ? [...digits].map((is) => is === "1") : undefined;
-      },
+      askKernel: (about, paths) =>
+        askAbout(
+          link,
+          language,
+          about,
+          paths.map((path) => `${folder}/${path}`),
+        ),
     });
   }
 
-  private constructor(link: KernelLink, mirror: Mirror | undefined, access: Access) {
+  private constructor(
+    link: KernelLink,
+    sync: Sync | undefined,
+    reach: Pick<Access, "server" | "askKernel">,
+  ) {
     this.#link = link;
-    this.#mirror = mirror;
-    this.#access = access;
-    const reason = "nothing is copied, since this server does not share files with its kernels";
-    this.#problems = mirror ? [] : [{ ...wholeFolder(reason), stamp: "" }];
+    this.#sync = sync;
+    this.#reach = reach;
   }
 
   async beforeCell(signal: AbortSignal): Promise<void> {
-    if (this.#mirror) this.#problems = await this.#mirror.beforeCell({ ...this.#access, signal });
+    const maxFileBytes = await this.#sync?.maxFileBytes();
+    this.#access = maxFileBytes ? { ...this.#reach, maxFileBytes, signal } : undefined;
+    this.#problems =
+      this.#sync && this.#access
+        ? await this.#sync.mirror.beforeCell(this.#access)
+        : [{ ...(this.#sync ? TURNED_OFF : NOT_SHARED), stamp: "" }];
   }
 
   /** Gives all that is out of step, and a note of what is new or could mislead the next cell. */
   async afterCell(signal: AbortSignal): Promise<{ problems: Problem[]; note: string }> {
     const isInReach = !this.#link.ending || (await this.#link.ended);
-    const after = await this.#mirror?.afterCell(
-      isInReach ? { ...this.#access, signal } : undefined,
-    );
+    const access = this.#access && { ...this.#access, signal };
+    const after = access && (await this.#sync?.mirror.afterCell(isInReach ? access : undefined));
     const problems = [
       ...this.#problems.filter((each) => !after || each.isSending),
       ...(after ?? []),

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { createReadStream, readdirSync } from "node:fs";
 import { chmod, mkdir, rename, rm, rmdir, unlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { messageOf, RuntimeRegistryError } from "../../../errors.ts";
+import { messageOf } from "../../../errors.ts";
 import { GuardSearch } from "../../../machine/guards.ts";
 import { inspect, isFresh, stampOf } from "../../../machine/workspace/listing.ts";
 import { openInPlace, pinned } from "../../../machine/workspace/pinned.ts";
@@ -17,13 +17,8 @@ import {
   pathIn,
   RUN_UNASKED,
   SECRET,
+  tooLarge,
 } from "./items.ts";
-
-export const tooLarge = (root: string, limit: string): RuntimeRegistryError =>
-  new RuntimeRegistryError(
-    "WORKSPACE_TOO_LARGE",
-    `${root} holds ${limit}, so it was not copied to the server. Choose a smaller workspace, or register the server with --no-sync (sync: false).`,
-  );
 
 /** The workspace. It has the sandbox's guards, and nothing is read or written through a link. */
 export class LocalSide {

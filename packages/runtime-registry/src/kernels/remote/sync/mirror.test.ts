@@ -24,6 +24,7 @@ async function flatServer() {
     const send = (value) => response.end(JSON.stringify(value));
     if (request.method === "PUT") put(name, atob((await json(request)).content));
     if (!name) return send({ content: [...files.keys()].map((each) => modelOf(each)) });
+    if (name === "unavailable") return response.writeHead(503).end();
     if (!files.has(name)) return response.writeHead(404).end();
     if (request.method === "DELETE") return send(files.delete(name));
     return api === "files" ? response.end(files.get(name).text) : send(modelOf(name));
@@ -33,7 +34,7 @@ async function flatServer() {
   const access = {
     server: new JupyterServer(`http://127.0.0.1:${server.address().port}`, () => "token"),
     maxFileBytes: 100,
-    findLinks: async (paths) => paths.map(() => false),
+    askKernel: async (about, paths) => (about === "links" ? paths.map(() => "0") : undefined),
   };
   return { files, put, access };
 }
@@ -68,6 +69,19 @@ test("a server's names and sizes are not trusted", async () => {
   expect(fetched).toEqual(Array(7).fill(expect.stringMatching(/^many-/)));
   expect(readFileSync(join(root, "a/kept"), "utf8")).toBe("kept");
   expect(problems).toHaveLength(6 + 2 + 3);
+});
+
+test("a file that a cell moved stays here until it has arrived", async () => {
+  const { files, put, access } = await flatServer();
+  const root = join(write(join(scratch(), "old"), "data"), "..");
+  const mirror = mirrorOf(root);
+  await mirror.beforeCell(access);
+  files.delete("old");
+  put("unavailable", "data");
+  expect(await mirror.afterCell(access)).toMatchObject([
+    { name: ".", reason: expect.stringContaining("503") },
+  ]);
+  expect(readdirSync(root)).toEqual(["old"]);
 });
 
 test("no content is lost that its own side did not replace, and every difference is named", async () => {

@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import { type JupyterServer, statusOf } from "../../../discovery/remote/jupyter-server.ts";
 import { messageOf, RuntimeRegistryError, throwIfAborted } from "../../../errors.ts";
-import { folderOf, type Items, MIB } from "./items.ts";
-import { type LocalSide, tooLarge } from "./local-side.ts";
-import { type FindLinks, ServerSide, type Verdicts } from "./server-side.ts";
-import { type Agreed, type Problem, Step } from "./step.ts";
+import { type Agreed, folderOf, type Items, MIB, tooLarge } from "./items.ts";
+import type { LocalSide } from "./local-side.ts";
+import { type AskKernel, Findings, ServerSide } from "./server-side.ts";
+import { type Problem, Step } from "./step.ts";
 
 /** The whole workspace may be this many times the size of its largest possible file. */
 const TOTAL_TO_FILE = 8;
@@ -15,7 +15,7 @@ const NO_CONTENTS = [403, 404, 405];
 export interface Access {
   server: JupyterServer;
   maxFileBytes: number;
-  findLinks: FindLinks;
+  askKernel: AskKernel;
   signal?: AbortSignal;
 }
 
@@ -37,7 +37,7 @@ export class Mirror {
   problems: Problem[] = [];
   readonly #parts: MirrorParts;
   readonly #inTurn = pLimit(1);
-  readonly #verdicts: Verdicts = new Map();
+  readonly #findings = new Findings();
   readonly #conflicts = new Map<string, string>();
   #runningCells = 0;
 
@@ -129,9 +129,9 @@ export class Mirror {
     await this.#parts.save();
   }
 
-  #list(side: ServerSide, maxFileBytes: number, findLinks: FindLinks): Promise<Items | undefined> {
+  #list(side: ServerSide, maxFileBytes: number, askKernel: AskKernel): Promise<Items | undefined> {
     const known = this.#parts.agreed;
-    return side.list({ maxFileBytes, findLinks, verdicts: this.#verdicts, known });
+    return side.list({ maxFileBytes, askKernel, findings: this.#findings, known });
   }
 
   async #step(access: Access, sends: boolean): Promise<Problem[]> {
@@ -143,14 +143,15 @@ export class Mirror {
     if (sends && roomBytes < 0)
       throw tooLarge(local.root, `more than ${(TOTAL_TO_FILE * maxFileBytes) / MIB} MiB`);
 
-    const findLinks: FindLinks = async (paths) => {
-      const links = await access.findLinks(paths);
+    const askKernel: AskKernel = async (about, paths) => {
+      const answer = await access.askKernel(about, paths);
       // A write or a deletion could otherwise pass through a link, into someone's own data.
-      if (!links && sends) throw new Error("the kernel does not say which of its files are links.");
-      return links;
+      if (!answer && sends && about === "links")
+        throw new Error("the kernel does not say which of its files are links.");
+      return answer;
     };
     const server = new ServerSide(access.server, this.path, signal);
-    const there = await this.#list(server, maxFileBytes, findLinks);
+    const there = await this.#list(server, maxFileBytes, askKernel);
     if (!there) {
       const gone = `${this.path} is gone from the server`;
       if (sends) throw new Error(`${gone}. Restart the kernel, and it is made again.`);

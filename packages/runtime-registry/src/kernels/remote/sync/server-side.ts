@@ -21,7 +21,9 @@ import {
 export const PIECE_BYTES = 4 * MIB;
 export const AT_ONCE = 6;
 const TIMEOUT_MS = 120_000;
-const CROWDED = `the copy may hold ${MAX_ITEMS} files and folders`;
+/** Listing this many is as quick as asking the kernel whether they have changed. */
+const FEW = 10;
+const CROWDED = `the copy may hold ${MAX_ITEMS} files and folders` as const;
 
 const modelSchema = z
   .object({
@@ -38,18 +40,29 @@ const modelSchema = z
     stamp: `${size} ${last_modified} ${created}`,
   }));
 type Model = z.infer<typeof modelSchema>;
+type Listed = Model & { path: string };
+/** Nothing for a folder that is gone. */
+type Listing = Model[] | typeof CROWDED | undefined;
 const folderSchema = z.object({ content: z.array(modelSchema) });
 
-/** Which of these paths are links, as the contents API does not tell. Nothing if that is not known. */
-export type FindLinks = (paths: string[]) => Promise<boolean[] | undefined>;
+/** What a kernel in the folder can tell: a word for each path, or nothing if it does not answer. */
+export type AskKernel = (
+  about: "links" | "digests",
+  paths: string[],
+) => Promise<string[] | undefined>;
 
-/** Why each path was left when it had this stamp, so that nothing is examined twice. */
-export type Verdicts = Map<string, { stamp: string; reason?: string }>;
+/** What earlier listings found, so that nothing is examined twice. */
+export class Findings {
+  /** Why each path was left when it had this stamp, if it was. */
+  readonly verdicts = new Map<string, { stamp: string; reason?: string }>();
+  /** Each folder's listing, with the kernel's digest of the folder from just before. */
+  readonly listings = new Map<string, { digest: string; models: Model[] }>();
+}
 
 export interface ListOptions {
   maxFileBytes: number;
-  findLinks: FindLinks;
-  verdicts: Verdicts;
+  askKernel: AskKernel;
+  findings: Findings;
   /** The paths that were in step last time. */
   known: ReadonlyMap<string, unknown>;
 }
@@ -67,57 +80,43 @@ export class ServerSide {
   }
 
   /** Gives nothing if the folder is gone. */
-  async list({
-    maxFileBytes,
-    findLinks,
-    verdicts,
-    known,
-  }: ListOptions): Promise<Items | undefined> {
+  async list(options: ListOptions): Promise<Items | undefined> {
+    const { maxFileBytes, findings } = options;
+    const read = await this.#reader(options);
+    const top = await read("");
+    if (top === CROWDED) throw new Error(`${CROWDED}, and ${this.#root} has more`);
+    if (!top) return undefined;
+
     const items: Items = new Map();
-    const expected = new Map([...known.keys()].map((path) => [folderOf(path), [] as string[]]));
-    for (const path of known.keys()) expected.get(folderOf(path))?.push(posix.basename(path));
-    const limit = pLimit(AT_ONCE);
-    const leave = (path: string, stamp: string, reason: string): void => {
-      items.set(path, { kind: "left", reason, stamp });
-      verdicts.set(path, { stamp, reason });
+    let level: Listed[] = [];
+    const add = (folder: string, models: Model[]): void => {
+      for (const model of models) {
+        const item = itemOf(folder, model, maxFileBytes);
+        // A name with a slash must not be taken for a path.
+        const path = pathIn(folder, item.kind === "left" ? shown(model.name) : model.name);
+        items.set(path, item);
+        if (item.kind !== "left") level.push({ ...model, path });
+      }
     };
-
-    for (let level = [{ path: "", stamp: "" }]; level.length > 0; ) {
-      const found: (Model & { path: string })[] = [];
-      const enter = async ({ path, stamp }: (typeof level)[number]): Promise<void> => {
-        const models = await this.#read(path, expected.get(path) ?? []);
-        if (!models) return void items.delete(path);
-        const isCrowded = models === CROWDED || items.size + models.length > MAX_ITEMS;
-        if (isCrowded && !path) throw new Error(`${CROWDED}, and ${this.#root} has more`);
-        if (isCrowded || typeof models === "string") return leave(path, stamp, CROWDED);
-        if (path && models.some(({ name }) => isEnvironmentMark(name)))
-          return leave(path, stamp, RUN_UNASKED);
-        if (!path) items.set("", { kind: "folder" });
-        for (const model of models) {
-          const inner = pathIn(path, model.name);
-          const item = itemOf(path, model, maxFileBytes);
-          // A name with a slash must not be taken for a path.
-          items.set(item.kind === "left" ? pathIn(path, shown(model.name)) : inner, item);
-          if (item.kind !== "left") found.push({ ...model, path: inner });
-        }
-      };
-      await Promise.all(level.map((folder) => limit(enter, folder)));
-
-      const changed = found.filter(({ path, stamp }) => verdicts.get(path)?.stamp !== stamp);
-      const links = changed.length > 0 ? await findLinks(changed.map(({ path }) => path)) : [];
-      for (const [at, { path, stamp, size }] of changed.entries()) {
-        verdicts.delete(path);
-        if (links) verdicts.set(path, { stamp, reason: links[at] ? LINK : undefined });
-        else if (size === undefined && !known.has(path))
-          items.set(path, { kind: "left", reason: "it must wait for the next cell" });
-      }
-      for (const { path, stamp } of found) {
-        const reason = verdicts.get(path)?.reason;
-        if (reason) leave(path, stamp, reason);
-      }
-      level = found.filter(({ path }) => items.get(path)?.kind === "folder");
+    const enter = async ({ path, stamp }: Listed): Promise<void> => {
+      const models = await read(path);
+      if (!models) return void items.delete(path);
+      const isCrowded = models === CROWDED || items.size + models.length > MAX_ITEMS;
+      if (!isCrowded && !models.some(({ name }) => isEnvironmentMark(name)))
+        return add(path, models);
+      const reason = isCrowded ? CROWDED : RUN_UNASKED;
+      items.set(path, { kind: "left", reason, stamp });
+      findings.verdicts.set(path, { stamp, reason });
+    };
+    add("", top);
+    const limit = pLimit(AT_ONCE);
+    while (level.length > 0) {
+      await leaveLinks(level, items, options);
+      const folders = level.filter(({ path }) => items.get(path)?.kind === "folder");
+      level = [];
+      await Promise.all(folders.map((folder) => limit(enter, folder)));
     }
-    return items.delete("") ? items : undefined;
+    return items;
   }
 
   async exists(): Promise<boolean> {
@@ -168,8 +167,28 @@ export class ServerSide {
     if (left !== 0) throw new Error("it is still being written");
   }
 
+  /** Jupyter lists a file a hundred times slower than the kernel can see that it is unchanged. */
+  async #reader({
+    askKernel,
+    findings,
+    known,
+  }: ListOptions): Promise<(folder: string) => Promise<Listing>> {
+    const expected = new Map([...known.keys()].map((path) => [folderOf(path), [] as string[]]));
+    for (const path of known.keys()) expected.get(folderOf(path))?.push(posix.basename(path));
+    const folders = [...expected.keys()];
+    const answer = known.size > FEW ? await askKernel("digests", folders) : undefined;
+    const digests = new Map(folders.map((folder, at) => [folder, answer?.[at]]));
+    return async (folder) => {
+      const [digest, earlier] = [digests.get(folder), findings.listings.get(folder)];
+      if (earlier && earlier.digest === digest) return earlier.models;
+      const models = await this.#read(folder, expected.get(folder) ?? []);
+      if (digest && Array.isArray(models)) findings.listings.set(folder, { digest, models });
+      return models;
+    };
+  }
+
   /** A listing leaves out what the server's `hide_globs` match, so `expected` names are asked for. */
-  async #read(folder: string, expected: string[]): Promise<Model[] | string | undefined> {
+  async #read(folder: string, expected: string[]): Promise<Listing> {
     const url = `contents/${this.#urlOf(folder)}?type=directory`;
     const listing = await this.#server
       .request("GET", url, folderSchema, this.#options)
@@ -195,6 +214,27 @@ export class ServerSide {
       .filter(Boolean)
       .map((name) => encodeURIComponent(name).replace(/^(?:checkpoints|trust)$/, escapeFirst))
       .join("/");
+  }
+}
+
+/** The contents API shows a link as what it leads to, so the kernel is asked about all that is new. */
+async function leaveLinks(
+  level: Listed[],
+  items: Items,
+  { askKernel, findings: { verdicts }, known }: ListOptions,
+): Promise<void> {
+  const changed = level.filter(({ path, stamp }) => verdicts.get(path)?.stamp !== stamp);
+  const paths = changed.map(({ path }) => path);
+  const links = paths.length > 0 ? await askKernel("links", paths) : [];
+  for (const [at, { path, stamp, size }] of changed.entries()) {
+    verdicts.delete(path);
+    if (links) verdicts.set(path, { stamp, reason: links[at] === "1" ? LINK : undefined });
+    else if (size === undefined && !known.has(path))
+      items.set(path, { kind: "left", reason: "it must wait for the next cell" });
+  }
+  for (const { path, stamp } of level) {
+    const reason = verdicts.get(path)?.reason;
+    if (reason) items.set(path, { kind: "left", reason, stamp });
   }
 }
 

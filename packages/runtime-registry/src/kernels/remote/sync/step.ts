@@ -2,10 +2,9 @@
 import { createHash, type Hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import * as z from "zod";
 import { ServerError } from "../../../discovery/remote/jupyter-server.ts";
 import { messageOf } from "../../../errors.ts";
-import { type FileItem, folderOf, type Item, type Items, MIB } from "./items.ts";
+import { type Agreed, type FileItem, folderOf, type Item, type Items, MIB } from "./items.ts";
 import type { LocalSide } from "./local-side.ts";
 import { AT_ONCE, PIECE_BYTES, type ServerSide } from "./server-side.ts";
 
@@ -15,11 +14,6 @@ const UNFINISHED = "unfinished";
 const FILE_TROUBLE = [400, 403, 404, 409, 413, 500, 507];
 const CONFLICT =
   "both sides have changed it, and each keeps its own. Rename or delete one to get the other";
-
-/** A file's stamp on each side when they last held the same, and the hash of that. */
-const agreedFileSchema = z.object({ here: z.string(), there: z.string(), hash: z.string() });
-export const agreedSchema = z.union([agreedFileSchema, z.literal("folder")]);
-export type Agreed = Map<string, z.infer<typeof agreedSchema>>;
 
 export interface Problem {
   name: string;
@@ -63,25 +57,36 @@ const isReached = (items: Items, path: string): boolean =>
 const isLeft = (items: Items, path: string): boolean =>
   path !== "" && (items.get(path)?.kind === "left" || isLeft(items, folderOf(path)));
 
+/** Whether nothing is at a path, and no file has taken the place of a folder above it. */
+const isVacant = (items: Items, path: string): boolean =>
+  !items.has(path) && (isReached(items, path) || isVacant(items, folderOf(path)));
+
 export class Step {
   readonly #plan: StepPlan;
   readonly #problems = new Map<string, Problem>();
+  /** How many items each folder on the server holds. */
+  readonly #held = new Map<string, number>();
   #roomBytes: number;
   #hasCoarseClock = false;
 
   constructor(plan: StepPlan) {
     this.#plan = plan;
     this.#roomBytes = plan.roomBytes;
+    for (const path of plan.there.keys()) this.#count(path, 1);
   }
 
   /** Throws only if the server fails as a whole. */
   async run(): Promise<Problem[]> {
-    const { here, there, agreed } = this.#plan;
-    for (const path of [...agreed.keys()].sort().reverse()) await this.#settleRemoval(path);
+    const { here, there, agreed, takesDeletions } = this.#plan;
+    const known = [...agreed.keys()].sort().reverse();
+    // A file that a cell has moved is deleted here only once it has arrived under its new name.
+    const last = new Set(known.filter((path) => takesDeletions && isVacant(there, path)));
+    for (const path of known) if (!last.has(path)) await this.#settleRemoval(path);
     const files: (() => Promise<void>)[] = [];
     for (const path of [...new Set([...here.keys(), ...there.keys()])].sort()) {
       const [ours, theirs] = [here.get(path), there.get(path)];
-      if (this.#problems.has(path) || this.#isBlocked(path, ours, theirs)) continue;
+      if (last.has(path) || this.#problems.has(path) || this.#isBlocked(path, ours, theirs))
+        continue;
       if (ours?.kind === "folder" || theirs?.kind === "folder") await this.#settleFolder(path);
       else files.push(() => this.#settleFile(path, ours as FileItem, theirs as FileItem));
     }
@@ -91,6 +96,7 @@ export class Step {
       failures.length > 0 || work().catch((error) => failures.push(error));
     await Promise.all(files.map((work) => limit(unlessFailed, work)));
     if (failures.length > 0) throw failures[0];
+    for (const path of last) await this.#settleRemoval(path);
     // Where times are kept to the second, the next cell's change could leave a stamp the same.
     if (this.#hasCoarseClock) await sleep(1000);
     return [...this.#problems.values()].sort((a, b) => a.name.localeCompare(b.name));
@@ -109,11 +115,12 @@ export class Step {
       const isOurs =
         theirs.kind === "file"
           ? [theirs.stamp, UNFINISHED].includes(file?.there ?? "")
-          : ![...there.keys()].some((each) => each.startsWith(`${path}/`));
+          : !this.#held.get(path);
       if (isOurs) {
         const gone = await this.#attempt(path, "still on the server", () => server.remove(path));
         if (!gone) return;
         there.delete(path);
+        this.#count(path, -1);
       }
     } else if (ours?.kind === kind && takesDeletions && file?.there !== UNFINISHED) {
       if (ours.kind !== "file")
@@ -226,6 +233,10 @@ export class Step {
     } else for await (const piece of server.read(path, theirs)) hash.update(piece);
     this.#noteClock(theirs.stamp);
     return hash.digest("hex");
+  }
+
+  #count(path: string, change: number): void {
+    this.#held.set(folderOf(path), (this.#held.get(folderOf(path)) ?? 0) + change);
   }
 
   #noteClock(stamp: string): void {

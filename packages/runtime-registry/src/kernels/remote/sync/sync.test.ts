@@ -232,10 +232,20 @@ test("nothing is lost to a crash, a cut upload, a new host or an emptied server"
 });
 
 test("without sync nothing is sent, and the home folder never is", async (context) => {
-  const { run, at, registry, dir } = await hubSession(context, { sync: false });
+  const { run, at, registry, dir, session, folder } = await hubSession(context, { sync: false });
   write(at("input.csv"), "one");
   const result = await run(`print(os.getcwd(), os.path.exists("input.csv"))`);
   expect([textOf(result), result.unsynced[0].name]).toEqual([`${hub.home} False\n`, "."]);
+
+  await registry.register(hub.address, { sync: true });
+  await session.restart();
+  const there = await folder();
+  await registry.register(hub.address, { sync: false });
+  write(at("later.csv"), "two");
+  expect([textOf(await run("")), treeOf(there)]).toEqual([
+    expect.stringContaining("without sync"),
+    ["input.csv"],
+  ]);
 
   await registry.register(hub.address, { sync: true });
   const home = registry.session("home", { cwd: dir });
