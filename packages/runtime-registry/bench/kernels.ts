@@ -57,8 +57,8 @@ const diskUse = (): number =>
     0,
   );
 
-async function benchmarkFrames(): Promise<void> {
-  const [ours, peer] = [await open("ours"), await open("dill")];
+async function benchmarkFrames(sandbox: boolean): Promise<void> {
+  const [ours, peer] = [await open("ours", { sandbox }), await open("dill", { sandbox })];
   const times: Record<"save" | "dump" | "restore" | "load", number[]> = {
     save: [],
     dump: [],
@@ -88,8 +88,9 @@ async function benchmarkFrames(): Promise<void> {
     for (const load of loads.reverse()) await load();
     for (const session of [ours, peer]) await run(session, "assert frames[4].size == 12_500_000");
   }
-  report("Save 500 MB of frames", times.save, "dill", times.dump, "at least 1");
-  report("Restore them in a new kernel", times.restore, "dill", times.load, "at least 1");
+  const where = sandbox ? "sandboxed" : "unconfined";
+  report(`Save 500 MB of frames, ${where}`, times.save, "dill", times.dump, "at least 1");
+  report(`Restore them, ${where}`, times.restore, "dill", times.load, "at least 1.5");
   const before = diskUse();
   await run(ours, "frames[2].iloc[5, 5] = 0; note = 'changed'");
   await succeed(ours.snapshot());
@@ -116,7 +117,7 @@ try {
   mkdirSync(cwd);
   await registry.enable(python);
   await benchmarkStart();
-  await benchmarkFrames();
+  for (const sandbox of [true, false]) await benchmarkFrames(sandbox);
   if (!process.argv.includes("--no-replay")) await benchmarkReplay();
 } finally {
   await registry.close();

@@ -125,6 +125,20 @@ test("Harbor accepts that trajectory", async (context) => {
   );
 });
 
+test("an agent is told what a checkpoint and a revert lack, and how to get it back", async () => {
+  const { call } = await withTools({});
+  await call("run_cell", {
+    code: "class Lossy:\n  def __getstate__(self): return {}\nlossy = Lossy(); lossy.a = 1; rows = (n for n in [1])",
+  });
+  expect(await call("checkpoint", { label: "one" })).toMatch(/rows .*generator.*\n.*call replay/);
+  await call("run_cell", { code: "lossy = None" });
+  expect(await call("revert", { checkpoint: "one" })).toMatch(
+    /lossy \(it came back changed.* Cell 1 set it.\nCall replay/,
+  );
+  await call("replay", {});
+  expect(await call("run_cell", { code: "lossy.a, next(rows)" })).toContain("(1, 1)");
+});
+
 async function withTools(options) {
   const made = await testNotebook({ sandbox: false });
   const tools = createNotebookTools(made.notebook, options);

@@ -140,6 +140,8 @@ export const NOTEBOOK_TOOLS: readonly ToolDefinition<NotebookContext>[] = [
       const details = await notebook.checkpoint(label, caller);
       const { problem, unsaved = [] } = details.state ?? {};
       const lacks = unsaved.map(({ name, reason }) => `Not saved: ${name} (${reason}).`);
+      if (unsaved.some(({ language }) => language))
+        lacks.push("After coming back, call replay or run the cells that made these.");
       return said(
         [`Saved checkpoint ${details.id}.`, problem ?? [], lacks].flat().join("\n"),
         details,

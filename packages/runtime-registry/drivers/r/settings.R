@@ -202,13 +202,11 @@ note_planted <- function() {
   }
   for (place in places) {
     held <- contents(eval(place, baseenv()))
-    for (key in names(held)[!are_promises(held)]) {
+    for (key in names(held)[vapply(held, typeof, "") == "closure"]) {
       if (is_from_cells(held[[key]])) note_change(place, key)
     }
   }
 }
-
-are_promises <- function(held) vapply(seq_along(held), function(at) is_promise(held[at]), TRUE)
 
 is_from_cells <- function(value) {
   typeof(value) == "closure" && identical(topenv(environment(value)), globalenv())

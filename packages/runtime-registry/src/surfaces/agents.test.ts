@@ -141,7 +141,12 @@ test("no tool chooses among several runtimes, enables one or grants an install",
     `runtime-registry authorize '${python}'`,
   );
   await refused("restore", { id: "../x" }, "SNAPSHOT_NOT_FOUND");
-  await tools.run_cell.execute({ code: "x = 1" });
+  await tools.run_cell.execute({ code: "x = 1; rows = (n for n in [1])" });
+  const saved = await tools.snapshot.execute({});
+  const report = /rows: .*cannot be saved: a generator\n.*un the code that made these again/;
+  expect(textIn(saved)).toMatch(report);
+  await tools.restart_kernel.execute({});
+  expect(textIn(await tools.restore.execute({ id: saved.details.id }))).toMatch(report);
   await tools.use_runtime.execute({ runtime: python });
   expect(textIn(await tools.run_cell.execute({ code: "x" }))).toBe("1");
   await tools.restart_kernel.execute({});
@@ -151,7 +156,7 @@ test("no tool chooses among several runtimes, enables one or grants an install",
   expect(textIn(await tools.list_packages.execute({ filter: "absent" }))).toBe(
     "No packages found.",
   );
-  expect(seen).toHaveLength(15);
+  expect(seen).toHaveLength(18);
 });
 
 test.for([

@@ -18,7 +18,6 @@ import zlib
 from typing import Iterator, Mapping
 
 from .. import baseline, origins
-from ..baseline import attributes_of
 from . import mentions, rebuild
 from .arrays import ATOMS
 from .pickler import is_a
@@ -118,13 +117,10 @@ def of_process(own_modules: Mapping[str, object]) -> Iterator[tuple[str, Call]]:
         if "." not in name:
             location = [*vars(module).get("__path__", []), vars(module)["__file__"]][0]
             yield f"import {name}", (import_from, (name, os.path.dirname(location)))
-    for name in mentions.imported():
-        # An import may matter for its side effects alone.
-        if attributes_of(sys.modules[name]).get("__spec__"):
-            yield f"import {name}", (importlib.import_module, (name,))
-    # A library may import another on first use, and an import may draw a random number.
+    # An import may matter for its side effects alone, even one that a library made on first use.
+    # One that fails is reported only through the variables that need it.
     packages = [name for name in baseline.watches if "." not in name and name not in own_modules]
-    yield "sys.modules", (rebuild.module, ("sys", packages))
+    yield "sys.modules", (rebuild.module, ("sys", [*mentions.imported(), *packages]))
     folder = os.path.realpath(os.getcwd())
     inside = (folder + os.sep).startswith(origins.workspace + os.sep)
     yield (

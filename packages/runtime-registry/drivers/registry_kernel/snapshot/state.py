@@ -8,6 +8,7 @@ import io
 import linecache
 import os
 import pickle
+import re
 import struct
 import sys
 import types
@@ -146,6 +147,8 @@ def main_hidden() -> Iterator[None]:
 def reason_of(error: BaseException) -> str:
     if isinstance(error, RecursionError):
         return "it is nested too deeply"
+    if refused := re.fullmatch(r"can(?:no|')t pickle '?([\w.]+)'? (object|instance)s?", str(error)):
+        return f"it holds an object that cannot be saved: a {refused[1].rpartition('.')[2]}"
     plain = isinstance(error, (pickle.PicklingError, TypeError))
     return (str(error) if plain else f"{type(error).__name__}: {error}")[:300]
 

@@ -66,9 +66,17 @@ export async function putBack(
   const at = (path: string, use: (path: string) => Promise<void>): Promise<void> =>
     pinned(join(root, path), use);
   const left = new Set<string>();
+  const seen = new Set<number>();
   // Someone may be editing the file at this very moment.
-  const isAsSaved = (path: string): boolean =>
-    stampOf(inspect(join(root, path))) === savedStampOf(now.get(path));
+  function isAsSaved(path: string): boolean {
+    const [found, saved] = [inspect(join(root, path)), savedStampOf(now.get(path))];
+    if (found?.kind !== "file") return stampOf(found) === saved;
+    // Replacing one name of a hard link moves the change time, a stamp's last part, of the others.
+    const withoutChangeTime = (stamp = ""): string => stamp.replace(/[^:]*$/, "");
+    if (seen.has(found.ino)) return withoutChangeTime(stampOf(found)) === withoutChangeTime(saved);
+    if (stampOf(found) === saved) seen.add(found.ino);
+    return seen.has(found.ino);
+  }
   for (const path of [...paths].reverse()) {
     const kind = now.get(path)?.kind;
     if (!kind || kind === wanted.get(path)?.kind) continue;

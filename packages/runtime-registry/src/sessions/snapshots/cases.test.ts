@@ -78,6 +78,15 @@ test.for([
   expect(await probe()).toEqual(before);
 });
 
+test("a hard link that a restore breaks is reported", async () => {
+  const { run, session } = await workspaceSession("bare Python");
+  await run("import os; open('a', 'w').write('1'); os.link('a', 'b')");
+  const { id } = await session.snapshot({ files: true });
+  await run("open('a', 'w').write('22')");
+  expect(namesOf(await session.restore(id))).toEqual(["a", "b"]);
+  expect(textOf(await run("open('a').read() + open('b').read()"))).toBe("'11'");
+});
+
 test.for([
   [
     "bare Python",

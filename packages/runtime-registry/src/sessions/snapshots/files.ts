@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { mkdir, readdir, realpath, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isHidden } from "@benchwork/defaults/paths";
@@ -5,7 +6,7 @@ import { messageOf, RuntimeRegistryError } from "../../errors.ts";
 import type { Skipped } from "../../kernels/kernel-state.ts";
 import type { Chunks } from "../../machine/chunks.ts";
 import { contains } from "../../machine/machine.ts";
-import { type Change, isFileOrLink, stampOf } from "../../machine/workspace/listing.ts";
+import { type Change, inspect, isFileOrLink, stampOf } from "../../machine/workspace/listing.ts";
 import { pinned } from "../../machine/workspace/pinned.ts";
 import type { Rules } from "../confinement.ts";
 import type { Write } from "../files/ledger.ts";
@@ -134,7 +135,10 @@ export class SessionFiles {
       (ledger === undefined && !now.tree.has(path));
     const { paths, skipped, left } = planPutBack(now.tree, wanted.tree, isOwn);
     await this.#shelf.setRestoring({ from: now.id, to: wanted.id, paths });
+    const replaced = paths.filter((path) => wanted.tree.get(path)?.kind === "file");
+    const altered = replaced.flatMap((path) => lostByReplacing(this.#cwd, path));
     const busy = await this.#putBack(paths, now.tree, wanted.tree);
+    skipped.push(...altered.filter(({ name }) => !busy.includes(name)));
     skipped.push(...(await this.#changedBehindLinks(wanted.tree)));
     return { skipped, left: [...left, ...busy].sort() };
   }
@@ -260,4 +264,14 @@ export class SessionFiles {
     );
     await this.#shelf.ledger.add(writes).catch(() => {});
   }
+}
+
+/** A file is put back as a new one, which belongs to this user and has no other name. */
+function lostByReplacing(root: string, name: string): Skipped {
+  const path = join(root, name);
+  if (inspect(path)?.kind !== "file") return [];
+  const { nlink, uid } = lstatSync(path);
+  if (nlink > 1) return [{ name, reason: "its content is back, but no longer as a hard link" }];
+  const isOwn = uid === (process.getuid?.() ?? uid);
+  return isOwn ? [] : [{ name, reason: "its content is back, but its owner has changed" }];
 }

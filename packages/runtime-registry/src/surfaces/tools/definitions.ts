@@ -43,10 +43,12 @@ function outcome<T extends { ok: true } | Refusal>(
   return said(describe(details as Extract<T, { ok: true }>), details);
 }
 
-const listing = (heading: string, skipped: Snapshot["skipped"]): string =>
-  skipped.length === 0
-    ? ""
-    : `\n${heading}:${skipped.map(({ name, reason }) => `\n- ${name}: ${reason}`).join("")}`;
+function listing(heading: string, skipped: Snapshot["skipped"], remedy?: string): string {
+  if (skipped.length === 0) return "";
+  const lines = skipped.map(({ name, reason }) => `- ${name}: ${reason}`);
+  if (remedy && skipped.some(({ language }) => language)) lines.push(remedy);
+  return `\n${heading}:\n${lines.join("\n")}`;
+}
 
 const howToEnable = (root?: string): string =>
   `Ask the user to enable one, in this application or with ${command("enable", "PATH", root)}.`;
@@ -174,7 +176,8 @@ export const SNAPSHOT_TOOLS: readonly ToolDefinition<RuntimeContext>[] = [
     async ({ files }, { session, signal }) =>
       outcome(
         await session.snapshot({ files, signal }),
-        ({ id, skipped }) => `Saved as snapshot ${id}.${listing("Not saved", skipped)}`,
+        ({ id, skipped }) =>
+          `Saved as snapshot ${id}.${listing("Not saved", skipped, "After a restore, run the code that made these again.")}`,
       ),
   ),
   defineTool(
@@ -188,7 +191,11 @@ export const SNAPSHOT_TOOLS: readonly ToolDefinition<RuntimeContext>[] = [
       outcome(await session.restore(id.trim(), { files, signal }), (done) =>
         [
           `Restored the variables${done.restored.files ? " and files" : ", but no files"}.`,
-          listing("Not restored", done.skipped),
+          listing(
+            "Not restored",
+            done.skipped,
+            "Run the code that made these again before you use them.",
+          ),
           done.left.length > 0 && `\nLeft as someone else changed them: ${done.left.join(", ")}`,
           `\nWhat they replaced is snapshot ${done.previous.id}.`,
           listing("That lacks", done.previous.skipped),
