@@ -59,11 +59,12 @@ const diskUse = (): number =>
 
 async function benchmarkFrames(sandbox: boolean): Promise<void> {
   const [ours, peer] = [await open("ours", { sandbox }), await open("dill", { sandbox })];
-  const times: Record<"save" | "dump" | "restore" | "load", number[]> = {
+  const times: Record<"save" | "dump" | "restore" | "load" | "start", number[]> = {
     save: [],
     dump: [],
     restore: [],
     load: [],
+    start: [],
   };
   for (const session of [ours, peer]) await run(session, FRAMES);
   await run(peer, "import dill");
@@ -85,12 +86,15 @@ async function benchmarkFrames(sandbox: boolean): Promise<void> {
     // The order alternates, since memory that the other side has just freed is quicker to get.
     for (const save of saves.reverse()) await save();
     for (const session of [ours, peer]) await session.restart();
+    await measure("start", () => run(peer, "import pandas"))();
+    await peer.restart();
     for (const load of loads.reverse()) await load();
     for (const session of [ours, peer]) await run(session, "assert frames[4].size == 12_500_000");
   }
   const where = sandbox ? "sandboxed" : "unconfined";
   report(`Save 500 MB of frames, ${where}`, times.save, "dill", times.dump, "at least 1");
   report(`Restore them, ${where}`, times.restore, "dill", times.load, "at least 1.5");
+  report("A new kernel that only imports pandas", times.start, "dill", times.load, "none");
   const before = diskUse();
   await run(ours, "frames[2].iloc[5, 5] = 0; note = 'changed'");
   await succeed(ours.snapshot());

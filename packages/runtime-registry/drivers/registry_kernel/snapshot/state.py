@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import gc
 import io
@@ -307,6 +308,8 @@ def differences(trailer: Trailer, unpickler: Salvager, failed: set[str]) -> dict
 
 def load(parts: list[list[Piece]]) -> Report:
     rebuild.parts = parts
+    # Before Python 3.10, a function whose globals lack this sees no built-in names.
+    vars(sys.modules["__main__"]).setdefault("__builtins__", vars(builtins))
     names, anchors, buffers, versions, order, *more = pickle.loads(read_part(parts[-1]))
     for words, chains, packages in more:
         mentions.words.update(words)
