@@ -18,7 +18,6 @@ table_places <- function(names) {
   visit <- function(value, place, depth) {
     if (inherits(value, "data.table")) {
       tables[[address(value)]] <- c(tables[[address(value)]], place)
-      return()
     }
     # An S4 object's slots are attributes too.
     for (name in names(Filter(is.list, attributes(value)))) {
@@ -38,7 +37,9 @@ table_places <- function(names) {
   visit_members(globalenv(), names, as.name, 0)
   # In an order that does not depend on addresses, so that equal states are stored once.
   found <- unname(as.list(tables))
-  found[order(vapply(found, function(places) deparse1(places[[1]]), ""))]
+  texts <- lapply(found, vapply, deparse1, "")
+  # Putting a table into another copies that one, so the inner one comes first.
+  found[order(-vapply(texts, function(each) max(nchar(each)), 0), vapply(texts, `[`, "", 1))]
 }
 
 may_hold <- function(value) is.recursive(value) || is.object(value)

@@ -592,6 +592,10 @@ export const R_CASES: Record<string, Case> = {
     "Tag <- S7::new_class('Tag'); S7::`method<-`(toString, Tag, function(x, ...) 'tag'); tag <- Tag()",
     "toString(tag) == 'tag'",
   ],
+  "a data.table in another": [
+    "outer <- data.table(part = list(data.table(x = 1)))",
+    "{ grow(outer$part[[1]]); grow(outer); ncol(outer) + ncol(outer$part[[1]]) == 4 }",
+  ],
   "a data.table in a slot": [
     "setClass('Holder', representation(t = 'data.table')); holder <- new('Holder', t = data.table(x = 1))",
     "{ grow(holder@t); ncol(holder@t) == 2 }",
