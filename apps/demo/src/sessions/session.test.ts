@@ -20,11 +20,11 @@ test("a queued cell that is refused stays listed, unless it was removed", async 
 });
 
 test("cells that still wait when the demo stops are kept as a note", async () => {
-  const { session, notebook } = await pythonSession();
+  const { demo, session, notebook } = await pythonSession();
   for (const code of ["import time; time.sleep(100)", "if x:\n  y"])
     session.waiting.add({ language: "python", code });
   await until(() => notebook.progress.cell);
-  await session.close();
+  await demo.close();
   expect(notebook.history.cells.at(-1).code).toMatch(/still waiting.*\n\n {4}if x:\n {6}y$/);
 });
 

@@ -29,6 +29,8 @@ export function browserPages() {
     const { url, server } = await startServer(demo, 0, demoFile("dist/web"));
     const stopServer = () => server.close().closeAllConnections();
     const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
+    // On a busy machine, importing pandas and Plotly alone can take half of this.
+    page.setDefaultTimeout(60_000);
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     let origin;

@@ -93,7 +93,7 @@ test("a model chosen by flags shows its calls live, and can fail or be cancelled
 
   await press("Trajectory");
   await see(/scripted · branch \w+ · 220 tokens/);
-  await see("passes strict mode");
+  await see("passes the stricter checks");
 });
 
 test("citations open, and each kind of trouble is explained", async (context) => {
