@@ -24,6 +24,7 @@ export class Execution {
   throttled = false;
   /** The text that a silent request displayed. */
   answer: string | undefined;
+  messages = 0;
   #showedError = false;
   /** R's final value looks like any display. Past the limits, the latest is held in case. */
   #held: Extract<OutputMessage, { metadata: unknown }> | undefined;
@@ -47,6 +48,7 @@ export class Execution {
   }
 
   receive({ type, content }: KernelMessage): void {
+    this.messages++;
     if (type === "status") this.idle ||= content.execution_state === "idle";
     else if (type === "execute_input") this.begun = true;
     else if (type === "execute_reply") this.reply = replySchema.parse(content);

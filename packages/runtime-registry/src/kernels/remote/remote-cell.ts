@@ -25,6 +25,8 @@ export class RemoteCell {
   #wasInterrupted = false;
   /** When it was interrupted, the server knew of no running cell. Its end had not yet reached us. */
   #seemedOver = false;
+  /** How many of its messages had arrived when it was last checked. */
+  #heard = 0;
   #isClosed = false;
 
   constructor(link: KernelLink, graceMs: number) {
@@ -112,12 +114,15 @@ export class RemoteCell {
   }
 
   /** Ends a kernel that will not stop. Silence may also mean that the cell's end has not reached us. */
-  async #enforce(isFirst: boolean): Promise<void> {
+  async #enforce(mayReconnect: boolean): Promise<void> {
+    const { execution } = this;
     const link = this.#link;
-    const state = link.isOpen && !this.execution?.reply ? await link.askServer() : "unknown";
-    if (this.#isClosed || this.execution?.reply) return;
-    if (!link.isOpen) this.#after(this.#graceMs, () => this.#enforce(true));
-    else if (isFirst && (state === "idle" || this.dropped)) {
+    const isOver = execution?.reply || (link.isOpen && (await link.askServer()) === "idle");
+    if (this.#isClosed) return;
+    const isDraining = execution?.reply && execution.messages > this.#heard;
+    this.#heard = execution?.messages ?? 0;
+    if (!link.isOpen || isDraining) this.#after(this.#graceMs, () => this.#enforce(mayReconnect));
+    else if (mayReconnect && (isOver || this.dropped)) {
       if (!this.dropped) link.drop();
       this.#after(this.#graceMs + 1000, () => this.#enforce(false));
     } else link.end("did not stop when it was interrupted");
