@@ -33,6 +33,7 @@ export interface OpenRegistryOptions extends InstallerOptions {
   buildDefaults?: boolean;
   /** The token of a registered Jupyter server. It wins over the environment's. */
   jupyterToken?: TokenLookup;
+  /** Another platform, environment or file system to search, for tests. */
   machine?: MachineOptions;
 }
 

@@ -28,11 +28,13 @@ interface Effects {
   fallbackUsed: boolean;
   /** A live kernel may have loaded something that has since been replaced or removed. */
   needsRestart: boolean;
+  /** Each version that differs, after a failure too. */
   changes: PackageChange[];
   /** An uninstall was refused, since it would have taken these too. */
   dependents?: string[];
 }
 
+/** `log` is the last 64 Ki characters of the installers' output, with passwords masked. */
 export type InstallResult = Effects &
   Partial<PackageSources> & { target: RuntimeTargetReceipt; log: string } & (
     | { ok: true }

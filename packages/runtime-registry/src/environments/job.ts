@@ -26,7 +26,10 @@ export interface InstallerOptions extends SourceOptions {
   root: string;
   /** The path of micromamba. Default: the first on PATH. */
   micromamba?: string;
-  /** The conda specs that every new environment of a language starts from. */
+  /**
+   * The conda specs that every new environment of a language starts from. Default: Python 3.12 with
+   * pip, IPython and matplotlib; R 4.5 with repr and IRdisplay.
+   */
   defaultPackages?: Partial<Record<NotebookLanguage, string[]>>;
   /** Variables for kernels, probes and installers, which inherit only a short list of the host's. */
   childEnv?: Variables;

@@ -10,6 +10,10 @@ import { deleteEnvironment } from "./manifest.ts";
 import type { PackageSources } from "./sources/sources.ts";
 
 export interface CreateOptions extends WorkOptions {
+  /**
+   * Up to 64 ASCII letters, digits, `.`, `_` and `-`, starting with a letter or digit. `python`, `r`,
+   * `default-python`, `default-r` and Windows' device names are reserved.
+   */
   name: string;
   language: NotebookLanguage;
   /** Added to the language's default packages, or replacing those of the same name. */

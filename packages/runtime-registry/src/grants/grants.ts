@@ -39,6 +39,7 @@ export interface AuthorizeOptions {
 
 /** The user's choices: where to look for runtimes, which may run, and which may be changed. */
 export interface Grants {
+  /** Python before R, managed before the user's own, working before broken, and the newest first. */
   list(options?: ListOptions): Promise<ListedInterpreter[]>;
   /** Allows the runtime to be started, then starts it once. `runnable` says how that went. */
   enable(runtime: string): Promise<ListedInterpreter>;
@@ -49,9 +50,11 @@ export interface Grants {
   deauthorize(runtime: string): Promise<ListedInterpreter>;
   /** Adds an interpreter, a project folder or a Jupyter server to every later search. That grants nothing. */
   register(pathOrAddress: string, options?: ServerOptions): Promise<void>;
+  /** For a server, this also withdraws consent and ends its kernels. */
   unregister(pathOrAddress: string): Promise<void>;
   /** The paths, then the servers' addresses. */
   registeredPaths(): Promise<string[]>;
+  /** The stored choices, by language. */
   enablement(): Promise<Record<NotebookLanguage, RuntimeEnablement>>;
 }
 

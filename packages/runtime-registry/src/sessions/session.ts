@@ -33,6 +33,7 @@ export interface RunOptions extends CellOptions {
   trackFiles?: boolean;
 }
 
+/** `target` names the runtime that the cell went to, or would have. */
 export type RunResult = { target: RuntimeTargetReceipt; files?: FileChanges } & (
   | KernelCellResult
   | (Refusal & { status: "refused"; outputs: []; jupyterOutputs: [] })
@@ -83,6 +84,7 @@ export interface Session extends Omit<AgentHandle, "create" | "remove">, Snapsho
     names: string[],
     options?: WorkOptions,
   ): Promise<InstallResult>;
+  /** In a sandboxed session, the installers that it starts are confined. */
   agent(): AgentHandle;
   /** Stops the kernels and unloads the session. `forget` also deletes its bindings, its snapshots and its copies on servers. */
   close(options?: { forget?: boolean }): Promise<void>;

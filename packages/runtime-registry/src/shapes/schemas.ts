@@ -54,13 +54,45 @@ const errorCodeSchema = z.enum([
   "UNINSTALL_NOT_ALLOWED",
   "WORKSPACE_TOO_LARGE",
 ]);
+/**
+ * - `RUNTIME_NOT_FOUND`, `RUNTIME_NOT_RUNNABLE`: nothing is there; it is there but broken.
+ * - `RUNTIME_NOT_ENABLED`: it is off, or none is chosen and the default is off or not built.
+ * - `RUNTIME_NOT_CHOSEN`: an agent's first cell found several runtimes, and none to prefer.
+ * - `RUNTIME_ALREADY_BOUND`: the session has another runtime for the language.
+ * - `RUNTIME_BINDING_UNAVAILABLE`: the session's runtime has been disabled, or is gone.
+ * - `RUNTIME_TARGET_CHANGED`: the session switched while the request waited.
+ * - `RUNTIME_SESSION_UNAVAILABLE`, `REGISTRY_CLOSED`: it is closed, or its choices cannot be read.
+ * - `RUNTIME_REPAIR_REQUIRED`: an install or a rebuild broke off.
+ * - `RUNTIME_RECOVERY_BLOCKED`: an installer may still be writing, or the journal is unreadable.
+ * - `INSTALL_NOT_AUTHORIZED`, `EXTERNALLY_MANAGED`: the user has not allowed installs; the system does not.
+ * - `INVALID_LIBRARY`: R's library is not a writable personal one in `.libPaths()`.
+ * - `UNINSTALL_NOT_ALLOWED`, `PROTECTED_PACKAGE`: the runtime is the user's own, or the change would
+ *   touch the interpreter, pip or packages that were not named.
+ * - `INVALID_PACKAGE_SPEC`: not a name with optional extras and version, or over 200 characters, or one of over 500.
+ * - `INSTALLER_UNAVAILABLE`, `INSTALL_FAILED`, `INSTALL_INTERRUPTED`: no micromamba or pip; it failed; it was killed.
+ * - `SOURCE_UNUSABLE`: an index or a channel in the user's settings cannot be used.
+ * - `INVALID_ENV_NAME`, `ENV_EXISTS`, `ENV_IN_USE`, `ENV_NOT_REMOVABLE`: about a managed environment.
+ * - `KERNEL_UNAVAILABLE`, `CELL_TOO_LARGE`: the cell was not run.
+ * - `SANDBOX_UNAVAILABLE`, `SANDBOX_LOSES_STATE`: it cannot be had; a variable cannot move into it.
+ * - `REMOTE_UNSUPPORTED`, `WORKSPACE_TOO_LARGE`: it cannot be done on a server; too much to copy there.
+ * - `SNAPSHOT_...`: see docs/snapshots.md.
+ * - `STATE_UNREADABLE`, `STATE_UNWRITABLE`: the stored document was left as it is.
+ * - `INVALID_ARGUMENT`, `ABORTED`, `SYSTEM_ERROR`: a wrong call; the signal fired first; anything else.
+ */
 export type RuntimeRegistryErrorCode = z.infer<typeof errorCodeSchema>;
 
 export const discoveredInterpreterSchema = z.object({
   language: notebookLanguageSchema,
+  /** `app-managed`: a default environment. `agent-created`: a named one. `user-own`: any other. */
   provenance: envProvenanceSchema,
   kind: z.enum(["venv", "uv", "conda", "pixi", "standalone", "remote"]),
+  /**
+   * Its identity. For a venv or conda's Python that is the real prefix plus `bin/python`; for another
+   * Python, the program's real path; for R, its real home plus `bin/R`; on a server, the address plus
+   * `/kernelspecs/NAME`.
+   */
   envId: z.string(),
+  /** The file that is started. */
   interpreterPath: z.string(),
   /** Other paths at which the same installation was found. */
   aliases: z.array(z.string()),
@@ -70,10 +102,13 @@ export const discoveredInterpreterSchema = z.object({
   detail: z.string().optional(),
   /** False while everything here was read from files, without starting the interpreter. */
   verified: z.boolean(),
+  /** It may be only `X.Y`, or absent, until it is verified. */
   version: z.string().optional(),
+  /** The environment's folder. */
   prefix: z.string().optional(),
+  /** A conda environment's name. */
   condaEnv: z.string().optional(),
-  /** Suggestions that grant nothing. Absent: could not tell. Empty: there are none. */
+  /** The libraries that the user could authorize. Absent until it is verified. */
   personalRLibraries: z.array(z.string()).optional(),
 });
 export type DiscoveredInterpreter = z.infer<typeof discoveredInterpreterSchema>;
@@ -95,6 +130,7 @@ export type RuntimeEnablement = z.infer<typeof runtimeEnablementSchema>;
 
 const count = z.int().nonnegative();
 export const runtimeUsageSchema = z.object({ running: count, idle: count, dormant: count });
+/** How many open sessions are `running` a cell, `idle` with a kernel, or `dormant` without one. */
 export type RuntimeUsage = z.infer<typeof runtimeUsageSchema>;
 
 export const runtimeBindingStatusSchema = z.enum(["active", "revoking", "unavailable"]);
@@ -116,8 +152,9 @@ export const notebookRuntimeBindingSchema = z
     interpreterPath: z.string(),
     label: z.string(),
     version: z.string().optional(),
-    /** Absent means `active`. */
+    /** Absent means `active`. `revoking`: it was disabled during a cell, which may still finish. */
     status: runtimeBindingStatusSchema.optional(),
+    /** `disabled` and `missing` last until the next `bind` or `switch`, or until the session is reopened. */
     reason: runtimeBindingUnavailableReasonSchema.optional(),
   })
   .refine(({ source, provenance }) => (source === "external") === (provenance === "user-own"), {
@@ -153,6 +190,7 @@ export type Confinement = z.infer<typeof confinementSchema>;
 export const runtimeTargetReceiptSchema = z.discriminatedUnion("selection", [
   z.object({
     language: notebookLanguageSchema,
+    /** `implicit-default`: the session had chosen none, so the managed default was used. */
     selection: z.enum(["implicit-default", "explicit-binding"]),
     runtimeSource: runtimeSourceSchema,
     runtimeId: z.string(),
@@ -164,6 +202,7 @@ export const runtimeTargetReceiptSchema = z.discriminatedUnion("selection", [
   }),
   z.strictObject({ language: notebookLanguageSchema, selection: z.literal("unresolved") }),
 ]);
+/** Where a cell or an install went, or would have gone. `unresolved`: no runtime applies. */
 export type RuntimeTargetReceipt = z.infer<typeof runtimeTargetReceiptSchema>;
 
 export const runtimeBindingOperationResultSchema = z.union([
