@@ -38,7 +38,7 @@ type Kernelspec = z.infer<typeof kernelspecSchema>;
 
 const syncSchema = z.object({
   sync: z.boolean().optional(),
-  maxFileMiB: z.int().min(1).optional(),
+  maxFileMiB: z.int("Expected a whole number of MiB").min(1).optional(),
 });
 
 const storedSchema = z.object({
