@@ -19,11 +19,13 @@ export const HYPHENATION_LANGUAGES: readonly string[] = `
 function importPatterns(language: string): Promise<{ default: { patterns: Patterns } }> {
   if (language === "en" || language === "en-us") return import("hyphen/en-us/index.js");
   if (language === "en-gb") return import("hyphen/en-gb/index.js");
-  return import(`hyphen/${language}/index.js`).catch((cause: NodeJS.ErrnoException) => {
-    if (!cause.code?.endsWith("MODULE_NOT_FOUND")) throw cause;
-    const message = `hyphenation for ${preview(language)} needs one more package: run "npm install hyphen", or give no language to cut by the onset rule`;
-    throw new SyllableWalkerError("unknown_language", message, { cause });
-  });
+  return import(/* @vite-ignore */ `hyphen/${language}/index.js`).catch(
+    (cause: NodeJS.ErrnoException) => {
+      if (!cause.code?.endsWith("MODULE_NOT_FOUND")) throw cause;
+      const message = `hyphenation for ${preview(language)} needs one more package: run "npm install hyphen", or give no language to cut by the onset rule`;
+      throw new SyllableWalkerError("unknown_language", message, { cause });
+    },
+  );
 }
 
 /**
