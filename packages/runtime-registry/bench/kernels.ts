@@ -114,7 +114,7 @@ async function benchmarkReplay(): Promise<void> {
     await run(session, "result = result * 2");
     times.push(await timed(() => succeed(session.restore(id))));
   }
-  report("Go back over a minute of work", times, "replay", [replay], "at least 30");
+  report("Go back over a minute of work", times, "replay", [replay], "at least 70");
 }
 
 try {
