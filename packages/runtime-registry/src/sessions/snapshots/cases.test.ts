@@ -61,10 +61,7 @@ test.for([
   context.skip(!data, "needs the shared cases: set BENCHWORK_DATA");
   const { run, session, cwd } = await workspaceSession(driver, {}, {}, context);
   const all = readJson(join(data, "snapshots/cases.json"));
-  const lacksPydantic = language === "python" && !(await run("import pydantic")).ok;
-  const cases = all.filter(
-    (each) => each.language === language && !(lacksPydantic && each.setup.includes("pydantic")),
-  );
+  const cases = all.filter((each) => each.language === language);
   for (const { name, files = {}, setup } of cases) {
     for (const [path, content] of Object.entries(files)) write(join(cwd, path), content);
     expect(await run(setup), name).toMatchObject({ ok: true });
