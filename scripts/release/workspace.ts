@@ -41,8 +41,11 @@ const LIMITS = { encoding: "utf8", maxBuffer: 2 ** 28, timeout: 900_000 } as con
 /** Resolves to what a terminal would show. It does not block, so this process can serve the script. */
 export function shell(cwd: string, script: string, env = {}): Promise<string> {
   const args = ["-eo", "pipefail", "-c", `exec 2>&1 </dev/null\n${script}`];
+  // Node parses extra certificates at each start, and only a download needs them.
+  const offline = / install|--yes/.test(script) ? {} : { NODE_EXTRA_CA_CERTS: "" };
+  const options = { ...LIMITS, cwd, env: { ...userEnv(), ...offline, ...env } };
   return new Promise((resolve, reject) => {
-    execFile("bash", args, { ...LIMITS, cwd, env: { ...userEnv(), ...env } }, (error, printed) =>
+    execFile("bash", args, options, (error, printed) =>
       error ? reject(new Error(`${script} failed in ${cwd}\n${printed}`)) : resolve(printed),
     );
   });
