@@ -2,8 +2,7 @@ import { defineConfig } from "vitest/config";
 import { SkipReporter } from "./scripts/skip-reporter.ts";
 import projects from "./vitest.workspace.ts";
 
-// Many tests wait for other processes, so there are more workers than cores.
 // vitest 4 no longer reads vitest.workspace.ts by itself.
 export default defineConfig({
-  test: { projects, reporters: [new SkipReporter(), "default"], maxWorkers: "150%" },
+  test: { projects, reporters: [new SkipReporter(), "default"], maxWorkers: "100%" },
 });

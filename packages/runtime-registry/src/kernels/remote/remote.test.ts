@@ -222,11 +222,11 @@ test("a restarted server ends the cell, and the next cell gets a new kernel", as
 test("a cell that finished unheard is not said to have timed out", async (context) => {
   const { proxy, run } = await proxiedSession(context);
   proxy.swallows = "answers";
-  const unheard = run("x += 1", { timeoutMs: 500 });
-  proxy.sent = "";
-  await until(() => expect(proxy.sent).toContain("/channels"));
-  proxy.swallows = undefined;
-  expect(await unheard).toMatchObject({
+  // Cleared before the new connection's handshake can be swallowed too.
+  proxy.intercepts = (request) => {
+    if (request.includes("/channels")) proxy.swallows = undefined;
+  };
+  expect(await run("x += 1", { timeoutMs: 500 })).toMatchObject({
     status: "interrupted",
     outcomeUnknown: true,
     stateLost: false,
