@@ -38,7 +38,8 @@ test("what a cell puts into an editable project is run by no probe and no instal
   const index = await serveIndex(wheel(wheel(scratch(), "one", "1.0"), "two", "1.0"));
   const made = await project(context, { pipIndexUrl: index.url });
   const { cwd, site, python, registry, session, run, dir } = made;
-  write(join(site, "project.pth"), cwd);
+  // First on the path, or Debian's own sitecustomize would hide the planted one.
+  write(join(site, "project.pth"), `${cwd}\nimport sys; sys.path.insert(0, sys.path.pop())`);
   const marks = [join(dir, "ran"), join(site, "ran")];
   const plant = JSON.stringify(marks.map(marking).join(""));
   expect(await run(`_ = open('sitecustomize.py', 'w').write(${plant})`)).toMatchObject({
