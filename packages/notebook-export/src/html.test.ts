@@ -141,6 +141,19 @@ test("every format shows a cell's warning as text, and a notebook has its tags",
   });
 });
 
+test("a report that folds code folds tracebacks, and still says that a step failed", async (context) => {
+  const error = { output_type: "error", ename: "KeyError", evalue: "x", traceback: ["deep frame"] };
+  const history = historyOf({ code: "row['x']", jupyterOutputs: [error] });
+  const { page } = await openPage(
+    context,
+    await textOf(history, { format: "html", foldCode: true }),
+  );
+  const cell = page.locator("main > section").first();
+  expect(await cell.innerText()).toMatch(/Code\s+This step ended in an error$/);
+  await cell.locator("summary").last().click();
+  expect(await cell.innerText()).toContain("deep frame");
+});
+
 test("a report leads with its summary, folds code, and links notes to cells", async (context) => {
   const note = '<div class="alert alert-info">It is <a href="#cell-c2">42</a>.</div>';
   const history = historyOf({ cellType: "markdown", code: note }, { code: "6 * 7", stdout: "42" });

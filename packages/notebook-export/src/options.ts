@@ -63,7 +63,7 @@ export interface ExportHistoryOptions<C extends Cell = Cell> extends ProjectBran
   plotlyScript?: (() => Awaitable<string>) | null;
   /** Plain text for the top of the HTML report. */
   summary?: ReportSummary | null;
-  /** Folds each cell's code away in the HTML report, for a reader to open. */
+  /** Folds each cell's code and traceback away in the HTML report, for a reader to open. */
   foldCode?: boolean | null;
   /** `false` leaves credentials in. */
   mask?: boolean | null;

@@ -43,7 +43,7 @@ main > section:has(> details) > .nb-prompt { top: 0.25rem; }
   main .nb-output pre { overflow: visible; white-space: pre-wrap; overflow-wrap: anywhere; }
   main .nb-output :is(th, td) { padding: 0.2em 0.4em; overflow-wrap: anywhere; }
   .nb-summary, img, tr, math { break-inside: avoid; }
-  h1, h2, h3, h4, summary { break-after: avoid; }
+  h1, h2, h3, h4, summary, main > section > details { break-after: avoid; }
 }
 `;
 
@@ -109,12 +109,14 @@ function codeCell(
   context: RenderContext,
   hasPlotly: boolean,
 ): string {
-  let html = frame(highlight(cleanCode(code), languageOf(cell)));
-  if (document.foldCode) html = `<details><summary>Code</summary>${html}</details>`;
+  const fold = (label: string, content: string): string =>
+    document.foldCode ? `<details><summary>${label}</summary>${content}</details>` : content;
+  let html = fold("Code", frame(highlight(cleanCode(code), languageOf(cell))));
   for (const output of joinStreams(outputs)) {
     if (hasPlotly && isPlotlyLoader(output)) continue;
     const figure = hasPlotly && plotlyFigure(output);
-    html += figure ? frame(plotlyHtml(figure, context)) : outputHtml(output, context);
+    const shown = figure ? frame(plotlyHtml(figure, context)) : outputHtml(output, context);
+    html += output.output_type === "error" ? fold("This step ended in an error", shown) : shown;
   }
   if (document.outputs && !document.loadFigure && !isJupyter && cell.figures?.length) {
     html += frame(omission("figures that were given by name only", context));
