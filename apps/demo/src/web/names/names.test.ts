@@ -109,8 +109,11 @@ test("two tabs share the work, and neither undoes the other's typing", async (co
   const template = "The far and windy port of {}";
   await Promise.all([
     maker.getByLabel("Template").pressSequentially(template, { delay: 20 }),
-    other.getByLabel("How many").fill("7"),
-    press(liked, other),
+    // In turn, since one tab has one focus and one scroll position.
+    other
+      .getByLabel("How many")
+      .fill("7")
+      .then(() => press(liked, other)),
   ]);
   await shown(kept).toEqual([liked]);
   for (const tab of [page, other]) {
