@@ -12,7 +12,7 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import type { Demo } from "../demo.ts";
 import { MAX_JSON_BYTES } from "../limits.ts";
-import { dictionary } from "./dictionary.ts";
+import { readDictionary } from "./dictionary.ts";
 import { checked, done, limitBody } from "./guards.ts";
 
 const side = z.looseObject({ runId: z.string() }).optional();
@@ -30,7 +30,10 @@ export interface NamesView {
 /** The walker's workbench, and the Names page's work, which all tabs share and a restart keeps. */
 export async function namesRoutes({ dataDir, changes }: Demo): Promise<Hono> {
   const file = join(dataDir, "names/page.json");
-  const workbench = createWorkbench({ storage: join(dataDir, "names"), dictionary });
+  const workbench = createWorkbench({
+    storage: join(dataDir, "names"),
+    dictionary: readDictionary(),
+  });
   await workbench.addStarterRuns();
   const inTurn = pLimit(1);
   const read = async (): Promise<Stored> =>
