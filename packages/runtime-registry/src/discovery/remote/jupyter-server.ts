@@ -25,8 +25,10 @@ export class ServerError extends Error {
 export const statusOf = (error: unknown): number | undefined =>
   error instanceof ServerError ? error.status : undefined;
 
+const DENIALS = [401, 403];
+
 /** Asking again would not help, and could get the account locked. */
-export const isDenial = (error: unknown): boolean => [401, 403].includes(statusOf(error) ?? 0);
+export const isDenial = (error: unknown): boolean => DENIALS.includes(statusOf(error) ?? 0);
 
 export type Token = () => string | undefined | Promise<string | undefined>;
 
@@ -87,7 +89,7 @@ export class JupyterServer {
     if (headers["x-jupyterhub-version"]) await this.#explainHub(method, response, token, options);
     const detail = (token ? said?.replaceAll(token, "[token]") : said)?.slice(0, 300) ?? "";
     const denial = token ? "refused the token" : "needs a token";
-    const verb = status === 401 || status === 403 ? denial : "answered";
+    const verb = DENIALS.includes(status) ? denial : "answered";
     const reason = status < 400 ? "a redirect, which is not followed" : detail;
     throw new ServerError(
       `${this.address} ${verb} (HTTP ${status}${reason && `: ${reason}`}).`,
