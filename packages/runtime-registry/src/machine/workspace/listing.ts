@@ -1,12 +1,15 @@
 import { lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { messageOf, RuntimeRegistryError, systemCodeOf } from "../../errors.ts";
+import { changedSince } from "./changed-since.ts";
 import { Watcher } from "./watcher.ts";
 
 const MAX_ENTRIES = 2_000_000;
 /** Looking at this many files takes a few milliseconds. */
 const FEW = 1000;
 const LARGE_BYTES = 2 ** 20;
+/** Some file systems keep times to 2 s, and the others to a tick of the clock. */
+const COARSEST_MS = 2000;
 
 const LEFT_ALONE = new Set([".git", "node_modules", "__pycache__"]);
 /** Only these belong to a venv, since `python -m venv .` makes one among the user's own files. */
@@ -49,12 +52,9 @@ export function stampOf(found: Found | undefined): string {
   }
 }
 
-/**
- * Whether a second change could still get this same time. Some file systems keep times to 2 s, and
- * the others to a tick of the clock.
- */
+/** Whether a second change could still get this same time. */
 export const isFresh = (changedAt: number, now = Date.now()): boolean =>
-  changedAt > now - (changedAt % 1000 === 0 ? 2000 : 20);
+  changedAt > now - (changedAt % 1000 === 0 ? COARSEST_MS : 20);
 
 export const isFileOrLink = (found: { kind: string } | undefined): boolean =>
   found !== undefined && found.kind !== "folder" && found.kind !== "foreign";
@@ -82,7 +82,7 @@ function unreadable(path: string, error: unknown): Found | undefined {
 
 /** What a folder holds, by relative paths written with `/`. Links are not followed. */
 export class Listing {
-  readonly entries = new Map<string, Found>();
+  entries = new Map<string, Found>();
   readonly root: string;
   readonly #maxEntries: number;
   /** The names in each folder, by the prefix of their paths: "" or "data/". */
@@ -90,8 +90,10 @@ export class Listing {
   /** A write through a memory map raises no event, and it is large files that get mapped. */
   readonly #large = new Set<string>();
   #excluded: string[] = [];
-  #paths: string[] | undefined;
+  #isSorted = true;
   #scanned = "";
+  /** When every file was last looked at, by the calendar's clock and by the steady one. */
+  #checked = { date: 0, tick: 0 };
   #watcher: Watcher | undefined;
   #changes: Change[] = [];
 
@@ -111,24 +113,37 @@ export class Listing {
     const isCurrent = scanned === this.#scanned;
     this.#scanned = "";
     this.#excluded = excluded;
-    if (quick && touched && isCurrent) await this.#revisit(touched);
-    else {
+    const started = { date: Date.now(), tick: performance.now() };
+    const isHeard = touched !== undefined && isCurrent;
+    if (isHeard) await this.#revisit(touched);
+    if (!isHeard || !quick) {
+      const unheard = isHeard ? await this.#unheard() : undefined;
       if (quick && this.entries.size > FEW) this.#watcher ??= Watcher.open(this.root);
-      // Folders that had no event are still watched.
-      await this.#scan("", touched && isCurrent ? touched : undefined);
+      await (unheard ? this.#revisit(unheard) : this.#scan(""));
+      this.#checked = started;
     }
     this.#scanned = scanned;
     return this.#changes.splice(0);
   }
 
-  /** Every path, each folder before what it holds. */
-  get paths(): string[] {
-    this.#paths ??= [...this.entries.keys()].sort();
-    return this.#paths;
+  /** The entries by path, so each folder comes before what it holds. */
+  sorted(): [string, Found][] {
+    if (!this.#isSorted)
+      this.entries = new Map([...this.entries].sort(([a], [b]) => (a < b ? -1 : 1)));
+    this.#isSorted = true;
+    return [...this.entries];
   }
 
   close(): void {
     this.#watcher?.close();
+  }
+
+  /** Writes through a memory map, or a hard link elsewhere, raise no event but do move the change time. */
+  #unheard(): Promise<Set<string> | undefined> {
+    const { date, tick } = this.#checked;
+    // The clock may have been set back since.
+    const since = Math.min(date, Date.now() - (performance.now() - tick));
+    return changedSince(this.root, [...this.#names.keys()], since - COARSEST_MS);
   }
 
   async #revisit(touched: Set<string>): Promise<void> {
@@ -149,18 +164,18 @@ export class Listing {
     }
   }
 
-  /** Lists a folder and all below it. Given `touched`, only folders at or below those are watched anew. */
-  async #scan(top: string, touched?: Set<string>): Promise<void> {
-    const folders = [{ prefix: top, isWatched: touched !== undefined }];
+  /** Lists a folder and all below it. */
+  async #scan(top: string): Promise<void> {
+    const folders = [top];
     let seen = 0;
-    for (const { prefix, isWatched } of folders) {
-      if (!isWatched || !this.#watcher?.has(prefix)) this.#watcher?.add(prefix);
+    for (const prefix of folders) {
+      this.#watcher?.add(prefix);
       const names = this.#enter(prefix);
       for (const name of names) {
         const path = prefix + name;
         const found = this.#inspect(path, name, names);
         if (found?.kind !== "folder") this.#set(path, found);
-        else folders.push({ prefix: `${path}/`, isWatched: isWatched && !touched?.has(path) });
+        else folders.push(`${path}/`);
         // Blocking calls are several times faster here, so they are made in short bursts.
         if (++seen % FEW === 0) await yieldToOthers();
       }
@@ -210,7 +225,7 @@ export class Listing {
     if (before && after?.kind !== "folder") this.#watcher?.remove(`${path}/`);
     if (after?.kind === "file" && after.size >= LARGE_BYTES) this.#large.add(path);
     else if (before) this.#large.delete(path);
-    if (!before || !after) this.#paths = undefined;
+    if (!before) this.#isSorted = false;
     this.#changes.push({ path, before, after });
     if (before || this.entries.size <= this.#maxEntries) return;
     this.entries.delete(path);

@@ -5,6 +5,11 @@ import { systemCodeOf } from "../../errors.ts";
 /** ext4, XFS, Btrfs, ZFS, F2FS, tmpfs and overlayfs. A shared disk does not tell of others' changes. */
 const LOCAL = [0xef53, 0x58465342, 0x9123683e, 0x2fc12fc1, 0xf2f52010, 0x1021994, 0x794c7630];
 
+const isLocal = (path: string): boolean => LOCAL.includes(statfsSync(path).type >>> 0);
+
+/** A mount over a watched folder raises no event. */
+const mounts = (): string => readFileSync("/proc/self/mountinfo", "latin1");
+
 const limitOf = (name: string): number =>
   Number(readFileSync(`/proc/sys/fs/inotify/${name}`, "latin1"));
 
@@ -26,12 +31,13 @@ export class Watcher {
   readonly #folders = new Map<string, FSWatcher>();
   #touched = new Set<string>();
   #floods = floods;
+  #mounts = mounts();
   #broken = false;
 
   /** Gives nothing where events cannot be relied on. */
   static open(root: string): Watcher | undefined {
     try {
-      return LOCAL.includes(statfsSync(root).type >>> 0) ? new Watcher(root) : undefined;
+      return isLocal(root) ? new Watcher(root) : undefined;
     } catch {
       return undefined;
     }
@@ -46,10 +52,11 @@ export class Watcher {
 
   /** Call it before reading the folder. `prefix` is "" or ends in `/`. */
   add(prefix: string): void {
-    if (this.#folders.size >= this.#maxFolders) this.close();
-    if (this.#broken) return;
+    const folder = `${this.#root}/${prefix}`;
     try {
-      const watcher = watch(`${this.#root}/${prefix}`, { persistent: false }, (_, name) => {
+      if (this.#folders.size >= this.#maxFolders || !isLocal(folder)) this.close();
+      if (this.#broken) return;
+      const watcher = watch(folder, { persistent: false }, (_, name) => {
         countEvent(this.#maxBurst);
         // An event for the folder itself has no name, and its parent gets one too.
         if (name) this.#touched.add(prefix + name);
@@ -64,10 +71,6 @@ export class Watcher {
     }
   }
 
-  has(prefix: string): boolean {
-    return this.#folders.has(prefix);
-  }
-
   remove(prefix: string): void {
     this.#folders.get(prefix)?.close();
     this.#folders.delete(prefix);
@@ -78,10 +81,12 @@ export class Watcher {
     // Between two turns of the event loop, Node reads every event that is waiting.
     await yieldToOthers();
     await yieldToOthers();
-    const touched = this.#broken || this.#floods !== floods ? undefined : this.#touched;
+    const [touched, mounted] = [this.#touched, mounts()];
+    const isWhole = !this.#broken && this.#floods === floods && this.#mounts === mounted;
     this.#touched = new Set();
     this.#floods = floods;
-    return touched;
+    this.#mounts = mounted;
+    return isWhole ? touched : undefined;
   }
 
   close(): void {

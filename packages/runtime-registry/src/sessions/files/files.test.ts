@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import {
+  linkSync,
   mkdirSync,
   readdirSync,
   renameSync,
@@ -11,6 +12,7 @@ import {
   watch,
 } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { orNone } from "../../machine/process-tree.ts";
@@ -158,6 +160,35 @@ test("a restore that was killed halfway is taken back when the session is next u
   expect(contentOf(cwd)).toEqual({ ...first, f100: "420 person" });
 });
 
+test("in a large workspace, a snapshot has the changes that raise no event", async () => {
+  const names = Array.from({ length: 1100 }, (_, n) => `many/${n}`);
+  const { session, run, cwd } = await withFiles([...names, "mapped", "-d/linked"]);
+  await session.snapshot(FILES);
+  await run("import mmap; file = open('mapped', 'r+b'); view = mmap.mmap(file.fileno(), 0)");
+  await session.snapshot(FILES);
+  await run("view[:] = b'new'");
+  const elsewhere = join(scratch(), "link");
+  linkSync(join(cwd, "-d/linked"), elsewhere);
+  write(elsewhere, "new");
+  const { id } = await session.snapshot(FILES);
+  const copy = scratch();
+  await session.copyFiles(id, copy, ["mapped", "-d/linked"]);
+  expect(contentOf(copy)).toEqual({ mapped: "420 new", "-d": { linked: "420 new" } });
+});
+
+test("files are stored again after the snapshot that held them is deleted", async () => {
+  const { session, cwd } = await withFiles(["a"]);
+  await session.snapshot({ files: false });
+  // An older file is not read again for its age alone.
+  await sleep(50);
+  const first = await session.snapshot(FILES);
+  await session.deleteSnapshots([first.id]);
+  const { id } = await session.snapshot(FILES);
+  const copy = scratch();
+  await session.copyFiles(id, copy);
+  expect(contentOf(copy)).toEqual(contentOf(cwd));
+});
+
 test("in a large workspace, a quick look finds what a full one does", async () => {
   const root = scratch();
   for (let n = 0; n < 1100; n++) write(join(root, `many/${n}`), "");
@@ -178,7 +209,7 @@ test("in a large workspace, a quick look finds what a full one does", async () =
   async function compare() {
     const full = new Listing(root);
     await Promise.all([full.refresh(), quick.refresh({ quick: true })]);
-    const stamps = ({ paths, entries }) => paths.map((each) => each + stampOf(entries.get(each)));
+    const stamps = (listing) => listing.sorted().map(([path, found]) => path + stampOf(found));
     expect(stamps(quick).join("\n")).toBe(stamps(full).join("\n"));
   }
   await fc.assert(

@@ -25,6 +25,8 @@ export const UNCHECKED = "unchecked";
 export interface SaveOptions {
   /** Files whose stamps are the same as here are not read again. */
   earlier: Tree;
+  /** The last save was finished, and no chunk has gone since. */
+  isWhole: boolean;
   maxBytes: number;
   /** Whether cells could change what is at a real path outside the workspace. */
   isReachable: (path: string) => boolean;
@@ -43,12 +45,14 @@ const unsaved = (found: FoundFile, reason: string): Entry => ({
 
 /** Copies a workspace's files into chunks, all but the largest if they do not fit. */
 export async function saveFiles(
-  { root, entries, paths }: Listing,
+  listing: Listing,
   chunks: Chunks,
-  { earlier, maxBytes, isReachable, signal }: SaveOptions,
+  { earlier, isWhole, maxBytes, isReachable, signal }: SaveOptions,
 ): Promise<{ tree: Tree; bytes: number }> {
+  const { root } = listing;
+  const entries = listing.sorted();
   const tooLarge = largest(
-    [...entries.values()].filter((each) => each.kind === "file"),
+    [...listing.entries.values()].filter((each) => each.kind === "file"),
     maxBytes,
   );
   const pack = new Pack(chunks);
@@ -70,6 +74,8 @@ export async function saveFiles(
   }
 
   async function entryOf(path: string, found: FoundFile): Promise<Entry | undefined> {
+    throwIfAborted(signal);
+    settled.delete(found);
     if (isHidden(path)) return unsaved(found, HIDDEN);
     const last = earlier.get(path);
     const known = last?.kind === "file" && isStored(last) ? last : undefined;
@@ -87,11 +93,8 @@ export async function saveFiles(
 
   const tree: Tree = new Map();
   let bytes = 0;
-  for (const path of paths) {
-    if (tree.size % 1000 === 0) await yieldToOthers();
-    throwIfAborted(signal);
-    const found = entries.get(path);
-    if (!found) continue;
+  for (const [path, found] of entries) {
+    if (tree.size % 1000 === 0) await yieldToOthers().then(() => throwIfAborted(signal));
     if (found.kind === "link") {
       tree.set(path, { ...found, behind: await behindLink(root, path, isReachable) });
       continue;
@@ -100,9 +103,11 @@ export async function saveFiles(
       tree.set(path, found);
       continue;
     }
-    let entry: Entry | undefined = settled.get(found);
-    if (tooLarge.has(found)) entry = unsaved(found, TOO_LARGE);
-    else if (!entry || !isStored(entry)) entry = await entryOf(path, found);
+    let entry: Entry | undefined = isWhole ? settled.get(found) : undefined;
+    if (tooLarge.has(found)) {
+      settled.delete(found);
+      entry = unsaved(found, TOO_LARGE);
+    } else entry ??= await entryOf(path, found);
     if (entry) tree.set(path, entry);
     if (entry?.kind === "file") bytes += found.size;
   }

@@ -49,6 +49,8 @@ export class SessionFiles {
   readonly #rules: () => Rules;
   /** The files as last saved or put back. While there are none, no cell needs to be tracked. */
   #latest: Tree | undefined;
+  /** The chunks there were after the last save, unless it failed. */
+  #stored: Set<string> | undefined;
   #opening: Promise<void> | undefined;
 
   constructor(cwd: string, root: string, shelf: Shelf, rules: () => Rules) {
@@ -98,13 +100,17 @@ export class SessionFiles {
 
   async save(chunks: Chunks, maxBytes: number, signal?: AbortSignal): Promise<Files> {
     const listing = await this.tracker.look();
+    const isWhole = !!this.#stored && [...this.#stored].every((hash) => chunks.names.has(hash));
+    this.#stored = undefined;
     const { tree, bytes } = await saveFiles(listing, chunks, {
+      isWhole,
       earlier: this.#latest ?? new Map(),
       maxBytes,
       isReachable: await this.#reachable(),
       signal,
     });
     this.#latest = tree;
+    this.#stored = new Set(chunks.names);
     const skipped: Skipped = [];
     for (const [name, entry] of tree)
       if ("reason" in entry && entry.reason && entry.reason !== HIDDEN)
