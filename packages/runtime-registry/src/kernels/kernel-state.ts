@@ -1,6 +1,6 @@
 // Moves a driver's saved variables into a chunk store and back. An unconfined Python driver uses
 // the store's folder itself. Any other saves into its scratch folder, and loads from its inbox.
-import { copyFile, link, mkdir, readdir, rm } from "node:fs/promises";
+import { copyFile, link, mkdir, readdir, rm, unlink } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
@@ -102,8 +102,11 @@ export async function saveState(
     const fresh = [...new Set(saved.parts.flat())].filter((name) => !chunks.names.has(name));
     const few = pLimit(4);
     async function store(name: string): Promise<void> {
-      if (direct) await chunks.adopt(join(folder, name), name);
-      else stored.set(name, await chunks.addFile(join(folder, name), exchange.signal));
+      const piece = join(folder, name);
+      if (direct) return chunks.adopt(piece, name);
+      // A copy, since a cell could hold the piece open. Its room is freed for the next one.
+      stored.set(name, await chunks.addFile(piece, exchange.signal));
+      await unlink(piece);
     }
     await allFinished(fresh.map((name) => few(store, name)));
     const parts = saved.parts.map((part) => part.flatMap((name) => stored.get(name) ?? name));

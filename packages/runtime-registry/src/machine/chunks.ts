@@ -19,6 +19,8 @@ export class Chunks {
   readonly names: Set<string>;
   /** Of the chunks that this object has stored. */
   addedBytes = 0;
+  /** Reused, since new memory takes longer to get than to fill. */
+  readonly #buffers: Buffer[] = [];
 
   private constructor(folder: string, names: string[]) {
     this.folder = folder;
@@ -59,10 +61,10 @@ export class Chunks {
   /** A cell may have put a link or a pipe at the path; neither is read. */
   async addFile(path: string, signal?: AbortSignal): Promise<string[]> {
     const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const buffer = this.#buffers.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES);
     try {
       const status = await file.stat();
       if (!status.isFile()) throw new Error(`${path} is not a file.`);
-      const buffer = Buffer.allocUnsafe(Math.min(status.size, CHUNK_BYTES));
       const hashes: string[] = [];
       for (let position = 0; position < status.size; ) {
         throwIfAborted(signal);
@@ -73,6 +75,7 @@ export class Chunks {
       }
       return hashes;
     } finally {
+      this.#buffers.push(buffer);
       await file.close();
     }
   }
