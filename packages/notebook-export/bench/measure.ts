@@ -11,7 +11,7 @@ const restingRss = process.memoryUsage.rss();
 let peakRss = restingRss;
 let bytes = 0;
 let data: Uint8Array | undefined;
-const start = process.cpuUsage();
+const [start, startedAt] = [process.cpuUsage(), performance.now()];
 if (mode === "streamed") {
   for await (const chunk of await streamHistory(history, { format })) {
     bytes += chunk.length;
@@ -21,8 +21,9 @@ if (mode === "streamed") {
   ({ data, sizeBytes: bytes } = await exportHistory(history, { format }));
   peakRss = process.memoryUsage.rss();
 }
+const seconds = (performance.now() - startedAt) / 1000;
 const { user, system } = process.cpuUsage(start);
 
 if (file && data) writeFileSync(file, data);
 const addedMiB = (peakRss - restingRss) / 2 ** 20;
-console.log(JSON.stringify({ seconds: (user + system) / 1e6, addedMiB, bytes }));
+console.log(JSON.stringify({ seconds, cpuSeconds: (user + system) / 1e6, addedMiB, bytes }));

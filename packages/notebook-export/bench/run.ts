@@ -7,6 +7,7 @@ import { illustratedHistory } from "./history.ts";
 
 interface Sample {
   seconds: number;
+  cpuSeconds?: number;
   addedMiB?: number;
   bytes?: number;
 }
@@ -14,11 +15,11 @@ interface Sample {
 const NBFORMAT = `
 import json, sys, time, nbformat
 notebook = nbformat.v4.reads(open(sys.argv[1]).read())
-start = time.process_time()
+start, cpu = time.perf_counter(), time.process_time()
 text = nbformat.writes(notebook)
-seconds = time.process_time() - start
+seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
 assert text + "\\n" == open(sys.argv[1]).read()
-print(json.dumps({"seconds": seconds}))`;
+print(json.dumps({"seconds": seconds, "cpuSeconds": cpu}))`;
 
 /** Runs the contenders in turn, three times over, so that a busy machine slows them alike. */
 function medians(...contenders: (() => Sample)[]): Sample[] {
@@ -91,12 +92,13 @@ function compareWriting(cases: string[]): void {
     ) as [Sample, Sample, Sample?];
     rows[name] = {
       MB: round((buffered.bytes ?? 0) / 1e6),
-      "CPU s": round(buffered.seconds),
-      "streamed CPU s": round(streamed.seconds),
+      "wall s": round(buffered.seconds),
+      "streamed wall s": round(streamed.seconds),
       "streamed +MiB": Math.round(streamed.addedMiB ?? 0),
       ...(peer && {
-        "nbformat CPU s": round(peer.seconds),
+        "nbformat wall s": round(peer.seconds),
         "times faster": round(peer.seconds / buffered.seconds),
+        "in CPU time": round((peer.cpuSeconds ?? 0) / (buffered.cpuSeconds ?? 0)),
       }),
     };
   }
