@@ -1,6 +1,5 @@
 import { BUILT_IN_READERS, documentText, isPacked, readerOf } from "./documents.ts";
 import { lineArguments } from "./matches.ts";
-import { sortByPath } from "./page.ts";
 import { ripgrep, TooMuchOutput } from "./ripgrep.ts";
 import { type Hit, LARGE_FILE_MIB, parseHits, type Scope } from "./scope.ts";
 import type { ToolContext } from "./tool.ts";
@@ -199,12 +198,12 @@ export async function countMatches(
     documents.filter(({ path, count }) => count === 0 && found.has(path) && !isPacked(path)),
   );
   for (const document of documents) found.set(document.path, document);
-  const matching = [...found.values()].filter((hit) => hit.count > 0);
+  const matching = hits.map((hit) => found.get(hit.path) ?? hit).filter((hit) => hit.count > 0);
 
   // This takes a second pass, so it is kept for searches that another encoding could mislead.
   const hasWildcard = !request.literal && /[.\\^]/.test(request.pattern);
   if (/[^\p{ASCII}]/u.test(request.pattern) || (hasWildcard && matching.length === 0)) {
     await nameOtherEncodings(scope, found);
   }
-  return sortByPath(matching, ({ path }) => path);
+  return matching;
 }

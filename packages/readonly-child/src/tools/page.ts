@@ -61,7 +61,7 @@ export function showPath(path: string): string {
 /** A string whose order under `<` is that of the path's bytes, folder by folder. */
 function sortKey(path: string): string {
   const key = path.replaceAll("/", "\0");
-  return /[^\p{ASCII}]/u.test(key) ? Buffer.from(key).toString("latin1") : key;
+  return /[\x80-\uffff]/.test(key) ? Buffer.from(key).toString("latin1") : key;
 }
 
 /** Sorts as ripgrep's `--sort path` does. */

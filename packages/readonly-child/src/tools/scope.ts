@@ -251,7 +251,8 @@ export class Scope {
       isInRepository(this.cwd);
     if (!mayHaveAny) return [];
     const all = await this.output(["--files", "--threads=1", ...this.#globs, "--no-ignore"]);
-    return parseHits(all).filter(({ path }) => isWanted(path) && !this.isHidden(path));
+    const wanted = all.split("\0").filter((path) => isWanted(path) && !this.isHidden(path));
+    return wanted.map((path) => ({ path, count: 0 }));
   }
 
   /** They can outweigh the project a hundred times over, and are seldom what is asked about. */
