@@ -120,13 +120,17 @@ export const compose = (text: string): string => text.replace(/\p{M}{70,1000}/gu
 export const lowerCase = (text: string, locale: Alphabet["locale"]): string =>
   (locale === "tr" ? text.replace(/İ|I\u0307/g, "i").replaceAll("I", "ı") : text).toLowerCase();
 
+export const LATIN = /^\p{Script=Latin}/u;
+export const CYRILLIC = /^\p{Script=Cyrillic}/u;
+const GREEK = /^\p{Script=Greek}/u;
+
 /** The built-in alphabet that most of the words begin in. */
 export function commonestAlphabet(words: Iterable<string>): Alphabet {
   const counts = { latin: 0, cyrillic: 0, greek: 0 };
   for (const word of words) {
-    if (/^\p{Script=Latin}/u.test(word)) counts.latin++;
-    else if (/^\p{Script=Cyrillic}/u.test(word)) counts.cyrillic++;
-    else if (/^\p{Script=Greek}/u.test(word)) counts.greek++;
+    if (LATIN.test(word)) counts.latin++;
+    else if (CYRILLIC.test(word)) counts.cyrillic++;
+    else if (GREEK.test(word)) counts.greek++;
   }
   if (counts.latin >= Math.max(counts.cyrillic, counts.greek)) return ALPHABETS.latin;
   return counts.cyrillic >= counts.greek ? ALPHABETS.cyrillic : ALPHABETS.greek;

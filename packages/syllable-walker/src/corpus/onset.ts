@@ -1,4 +1,4 @@
-import { memoize } from "../memo.ts";
+import { getOrCreate, memoize } from "../memo.ts";
 import { type Alphabet, spellingOf } from "./alphabet.ts";
 
 /** Cuts a lower-case word into syllables. */
@@ -9,6 +9,7 @@ export const onsetSplitter = memoize((alphabet: Alphabet): Splitter => {
   const { fold, nuclei } = spellingOf(alphabet);
   const gaps = new RegExp(`(?<=[${nuclei}])[^${nuclei}]+(?=[${nuclei}])`, "gu");
   const onsets = alphabet.onsets.toSorted((a, b) => b.length - a.length);
+  const codas = new Map<string, number>();
 
   function codaLength(gap: string): number {
     // The soft and hard signs only colour the consonant before them.
@@ -23,7 +24,7 @@ export const onsetSplitter = memoize((alphabet: Alphabet): Splitter => {
     const pieces: string[] = [];
     let start = 0;
     for (let gap = gaps.exec(word); gap; gap = gaps.exec(word)) {
-      const cut = gap.index + codaLength(gap[0]);
+      const cut = gap.index + getOrCreate(codas, gap[0], codaLength);
       pieces.push(word.slice(start, cut));
       start = cut;
     }

@@ -23,8 +23,12 @@ export interface Distribution {
   readonly logTotal: number;
 }
 
+const CERTAIN = [1];
+
 /** Weights come as logarithms, because a low temperature takes them out of a double's range. */
 export function distribution(logWeights: readonly number[]): Distribution {
+  // Most of the lists that names are drawn from hold one weight, which needs no arithmetic.
+  if (logWeights.length === 1) return { sums: CERTAIN, logTotal: logWeights[0] as number };
   let peak = -Infinity;
   for (const logWeight of logWeights) peak = Math.max(peak, logWeight);
   // Not a typed array, which costs more to make than these short lists cost to fill.

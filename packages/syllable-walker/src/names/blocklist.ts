@@ -1,5 +1,7 @@
 import naughtyWords from "naughty-words";
 import { type Alphabet, spellingOf } from "../corpus/alphabet.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import { getRecent, memoize } from "../memo.ts";
 
 const lists = new Map(Object.entries(naughtyWords));
 
@@ -23,4 +25,13 @@ export function blocklistPattern(words: readonly string[], alphabet: Alphabet): 
     .map((word) => fold(word.replace(/[\s'’-]/g, "")))
     .filter((word) => /^[\p{L}\p{M}]+$/u.test(word));
   return spelt.length > 0 ? new RegExp(spelt.sort().join("|")) : undefined;
+}
+
+const CACHED_LANGUAGES = 16;
+const patternsOf = memoize((_: Alphabet) => new Map<string, RegExp | undefined>());
+
+export function defaultPattern({ language = "en", alphabet }: Corpus): RegExp | undefined {
+  return getRecent(patternsOf(alphabet), language, CACHED_LANGUAGES, () =>
+    blocklistPattern(defaultBlocklist(language), alphabet),
+  );
 }

@@ -5,14 +5,13 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { FEATURES } from "../corpus/features.ts";
 import { messageOf, SyllableWalkerError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { memoize } from "../memo.ts";
 import {
   type MoveOptions,
   moveFields,
   resolveParameters,
   type WalkParameters,
 } from "../walk/parameters.ts";
-import { blocklistPattern, defaultBlocklist } from "./blocklist.ts";
+import { blocklistPattern, defaultPattern } from "./blocklist.ts";
 import { bitsWith, type NameClassInput, resolveNameClass } from "./classes.ts";
 
 export interface NameRuleOptions extends Omit<MoveOptions, "inertia"> {
@@ -90,10 +89,6 @@ export interface NameRules {
   readonly minDistance: number;
   readonly maxConsonants: number;
 }
-
-const defaultPattern = memoize(({ language, alphabet }: Corpus) =>
-  blocklistPattern(defaultBlocklist(language), alphabet),
-);
 
 /** Parts were written to fit each other, so the walk may step between any two. */
 const PARTS_WALK = { maxFlips: FEATURES.length, radius: FEATURES.length, temperature: 4 };

@@ -71,10 +71,18 @@ function bySound(name: string): string {
 /** Most names are spelt by sound already, and this test is far cheaper than respelling them. */
 const MAY_CHANGE = /[^abd-pr-vz]|ph|(.)\1/;
 
+/** Stems that are tied to the start come apart, so that they are tried at that one place. */
+function compileStems(): RegExp {
+  const stems = Object.values(STEMS).join(" ").split(/\s+/).map(bySound).sort();
+  const tied = stems.filter((stem) => stem.startsWith("_")).map((stem) => stem.slice(1));
+  const free = stems.filter((stem) => !stem.startsWith("_"));
+  return new RegExp(`^(?:${tied.join("|")})|${free.join("|")}`.replaceAll("_", "$"));
+}
+
 let pattern: RegExp | undefined;
 
 /** Whether a name holds one of the stems, in any likely spelling and with or without accents. */
 export function soundsRude(name: string): boolean {
-  pattern ??= new RegExp(Object.values(STEMS).join(" ").split(/\s+/).map(bySound).sort().join("|"));
-  return pattern.test(`_${MAY_CHANGE.test(name) ? bySound(name) : name}_`);
+  pattern ??= compileStems();
+  return pattern.test(MAY_CHANGE.test(name) ? bySound(name) : name);
 }

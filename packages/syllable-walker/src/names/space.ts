@@ -8,12 +8,16 @@ import { EDGE, type Lexicon, lexiconOf, type Role, roleAt } from "./lexicon.ts";
 import { FREE, type Piece, piecesFor, type Tier } from "./pieces.ts";
 import type { NameRules } from "./rules.ts";
 
+interface Move {
+  readonly piece: Piece;
+  /** Where the piece leads, once it has been drawn. */
+  next: State | undefined;
+}
+
 /** Pieces with the same signature and first two letters, which may follow the same pieces. */
 interface Cell extends Distribution {
   readonly node: number;
-  readonly pieces: readonly Piece[];
-  /** Where each piece leads, once it has been drawn. */
-  readonly states: (State | undefined)[];
+  readonly moves: readonly Move[];
 }
 
 interface Choice {
@@ -31,14 +35,16 @@ interface Pool {
 interface State {
   readonly tail: number;
   readonly node: number;
-  /** For a piece that others follow, and for the last piece. */
-  readonly choices: [Choice | undefined, Choice | undefined];
+  /** The choice of a piece that others follow, and that of the last piece. */
+  inner: Choice | undefined;
+  last: Choice | undefined;
 }
 
 const stateOf = (tail: number, node: number): State => ({
   tail,
   node,
-  choices: [undefined, undefined],
+  inner: undefined,
+  last: undefined,
 });
 
 /**
@@ -67,12 +73,13 @@ export class NameSpace {
     const path = new Array<Piece>(count);
     let state = this.#start;
     for (let place = 0; place < count; place++) {
-      const { cells, sums } = this.#choice(roleAt(place, count), state);
-      const cell = cells[firstAbove(sums, random.fraction())];
-      if (!cell) return undefined;
-      const at = firstAbove(cell.sums, random.fraction());
-      path[place] = cell.pieces[at] as Piece;
-      if (place < count - 1) state = this.#after(state, cell, at);
+      const { cells, sums } = this.#choice(state, place, count);
+      const fraction = random.fraction();
+      if (cells.length === 0) return undefined;
+      const cell = cells[firstAbove(sums, fraction)] as Cell;
+      const move = cell.moves[firstAbove(cell.sums, random.fraction())] as Move;
+      path[place] = move.piece;
+      if (place < count - 1) state = move.next ?? this.#after(state, move);
     }
     return path;
   }
@@ -86,12 +93,12 @@ export class NameSpace {
         visit(path);
         return;
       }
-      for (const cell of this.#choice(roleAt(path.length, count), state).cells) {
-        for (const [at, piece] of cell.pieces.entries()) {
+      for (const { moves } of this.#choice(state, path.length, count).cells) {
+        for (const move of moves) {
           if (--left < 0) return;
-          if (piece.length > room) continue;
-          path.push(piece);
-          extend(count, this.#after(state, cell, at), room - piece.length);
+          if (move.piece.length > room) continue;
+          path.push(move.piece);
+          extend(count, move.next ?? this.#after(state, move), room - move.piece.length);
           path.pop();
         }
       }
@@ -100,36 +107,32 @@ export class NameSpace {
     return left >= 0;
   }
 
-  #after(state: State, cell: Cell, at: number): State {
-    const known = cell.states[at];
-    if (known) return known;
-    const { letters, node } = cell.pieces[at] as Piece;
+  #after(state: State, move: Move): State {
+    const { letters, node } = move.piece;
     const tail = this.#lexicon.advance(state.tail, letters, 0);
     const next = getOrCreate(this.#states, tail * (FREE + 1) + node, () => stateOf(tail, node));
     // After a piece of one letter, the state also depends on the piece before it.
-    if (letters.length > 1) cell.states[at] = next;
+    if (letters.length > 1) move.next = next;
     return next;
   }
 
-  #choice(role: Role, state: State): Choice {
-    const { choices } = state;
-    const slot = role === "opener" || role === "middle" ? 0 : 1;
-    const known = choices[slot];
-    if (known) return known;
-    const pool = this.#pools.get(role) ?? this.#buildPool(role);
-    choices[slot] =
-      state === this.#start ? openingChoice(pool) : this.#moveChoice(pool, state.tail, state.node);
-    return choices[slot];
+  #choice(state: State, place: number, count: number): Choice {
+    if (place < count - 1) {
+      state.inner ??= this.#weighMoves(state, roleAt(place, count));
+      return state.inner;
+    }
+    state.last ??= this.#weighMoves(state, roleAt(place, count));
+    return state.last;
   }
 
-  #moveChoice(pool: Pool, tail: number, node: number): Choice {
+  #weighMoves(state: State, role: Role): Choice {
     const { maxFlips, temperature, flipCosts } = this.#rules.walk;
     const costs = flipCostTable(flipCosts);
     const cells: Cell[] = [];
     const logWeights: number[] = [];
-    for (const cell of getOrCreate(pool.joinable, tail, () => this.#joinable(pool, tail))) {
-      const isFree = node === FREE || cell.node === FREE;
-      const flips = isFree ? 0 : cell.node ^ node;
+    for (const cell of this.#joinable(state, role)) {
+      const isFree = state.node === FREE || cell.node === FREE;
+      const flips = isFree ? 0 : cell.node ^ state.node;
       if (!isFree && (flips === 0 || countBits(flips) > maxFlips)) continue;
       cells.push(cell);
       logWeights.push(cell.logTotal - (costs[flips] ?? 0) / temperature);
@@ -137,12 +140,16 @@ export class NameSpace {
     return { cells, sums: distribution(logWeights).sums };
   }
 
-  #joinable(pool: Pool, tail: number): Cell[] {
-    const joinable: Cell[] = [];
-    for (const { letters, cells } of pool.heads) {
-      if (this.#lexicon.advance(tail, letters, this.#tier.support) >= 0) joinable.push(...cells);
-    }
-    return joinable;
+  #joinable(state: State, role: Role): readonly Cell[] {
+    const { heads, joinable } = getOrCreate(this.#pools, role, () => this.#buildPool(role));
+    const support = state === this.#start ? 0 : this.#tier.support;
+    return getOrCreate(joinable, state.tail, (tail) => {
+      const found: Cell[] = [];
+      for (const { letters, cells } of heads) {
+        if (this.#lexicon.advance(tail, letters, support) >= 0) found.push(...cells);
+      }
+      return found;
+    });
   }
 
   #buildPool(role: Role): Pool {
@@ -151,20 +158,14 @@ export class NameSpace {
       letters: alike[0].letters.slice(0, 2),
       cells: groupBy(alike, ({ node }) => node).map(toCell),
     }));
-    const pool = { heads, joinable: new Map() };
-    this.#pools.set(role, pool);
-    return pool;
+    return { heads, joinable: new Map() };
   }
 }
 
 function toCell(pieces: [Piece, ...Piece[]]): Cell {
   const { sums, logTotal } = distribution(pieces.map(({ logWeight }) => logWeight));
-  return { node: pieces[0].node, pieces, states: pieces.map(() => undefined), sums, logTotal };
-}
-
-function openingChoice(pool: Pool): Choice {
-  const cells = pool.heads.flatMap((head) => head.cells);
-  return { cells, sums: distribution(cells.map(({ logTotal }) => logTotal)).sums };
+  const moves = pieces.map((piece): Move => ({ piece, next: undefined }));
+  return { node: pieces[0].node, moves, sums, logTotal };
 }
 
 function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => number): [Item, ...Item[]][] {

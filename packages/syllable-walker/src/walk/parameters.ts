@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { checkLengthRange, wholeNumber } from "../check.ts";
-import { FEATURES, hasBit, SIGNATURE_COUNT } from "../corpus/features.ts";
+import { FEATURES, SIGNATURE_COUNT } from "../corpus/features.ts";
 import { SyllableWalkerError } from "../errors.ts";
 import { memoize } from "../memo.ts";
 
@@ -95,9 +95,11 @@ export function resolveParameters(options: MoveOptions & BoundOptions): WalkPara
 }
 
 /** The summed cost of each set of flipped features, indexed by the XOR of two signatures. */
-export const flipCostTable = memoize(
-  (flipCosts: readonly number[]): Float64Array =>
-    new Float64Array(SIGNATURE_COUNT).map((_, flips) =>
-      flipCosts.reduce((sum, flipCost, bit) => (hasBit(flips, bit) ? sum + flipCost : sum), 0),
-    ),
-);
+export const flipCostTable = memoize((flipCosts: readonly number[]): Float64Array => {
+  const sums = new Float64Array(SIGNATURE_COUNT);
+  for (let flips = 1; flips < SIGNATURE_COUNT; flips++) {
+    const highest = 31 - Math.clz32(flips);
+    sums[flips] = (sums[flips - (1 << highest)] ?? 0) + (flipCosts[highest] ?? 0);
+  }
+  return sums;
+});
