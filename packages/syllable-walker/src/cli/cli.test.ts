@@ -3,18 +3,34 @@ import { once } from "node:events";
 import { readdirSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { analyze, buildCorpus, generateNames, nameFor, nextMoves, walk } from "../index.ts";
 import { editFile, fixture, harbour, scratch } from "../testing/fixtures.ts";
+import { runCommand } from "./program.ts";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const TEXT = fixture("harbour.txt");
 
-const run = (args, input) =>
-  spawnSync(process.execPath, [CLI, ...args], { input, encoding: "utf8" });
-const lines = (args, input) => run(args, input).stdout.trimEnd().split("\n");
-const json = (args, input) => JSON.parse(run([...args, "--json"], input).stdout);
+/** Runs the command in this process, which is far cheaper than starting one. */
+async function run(args, input = "") {
+  const printed = { stdout: "", stderr: "" };
+  const spies = ["stdout", "stderr"].map((name) =>
+    vi.spyOn(process[name], "write").mockImplementation((text) => {
+      printed[name] += text;
+      return true;
+    }),
+  );
+  spies.push(vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([input])));
+  await runCommand(args);
+  const status = process.exitCode ?? 0;
+  process.exitCode = undefined;
+  for (const spy of spies) spy.mockRestore();
+  return { status, ...printed };
+}
+const lines = async (args, input) => (await run(args, input)).stdout.trimEnd().split("\n");
+const json = async (args, input) => JSON.parse((await run([...args, "--json"], input)).stdout);
 
 function fileWith(content, name = "input.txt") {
   const file = join(scratch(), name);
@@ -22,13 +38,13 @@ function fileWith(content, name = "input.txt") {
   return file;
 }
 
-test("names needs no argument, and takes its lists as people save them", () => {
+test("names needs no argument, and takes its lists as people save them", async () => {
   const [first, second, ...rest] = generateNames({ seed: 4, count: 12 }).names;
   const exclude = fileWith(`\ufeff${first.toUpperCase()} \r\n\r\n${second}\r\n`);
-  expect(lines(["names", "--seed", "4", "--exclude", exclude])).toEqual(rest);
+  expect(await lines(["names", "--seed", "4", "--exclude", exclude])).toEqual(rest);
   const blocklist = fileWith("A\r\n\r\n");
   expect(
-    lines([
+    await lines([
       "names",
       "Rivers",
       "--blocklist",
@@ -41,41 +57,42 @@ test("names needs no argument, and takes its lists as people save them", () => {
   ).toEqual(Array(10).fill(expect.stringMatching(/^[^aA]+[^mnt]$/)));
 });
 
-test("names prints what it found when the space runs out, and exits 1", () => {
-  const { status, stdout, stderr } = run(["names", TEXT, "--count", "99999"]);
-  expect(status).toBe(1);
-  expect(stderr).toContain(
-    `syllable-walker: space_exhausted: found ${stdout.split("\n").length - 1} of 99999`,
-  );
-});
-
-test("build makes a run that other commands read, and verify watches", () => {
+test("build makes a run that other commands read, and verify watches", async () => {
   const out = scratch();
-  const [directory] = lines(["build", TEXT, "--out", out]);
-  expect(lines(["names", directory, "--seed", "1"])).toEqual(
+  const [directory] = await lines(["build", TEXT, "--out", out]);
+  expect(await lines(["names", directory, "--seed", "1"])).toEqual(
     generateNames({ corpus: harbour, seed: 1 }).names,
   );
-  expect(json(["runs", out])).toMatchObject([{ label: "harbour.txt" }]);
-  expect(run(["names", out]).stderr).toContain(`such as ${directory}`);
-  expect(run(["verify", directory])).toMatchObject({ status: 0, stdout: "verified\n" });
+  expect(await json(["runs", out])).toMatchObject([{ label: "harbour.txt" }]);
+  expect((await run(["names", out])).stderr).toContain(`such as ${directory}`);
+  expect(await run(["verify", directory])).toMatchObject({ status: 0, stdout: "verified\n" });
   editFile(join(directory, "data/onset_lexicon.json"), (text) => text.replace("pi-lot", "pi-rat"));
-  expect(run(["verify", directory])).toMatchObject({
+  expect(await run(["verify", directory])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("content-mismatch"),
   });
 });
 
-test("next, reach, walk, analyze and combine print the library's results", () => {
-  expect(json(["next", TEXT, "ter", "--profile", "goblin"])).toEqual(
+test("next, reach, walk, analyze and combine print the library's results", async () => {
+  expect(await json(["next", TEXT, "ter", "--profile", "goblin"])).toEqual(
     nextMoves(harbour, "ter", { profile: "goblin" }),
   );
-  expect(Object.keys(json(["reach", TEXT]))).toEqual(["clerical", "dialect", "goblin", "ritual"]);
-  expect(lines(["reach", TEXT, "--temperature", "2"])[1]).toMatch(
+  expect(Object.keys(await json(["reach", TEXT]))).toEqual([
+    "clerical",
+    "dialect",
+    "goblin",
+    "ritual",
+  ]);
+  expect((await lines(["reach", TEXT, "--temperature", "2"]))[1]).toMatch(
     /^custom +\d+ +\d+ of \d+ +[\d.]+$/,
   );
-  expect(lines(["walk", TEXT, "--seed", "1"])).toEqual([walk(harbour, { seed: 1 })[0].join("·")]);
-  expect(json(["analyze", "-"], "marina corina")).toEqual(analyze(buildCorpus("marina corina")));
-  expect(lines(["combine", TEXT, "--class", "last-name", "--keep", "3"])).toEqual(
+  expect(await lines(["walk", TEXT, "--seed", "1"])).toEqual([
+    walk(harbour, { seed: 1 })[0].join("·"),
+  ]);
+  expect(await json(["analyze", "-"], "marina corina")).toEqual(
+    analyze(buildCorpus("marina corina")),
+  );
+  expect(await lines(["combine", TEXT, "--class", "last-name", "--keep", "3"])).toEqual(
     Array(3).fill(expect.stringMatching(/^[A-Z].*[^aeiou]$/)),
   );
 });
@@ -83,13 +100,13 @@ test("next, reach, walk, analyze and combine print the library's results", () =>
 test.each([
   ["windows-1252", Buffer.from("c\x9cur caf\xe9", "latin1")],
   ["utf-16le", Buffer.from("\ufeffcœur café", "utf16le")],
-])("a text in %s asks for --encoding, and is read with it", (encoding, bytes) => {
+])("a text in %s asks for --encoding, and is read with it", async (encoding, bytes) => {
   const file = fileWith(bytes);
-  expect(run(["analyze", file])).toMatchObject({
+  expect(await run(["analyze", file])).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/invalid_text.*--encoding/),
   });
-  expect(json(["analyze", file, "--encoding", encoding])).toEqual(
+  expect(await json(["analyze", file, "--encoding", encoding])).toEqual(
     analyze(buildCorpus("cœur café")),
   );
 });
@@ -101,9 +118,9 @@ test.each([
   [1, /unknown_language: .*"klingon"/, () => [TEXT, "--language", "klingon"]],
   [1, /invalid_option: --encoding/, () => [TEXT, "--encoding", "morse"]],
   [2, /Expected a number/, () => [TEXT, "--max-syllable-length", "long"]],
-])("build exits %i with %s, and writes nothing", (status, message, args) => {
+])("build exits %i with %s, and writes nothing", async (status, message, args) => {
   const out = scratch();
-  const result = run(["build", ...args(), "--out", out]);
+  const result = await run(["build", ...args(), "--out", out]);
   expect(result).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
   expect([result.stderr.trimEnd().split("\n").length, readdirSync(out)]).toEqual([1, []]);
 });
@@ -112,8 +129,12 @@ test.each([
   [2, /--keep needs --class/, ["combine", "stars", "--keep", "3"]],
   [2, /--max-length needs a --profile/, ["combine", "stars", "--max-length", "2"]],
   [1, /not_found: .*no such folder/, ["runs", fixture("no-such-folder")]],
-])("a slip exits %i with %s, and is not passed over", (status, message, args) => {
-  expect(run(args)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
+])("a slip exits %i with %s, and is not passed over", async (status, message, args) => {
+  expect(await run(args)).toMatchObject({
+    status,
+    stdout: "",
+    stderr: expect.stringMatching(message),
+  });
 });
 
 test.each([
@@ -127,18 +148,27 @@ test.each([
   ],
   [["--style"], "combine stars -n 1 --json --style upper"],
   [[], "names --template {-}{elves} --language en --key a --key b"],
-])("notes that it ignores %j, and still succeeds", (ignored, command) => {
+])("notes that it ignores %j, and still succeeds", async (ignored, command) => {
   const args = command.split(" ").concat(command.endsWith("classes") ? fixture("classes.yml") : []);
-  const { status, stderr } = run(args, "Verona Modena Messina Salerno Novara");
+  const { status, stderr } = await run(args, "Verona Modena Messina Salerno Novara");
   const noted = Array.from(stderr.matchAll(/: (.*) is ignored/g), ([, name]) => name);
   expect([status, noted.sort()]).toEqual([0, ignored.toSorted()]);
 });
 
-test("a list that is not one UTF-8 name a line says so", () => {
-  const { status, stderr } = run(["names", "--exclude", fileWith('Ann\nBo,2024\n"Cy"')]);
+test("a list that is not one UTF-8 name a line says so", async () => {
+  const { status, stderr } = await run(["names", "--exclude", fileWith('Ann\nBo,2024\n"Cy"')]);
   expect([status, stderr]).toEqual([0, expect.stringContaining('"Bo,2024" is ignored, like 1')]);
   const latin1 = fileWith(Buffer.from("caf\xe9", "latin1"));
-  expect(run(["names", "--blocklist", latin1]).stderr).toContain("must be saved as UTF-8");
+  expect((await run(["names", "--blocklist", latin1])).stderr).toContain("must be saved as UTF-8");
+});
+
+test("the built command reads stdin, prints what it found and exits 1 on a shortfall", () => {
+  const input = "Verona Modena Messina Salerno Novara";
+  const args = [CLI, "names", "-", "--count", "999", "--seed", "1"];
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { input, encoding: "utf8" });
+  const { names } = generateNames({ corpus: buildCorpus(input), count: 999, seed: 1 });
+  expect([status, stdout]).toEqual([1, `${names.join("\n")}\n`]);
+  expect(stderr).toContain(`syllable-walker: space_exhausted: found ${names.length} of 999`);
 });
 
 test("a reader that leaves early is no error", async () => {
@@ -173,20 +203,20 @@ test("serve answers on loopback, but not to a foreign Host or Origin", async () 
   }
   // Answered from the header alone: the body never comes.
   expect(await status({ "content-length": 2 ** 30 }, "POST", "walk")).toBe(400);
-  expect(run(["serve", "--runs", scratch(), "--port", port]).stderr).toMatch(
+  expect((await run(["serve", "--runs", scratch(), "--port", port])).stderr).toMatch(
     /io_error: .*EADDRINUSE.*--port/,
   );
 });
 
-test("names takes keys, a template with a file in it, and names to be like", () => {
-  expect(lines(["names", "elves", "--key", "a", "--key", "b"])).toEqual(
+test("names takes keys, a template with a file in it, and names to be like", async () => {
+  expect(await lines(["names", "elves", "--key", "a", "--key", "b"])).toEqual(
     ["a", "b"].map((key) => nameFor(key, { corpus: "elves" })),
   );
-  expect(run(["names", "--key", "a", "--count", "2"]).status).toBe(2);
-  expect(lines(["names", "--template", `{norse} of {${TEXT}}`, "--seed", "1"])).toEqual(
+  expect((await run(["names", "--key", "a", "--count", "2"])).status).toBe(2);
+  expect(await lines(["names", "--template", `{norse} of {${TEXT}}`, "--seed", "1"])).toEqual(
     generateNames({ template: "{norse} of {x}", corpora: { x: harbour }, seed: 1 }).names,
   );
-  expect(lines(["names", "towns", "--like", "Ashford, Elmby", "--seed", "1"])).toEqual(
+  expect(await lines(["names", "towns", "--like", "Ashford, Elmby", "--seed", "1"])).toEqual(
     generateNames({ corpus: "towns", like: ["Ashford", "Elmby"], seed: 1 }).names,
   );
 });

@@ -1,7 +1,8 @@
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
+import { messageOf, SyllableWalkerError } from "../errors.ts";
 import { addCombineCommand, addNamesCommand } from "./name-commands.ts";
-import { note } from "./output.ts";
+import { note, reportFailure } from "./output.ts";
 import { addRunCommands } from "./run-commands.ts";
 import { addWalkCommands } from "./walk-commands.ts";
 
@@ -20,7 +21,8 @@ function noteRepeatedFlags(command: Command): void {
   }
 }
 
-export function createProgram(): Command {
+/** Writes to stdout and stderr, and sets the exit code. */
+export async function runCommand(args: string[]): Promise<void> {
   const program = new Command("syllable-walker")
     .description("Pronounceable names from any text")
     .version(packageJson.version)
@@ -30,5 +32,9 @@ export function createProgram(): Command {
   addCombineCommand(program);
   addRunCommands(program);
   program.commands.forEach(noteRepeatedFlags);
-  return program;
+  await program.parseAsync(args, { from: "user" }).catch((error: unknown) => {
+    const code = error instanceof SyllableWalkerError ? error.code : "internal_error";
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else reportFailure(code, messageOf(error));
+  });
 }
