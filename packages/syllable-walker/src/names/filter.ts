@@ -31,10 +31,11 @@ export function createNameFilter(
     `${tier.isPlain ? fussy : tripledLetterOrStutter}|${consonantRun}`,
     flags,
   );
-  const isBadJoin = (left: string, right: string): boolean =>
-    left === right || (nuclei.includes(left) && nuclei.includes(right));
-  const joinsBadly = (path: readonly Piece[]): boolean =>
-    path.slice(1).some(({ text }, at) => isBadJoin(path[at]?.text.at(-1) ?? "", text.charAt(0)));
+  const joinsBadly = ({ text }: Piece, at: number, path: readonly Piece[]): boolean => {
+    if (at === 0) return false;
+    const left = path[at - 1]?.text.at(-1) ?? "";
+    return left === text[0] || (nuclei.includes(left) && nuclei.includes(text.charAt(0)));
+  };
 
   return (path) => {
     let length = 0;
@@ -47,7 +48,7 @@ export function createNameFilter(
       (rules.pattern && !rules.pattern.test(applyStyle(name, "lower"))) ||
       (rules.discouraged &&
         rules.discouraged & signatureOfName(path.map((piece) => piece.signature))) ||
-      (corpus.parts && joinsBadly(path)) ||
+      (corpus.parts && path.some(joinsBadly)) ||
       rules.excluded.has(name) ||
       awkward.test(name) ||
       rules.blocked?.test(name) ||

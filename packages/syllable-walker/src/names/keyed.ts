@@ -38,7 +38,7 @@ function createSampler(corpus: Corpus, rules: NameRules, tier: Tier, counts: num
     shapes.map((shape) => shape.reduce((sum, { logTotal }) => sum + logTotal, 0)),
   ).sums;
   const share = (sums: readonly number[], at: number): number =>
-    (sums[at] ?? 0) - (sums[at - 1] ?? 0);
+    (sums[at] ?? 0) - (at > 0 ? (sums[at - 1] ?? 0) : 0);
   return {
     tier,
     draw(random) {
@@ -50,8 +50,9 @@ function createSampler(corpus: Corpus, rules: NameRules, tier: Tier, counts: num
         const at = firstAbove(sums, random.fraction());
         const piece = pieces[at];
         if (!piece) return undefined;
-        const head = piece.letters.slice(0, 2);
-        if (path.length > 0 && lexicon.advance(tail, head, tier.support) < 0) return undefined;
+        const isJudged = path.length > 0 && tier.support > 0;
+        if (isJudged && lexicon.advance(tail, piece.letters.slice(0, 2), tier.support) < 0)
+          return undefined;
         tail = lexicon.advance(tail, piece.letters, 0);
         chance *= share(sums, at);
         path.push(piece);
@@ -81,6 +82,8 @@ function chooseSampler(corpus: Corpus, rules: NameRules, mayGrow: boolean): Samp
   const counts = [...rules.syllables];
   const choices = mayGrow ? [counts, [...counts, Math.max(...counts) + 1]] : [counts];
   const tiers = tiersFor(corpus).map((tier) => ({ ...tier, isPlain: true }));
+  // The tiers of a corpus of parts differ in nothing else.
+  if (corpus.parts) tiers.length = 1;
   const surveyed: { sampler: Sampler; odds: number }[] = [];
   for (const syllables of choices) {
     for (const tier of tiers) {

@@ -39,11 +39,12 @@ export const DEFAULT_STARTER: StarterName = "plants";
 /** A lone vowel may open a name, as in A·ra·lia. */
 export const STARTER_OPTIONS = { minLength: 1 };
 
+const nameSchema = z.enum(STARTER_NAMES);
 const built = new Map<StarterName, Corpus>();
 
 /** A corpus made from a built-in, model-written list. */
 export function starterCorpus(name: StarterName): Corpus {
-  const known = check(z.enum(STARTER_NAMES), name, "starter corpus");
+  const known = check(nameSchema, name, "starter corpus");
   return getOrCreate(built, known, () => {
     const list = lists[known];
     return typeof list === "string"
