@@ -14,12 +14,6 @@ export { type NameForOptions, nameFor } from "./names/name-for.ts";
 export { fullNames, type NameStyle, renderName } from "./names/render.ts";
 export { type SelectedName, type Selection, type SelectOptions, select } from "./names/select.ts";
 export { STARTER_NAMES, type StarterName, starterCorpus } from "./starters/starters.ts";
-export { PROFILES, type ProfileName } from "./walk/parameters.ts";
+export { PROFILES, type ProfileName, type StepOptions } from "./walk/parameters.ts";
 export { type MeasureReachOptions, measureReach, type Reach } from "./walk/reach.ts";
-export {
-  type NextMoves,
-  type NextMovesOptions,
-  nextMoves,
-  type WalkOptions,
-  walk,
-} from "./walk/walk.ts";
+export { type NextMoves, nextMoves, type WalkOptions, walk } from "./walk/walk.ts";

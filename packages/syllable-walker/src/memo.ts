@@ -32,3 +32,7 @@ export function getRecent<Value>(
   if (map.size > capacity) map.delete(map.keys().next().value as string);
   return value;
 }
+
+export function tally<Key>(counts: Map<Key, number>, key: Key, amount = 1): void {
+  counts.set(key, (counts.get(key) ?? 0) + amount);
+}

@@ -8,7 +8,7 @@ import { decodeText, decodeUtf8, parseJson } from "../files/text.ts";
 import { LIMITS } from "../limits.ts";
 import { loadNameClasses, loadSource, readRequired, type Source } from "../load.ts";
 import { NAME_CLASSES, type NameClass, pickNameClass } from "../names/classes.ts";
-import { type BoundOptions, type MoveOptions, PROFILE_NAMES } from "../walk/parameters.ts";
+import { type MoveOptions, PROFILE_NAMES, type StepOptions } from "../walk/parameters.ts";
 import { note, noteIgnored, withProgress } from "./output.ts";
 
 // Each group of flags that several commands share, with the function that reads it.
@@ -139,10 +139,6 @@ export function addMoveFlags(command: Command, extraProfile = ""): Command {
     .option("--frequency-weight <w>", "above 0 favours common syllables (default: 0)", number);
 }
 
-export function hasCustomMoves({ maxFlips, temperature, frequencyWeight }: MoveFlags): boolean {
-  return (maxFlips ?? temperature ?? frequencyWeight) !== undefined;
-}
-
 export function moveOptions(flags: MoveFlags): MoveFlags {
   const { profile, maxFlips, temperature, frequencyWeight } = flags;
   if (PROFILE_NAMES.some((name) => name === profile))
@@ -157,8 +153,9 @@ export function addBoundFlags(command: Command): Command {
     .option("--neighbor-limit <n>", "keep only the first neighbours, in corpus order", number);
 }
 
-export function boundOptions({ minLength, maxLength, neighborLimit }: BoundOptions): BoundOptions {
-  return { minLength, maxLength, neighborLimit };
+export function stepOptions(flags: StepOptions): StepOptions {
+  const { minLength, maxLength, neighborLimit } = flags;
+  return { ...moveOptions(flags), minLength, maxLength, neighborLimit };
 }
 
 export const classesOption = (): Option =>

@@ -16,7 +16,6 @@ import {
   addClassFlags,
   addMoveFlags,
   addTextFlags,
-  boundOptions,
   type ClassFlags,
   keyword,
   type MoveFlags,
@@ -27,6 +26,7 @@ import {
   readSource,
   readSources,
   readWords,
+  stepOptions,
   type TextFlags,
 } from "./flags.ts";
 import { note, noteIgnored, print, reportFailure, withProgress } from "./output.ts";
@@ -163,7 +163,7 @@ export function addCombineCommand(program: Command): void {
       if (flags.json) noteIgnored({ style: flags.style }, "--json gives names as they are stored");
       const corpus = await readSource(source, flags);
       const nameClass = await readClass(flags);
-      const options = { ...moveOptions(flags), ...boundOptions(flags), count, seed, syllables };
+      const options = { ...stepOptions(flags), count, seed, syllables };
       const candidates = await withProgress("Combining", () => combine(corpus, options));
       const selection =
         nameClass && select(candidates, { nameClass, count: keep, mode, order, seed });

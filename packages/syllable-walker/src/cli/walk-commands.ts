@@ -1,18 +1,17 @@
 import type { Command } from "commander";
 import { type Analysis, analyze } from "../analysis/analyze.ts";
-import { type BoundOptions, PROFILE_NAMES } from "../walk/parameters.ts";
+import { PROFILE_NAMES, type StepOptions } from "../walk/parameters.ts";
 import { measureReach } from "../walk/reach.ts";
 import { nextMoves, type WalkOptions, walk } from "../walk/walk.ts";
 import {
   addBoundFlags,
   addMoveFlags,
   addTextFlags,
-  boundOptions,
-  hasCustomMoves,
   type MoveFlags,
   moveOptions,
   number,
   readSource,
+  stepOptions,
   type TextFlags,
 } from "./flags.ts";
 import { SOURCE_HELP } from "./name-commands.ts";
@@ -46,7 +45,7 @@ export function addWalkCommands(program: Command): void {
 
 async function printWalks(source: string, flags: TextFlags & WalkOptions): Promise<void> {
   const { count, steps, start, seed } = flags;
-  const options = { ...moveOptions(flags), ...boundOptions(flags), count, steps, start, seed };
+  const options = { ...stepOptions(flags), count, steps, start, seed };
   const walks = walk(await readSource(source, flags), options);
   print(flags, walks, () => walks.map((syllables) => syllables.join("·")));
 }
@@ -54,12 +53,9 @@ async function printWalks(source: string, flags: TextFlags & WalkOptions): Promi
 async function printMoves(
   source: string,
   syllable: string,
-  flags: TextFlags & MoveFlags & BoundOptions,
+  flags: TextFlags & StepOptions,
 ): Promise<void> {
-  const next = nextMoves(await readSource(source, flags), syllable, {
-    ...moveOptions(flags),
-    ...boundOptions(flags),
-  });
+  const next = nextMoves(await readSource(source, flags), syllable, stepOptions(flags));
   const rows = [{ syllable: "(stay)", probability: next.stay }, ...next.moves];
   print(flags, next, () =>
     table(rows.map((row) => [row.syllable, row.probability.toPrecision(4)])),
@@ -72,7 +68,8 @@ async function printReach(
 ): Promise<void> {
   const corpus = await readSource(source, flags);
   const options = { ...moveOptions(flags), threshold: flags.threshold };
-  const chosen = flags.profile ?? (hasCustomMoves(flags) ? "custom" : undefined);
+  const isCustom = (flags.maxFlips ?? flags.temperature ?? flags.frequencyWeight) !== undefined;
+  const chosen = flags.profile ?? (isCustom ? "custom" : undefined);
   const reaches = (chosen ? [chosen] : PROFILE_NAMES).map((profile) => {
     const { syllables: _, ...figures } = measureReach(corpus, { ...options, profile });
     return [profile, figures] as const;

@@ -120,8 +120,8 @@ export const compose = (text: string): string => text.replace(/\p{M}{70,1000}/gu
 export const lowerCase = (text: string, locale: Alphabet["locale"]): string =>
   (locale === "tr" ? text.replace(/İ|I\u0307/g, "i").replaceAll("I", "ı") : text).toLowerCase();
 
-export const LATIN = /^\p{Script=Latin}/u;
-export const CYRILLIC = /^\p{Script=Cyrillic}/u;
+const LATIN = /^\p{Script=Latin}/u;
+const CYRILLIC = /^\p{Script=Cyrillic}/u;
 const GREEK = /^\p{Script=Greek}/u;
 
 /** The built-in alphabet that most of the words begin in. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { check, checkLengthRange, wholeNumber } from "../check.ts";
 import { SyllableWalkerError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { getOrCreate } from "../memo.ts";
+import { getOrCreate, tally } from "../memo.ts";
 import {
   type Alphabet,
   type AlphabetInput,
@@ -18,33 +18,27 @@ import { signatureOf } from "./features.ts";
 import { onsetSplitter, type Splitter } from "./onset.ts";
 import { alphabetOfText, localeOf } from "./text-alphabet.ts";
 
-export interface BuildCorpusOptions {
+export const SYLLABLE_LENGTHS = { min: 2, max: 8 } as const;
+
+const optionsSchema = z.strictObject({
   /** Default: the onset rule. `loadHyphenation` gives one that knows a language. */
-  split?: Splitter;
+  split: z
+    .custom<Splitter>((value) => typeof value === "function", "expected a function")
+    .optional(),
   /**
    * `text` keeps the text's own letters, such as ş and ı. Default: whichever of `latin`, `cyrillic`
    * and `greek` most words are written in, which drop accents.
    */
-  alphabet?: AlphabetInput;
-  /** Syllables of fewer letters are left out. Default 2. */
-  minLength?: number;
-  /** Syllables of more letters are left out. Default 8. */
-  maxLength?: number;
-  /** Adds this language's offensive words to the default blocklist. */
-  language?: string;
-}
-
-export const SYLLABLE_LENGTHS = { min: 2, max: 8 } as const;
-
-const optionsSchema = z.strictObject({
-  split: z
-    .custom<Splitter>((value) => typeof value === "function", "expected a function")
-    .optional(),
   alphabet: z.custom<AlphabetInput>().optional(),
+  /** Syllables of fewer letters are left out. Default 2. */
   minLength: wholeNumber(1, LIMITS.letters).default(SYLLABLE_LENGTHS.min),
+  /** Syllables of more letters are left out. Default 8. */
   maxLength: wholeNumber(1, LIMITS.letters).default(SYLLABLE_LENGTHS.max),
+  /** Adds this language's offensive words to the default blocklist. */
   language: z.string().optional(),
 });
+
+export type BuildCorpusOptions = z.input<typeof optionsSchema>;
 
 /** Cuts one or more texts into syllables, and counts and annotates them. */
 export function buildCorpus(
@@ -73,10 +67,16 @@ export function buildCorpus(
     if (spellable.length === pieces.length) words.add(pieces.join(CUT));
     for (const piece of spellable) {
       const length = letterCount(piece);
-      if (length >= minLength && length <= maxLength) add(counts, piece, count);
+      if (length >= minLength && length <= maxLength) tally(counts, piece, count);
     }
   }
-  if (counts.size === 0) throw emptyCorpus(wordCounts.size, alphabet, minLength, maxLength);
+  if (counts.size === 0) {
+    const message =
+      wordCounts.size === 0
+        ? "the text is empty or holds no words"
+        : `none of the text's ${wordCounts.size} distinct words has a syllable of ${minLength} to ${maxLength} letters from "${alphabet.letters}"; choose another alphabet or other lengths`;
+    throw new SyllableWalkerError("empty_corpus", message);
+  }
 
   const syllables = [...counts.keys()].sort();
   return {
@@ -115,7 +115,7 @@ function countWords(texts: readonly string[], locale: Alphabet["locale"]): Map<s
   let place = 0;
   for (const { count } of tokens.values()) {
     for (const word of wordsIn(copies[place++] as string)) {
-      if (letterCount(word) <= LIMITS.letters) add(counts, word, count);
+      if (letterCount(word) <= LIMITS.letters) tally(counts, word, count);
     }
   }
   return counts;
@@ -129,22 +129,4 @@ function wordsIn(token: string): string[] {
     // Unicode classes these apostrophes as letters.
     .replace(/[\u02bb\u02bc]/g, "'");
   return (compose(visible).match(RUN_START) ?? []).filter((run) => !/\p{N}/u.test(run));
-}
-
-function add(counts: Map<string, number>, key: string, count: number): void {
-  counts.set(key, (counts.get(key) ?? 0) + count);
-}
-
-function emptyCorpus(
-  words: number,
-  alphabet: Alphabet,
-  min: number,
-  max: number,
-): SyllableWalkerError {
-  return new SyllableWalkerError(
-    "empty_corpus",
-    words === 0
-      ? "the text is empty or holds no words"
-      : `none of the text's ${words} distinct words has a syllable of ${min} to ${max} letters from "${alphabet.letters}"; choose another alphabet or other lengths`,
-  );
 }

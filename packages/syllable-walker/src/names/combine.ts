@@ -4,16 +4,14 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { type Features, signatureOfName, unpackFeatures } from "../corpus/features.ts";
 import { SyllableWalkerError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { Random, type Seed } from "../math/random.ts";
+import { Random } from "../math/random.ts";
 import { firstAbove } from "../math/weights.ts";
 import { checkCorpus } from "../walk/groups.ts";
 import {
-  type BoundOptions,
-  boundFields,
-  type MoveOptions,
-  moveFields,
   PROFILE_NAMES,
   resolveParameters,
+  type StepOptions,
+  stepSchema,
 } from "../walk/parameters.ts";
 import { moveTable } from "../walk/table.ts";
 import { checkCanStart } from "../walk/walk.ts";
@@ -25,26 +23,19 @@ export interface Candidate {
   features: Features;
 }
 
-export interface CombineOptions extends Omit<MoveOptions, "profile">, BoundOptions {
-  /** `flat`, the default, draws syllables independently. Any other walks among those of 2 to 5 letters. */
-  profile?: MoveOptions["profile"] | "flat";
-  /** A count, or a list of them. Default 2. */
-  syllables?: number | readonly number[];
-  /** Candidates for each syllable count. Default 10,000. */
-  count?: number;
-  seed?: Seed;
-}
-
 export const combineProfile = z.enum(["flat", ...PROFILE_NAMES, "custom"]).default("flat");
 
-const optionsSchema = z.strictObject({
-  ...moveFields,
-  ...boundFields,
+const optionsSchema = stepSchema.extend({
+  /** `flat`, the default, draws syllables independently. Any other walks among those of 2 to 5 letters. */
   profile: combineProfile,
+  /** A count, or a list of them. Default 2. */
   syllables: syllableCounts.default([2]),
+  /** Candidates for each syllable count. Default 10,000. */
   count: wholeNumber(1, LIMITS.count).default(10_000),
   seed: seedSchema.optional(),
 });
+
+export type CombineOptions = z.input<typeof optionsSchema>;
 
 /** Draws the corpus positions of one name. */
 type Drawer = (random: Random, size: number) => number[];
@@ -97,7 +88,7 @@ function flatDrawer(corpus: Corpus, frequencyWeight?: number): Drawer {
     Array.from({ length: size }, () => firstAbove(sums, random.fraction() * total));
 }
 
-function walkDrawer(corpus: Corpus, options: MoveOptions & BoundOptions): Drawer {
+function walkDrawer(corpus: Corpus, options: StepOptions): Drawer {
   const { minLength = 2, maxLength = 5 } = options;
   const table = moveTable(corpus, resolveParameters({ ...options, minLength, maxLength }));
   checkCanStart(table);

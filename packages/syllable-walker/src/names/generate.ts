@@ -1,31 +1,14 @@
 import * as z from "zod";
 import { check, seedSchema, wholeNumber } from "../check.ts";
-import type { Corpus } from "../corpus/corpus.ts";
 import { LIMITS } from "../limits.ts";
-import { Random, type Seed } from "../math/random.ts";
-import { DEFAULT_STARTER, type StarterName } from "../starters/starters.ts";
-import { applyStyle, type NameStyle, styleSchema } from "./render.ts";
-import { type NameRuleOptions, resolveRules, ruleFields, wordList } from "./rules.ts";
+import { Random } from "../math/random.ts";
+import { DEFAULT_STARTER } from "../starters/starters.ts";
+import { applyStyle, styleSchema } from "./render.ts";
+import { resolveRules, ruleSchema, wordList } from "./rules.ts";
 import { soundsRude } from "./screen.ts";
 import type { NameStream } from "./search.ts";
 import { type CorpusInput, parseTemplate, resolveCorpus } from "./template.ts";
 import { namesFor, wholeNames } from "./whole-names.ts";
-
-export interface GenerateNamesOptions extends NameRuleOptions {
-  /** A corpus, or the name of a starter corpus. Default `plants`. */
-  corpus?: Corpus | StarterName;
-  /** Default 10. */
-  count?: number;
-  seed?: Seed;
-  /** Default `title`. */
-  style?: NameStyle;
-  /** Fixed text with slots, as in `"{feminine} {surnames}"`. `{}` stands for `corpus`. */
-  template?: string;
-  /** Your own corpora, by the names that the template's slots use. */
-  corpora?: Record<string, Corpus | StarterName>;
-  /** Each new name keeps the start or the end of one of these. */
-  like?: Iterable<string>;
-}
 
 export interface GeneratedNames {
   /** Whether there are as many names as were asked for. */
@@ -41,24 +24,31 @@ export interface GeneratedNames {
 }
 
 export const nameFields = {
+  /** A corpus, or the name of a starter corpus. Default `plants`. */
   corpus: z.custom<CorpusInput>().default(DEFAULT_STARTER),
+  /** Your own corpora, by the names that the template's slots use. */
   corpora: z.record(z.string(), z.custom<CorpusInput>()).default({}),
+  /** Fixed text with slots, as in `"{feminine} {surnames}"`. `{}` stands for `corpus`. */
   template: z.string().max(1000).optional(),
   seed: seedSchema.optional(),
+  /** Default `title`. */
   style: styleSchema,
 };
 
 export const likedNames = z.array(z.string().max(200)).max(LIMITS.liked);
 
-const optionsSchema = z.strictObject({
-  ...ruleFields,
+const optionsSchema = ruleSchema.extend({
   ...nameFields,
+  /** Default 10. */
   count: wholeNumber(1, LIMITS.count).default(10),
+  /** Each new name keeps the start or the end of one of these. */
   like: wordList
     .pipe(likedNames)
     .transform((names) => names.filter((name) => name.trim()))
     .default([]),
 });
+
+export type GenerateNamesOptions = z.input<typeof optionsSchema>;
 
 /** Distinct, pronounceable names that are no word of the source. */
 export function generateNames(options: GenerateNamesOptions = {}): GeneratedNames {

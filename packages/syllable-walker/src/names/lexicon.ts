@@ -1,5 +1,5 @@
 import { type Corpus, CUT } from "../corpus/corpus.ts";
-import { getOrCreate, memoize } from "../memo.ts";
+import { getOrCreate, memoize, tally } from "../memo.ts";
 
 /** Where a syllable stands in a word. `whole` is a word of one syllable. */
 export type Role = "opener" | "middle" | "closer" | "whole";
@@ -9,10 +9,6 @@ export type Role = "opener" | "middle" | "closer" | "whole";
 export const EDGE = 0;
 const ANY = 1;
 const UNKNOWN = 2;
-
-function tally<Key>(counts: Map<Key, number>, key: Key): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1);
-}
 
 /** What the source's words teach about spelling. A corpus with no words learns from its syllables. */
 export class Lexicon {

@@ -1,17 +1,16 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { check, seedSchema } from "../check.ts";
 import { SyllableWalkerError } from "../errors.ts";
 import { Random } from "../math/random.ts";
-import type { MoveOptions } from "../walk/parameters.ts";
-import { type GenerateNamesOptions, nameFields } from "./generate.ts";
+import { nameFields } from "./generate.ts";
 import { evenDraws } from "./keyed.ts";
-import { shapeFields } from "./rules.ts";
+import { shapeSchema } from "./rules.ts";
 import { parseTemplate, syllablesFor } from "./template.ts";
 
-/** With a `seed`, the same keys get other names. */
-export type NameForOptions = Omit<GenerateNamesOptions, "count" | "like" | keyof MoveOptions>;
+const optionsSchema = shapeSchema.extend(nameFields);
 
-const optionsSchema = z.strictObject({ ...shapeFields, ...nameFields });
+/** With a `seed`, the same keys get other names. */
+export type NameForOptions = z.input<typeof optionsSchema>;
 
 const MAX_DRAWS = 300_000;
 

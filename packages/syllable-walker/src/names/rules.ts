@@ -5,72 +5,53 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { FEATURES } from "../corpus/features.ts";
 import { messageOf, SyllableWalkerError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import {
-  type MoveOptions,
-  moveFields,
-  resolveParameters,
-  type WalkParameters,
-} from "../walk/parameters.ts";
+import { moveSchema, resolveParameters, type WalkParameters } from "../walk/parameters.ts";
 import { blocklistPattern, defaultPattern } from "./blocklist.ts";
 import { bitsWith, type NameClassInput, resolveNameClass } from "./classes.ts";
 
-export interface NameRuleOptions extends Omit<MoveOptions, "inertia"> {
-  /** Sets the syllable counts, rules out the discouraged features and favours the preferred. */
-  nameClass?: NameClassInput;
-  /** A count, or a list of counts to choose among. Default: the class's range, or 2 and 3. */
-  syllables?: number | readonly number[];
-  /** In letters. Default 5, or less for names of one syllable. */
-  minLength?: number;
-  /** In letters. Default 10, or more where the other options need it. */
-  maxLength?: number;
-  prefix?: string;
-  suffix?: string;
-  /** Must match the name, in any letter case. */
-  pattern?: RegExp | string;
-  /** Names already taken. */
-  exclude?: Iterable<string>;
-  /** No name contains one of these. Default: `defaultBlocklist(corpus.language)`. */
-  blocklist?: Iterable<string>;
-  /** Keeps names that only sound rude. Default: false, unless `blocklist` is empty. */
-  allowRude?: boolean;
-  /** The fewest edits between a name and any source word, from 0 to 3. Default 1. */
-  minDistance?: number;
-  /** The most consonants in a row. Default 3, or 4 for a corpus of parts. */
-  maxConsonants?: number;
-}
+const isIterable = (value: unknown): boolean =>
+  typeof value === "object" && value !== null && Symbol.iterator in value;
 
 const letters = wholeNumber(1, LIMITS.letters);
 const syllableCount = wholeNumber(1, LIMITS.syllablesPerName);
 export const wordList = z.preprocess(
-  (list) =>
-    typeof list === "object" && list && Symbol.iterator in list ? [...(list as [])] : list,
+  (list: Iterable<string>) => (isIterable(list) ? [...list] : list),
   z.array(z.string()),
 );
 
 export const syllableCounts = z
-  .union([z.number(), z.array(z.number())], { error: "expected a number or a list of numbers" })
+  .union([z.number(), z.array(z.number()).readonly()], "expected a number or a list of numbers")
   .transform((counts) => [counts].flat())
   .pipe(z.array(syllableCount).min(1).max(LIMITS.syllablesPerName));
 
-const { inertia: _, ...walkFields } = moveFields;
-
-export const shapeFields = {
+export const shapeSchema = z.strictObject({
+  /** Sets the syllable counts, rules out the discouraged features and favours the preferred. */
   nameClass: z.custom<NameClassInput>().optional(),
+  /** A count, or a list of counts to choose among. Default: the class's range, or 2 and 3. */
   syllables: syllableCounts.optional(),
+  /** In letters. Default 5, or less for names of one syllable. */
   minLength: letters.optional(),
+  /** In letters. Default 10, or more where the other options need it. */
   maxLength: letters.optional(),
   prefix: z.string().max(LIMITS.letters).default(""),
   suffix: z.string().max(LIMITS.letters).default(""),
+  /** Must match the name, in any letter case. */
   pattern: z.union([z.instanceof(RegExp), z.string().max(1000)]).optional(),
+  /** Names already taken. */
   exclude: wordList.default([]),
+  /** No name contains one of these. Default: `defaultBlocklist(corpus.language)`. */
   blocklist: wordList.optional(),
+  /** The fewest edits between a name and any source word, from 0 to 3. Default 1. */
   minDistance: wholeNumber(0, 3).default(1),
+  /** The most consonants in a row. Default 3, or 4 for a corpus of parts. */
   maxConsonants: letters.optional(),
+  /** Keeps names that only sound rude. Default: false, unless `blocklist` is empty. */
   allowRude: z.boolean().optional(),
-};
+});
 
-export const ruleFields = { ...walkFields, ...shapeFields };
-export type CheckedRules = z.output<z.ZodObject<typeof ruleFields>>;
+/** A name never stays on a syllable, so staying has no cost to set. */
+export const ruleSchema = moveSchema.omit({ inertia: true }).extend(shapeSchema.shape);
+export type CheckedRules = z.output<typeof ruleSchema>;
 
 /** The options with defaults filled in, and words spelt as the corpus spells them. */
 export interface NameRules {

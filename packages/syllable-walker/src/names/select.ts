@@ -2,24 +2,10 @@ import * as z from "zod";
 import { check, seedSchema, wholeNumber } from "../check.ts";
 import { FEATURES, type Feature } from "../corpus/features.ts";
 import { LIMITS } from "../limits.ts";
-import { Random, type Seed } from "../math/random.ts";
+import { Random } from "../math/random.ts";
 import { getOrCreate } from "../memo.ts";
 import { type NameClass, type NameClassInput, resolveNameClass } from "./classes.ts";
 import type { Candidate } from "./combine.ts";
-
-export interface SelectOptions {
-  /** Default `first_name`. */
-  nameClass?: NameClassInput;
-  /** Default 100. */
-  count?: number;
-  /** A discouraged feature rejects a name (`hard`, the default) or costs it 10 points (`soft`). */
-  mode?: "hard" | "soft";
-  /** The order of names with equal scores. Default `alphabetical`. */
-  order?: "alphabetical" | "random";
-  /** Whether a name may be selected only once. Default true. */
-  unique?: boolean;
-  seed?: Seed;
-}
 
 export interface Evaluation {
   preferred_hits: Feature[];
@@ -50,18 +36,21 @@ export interface Selection {
   };
 }
 
-export const selectFields = {
+export const selectSchema = z.strictObject({
+  /** A discouraged feature rejects a name (`hard`, the default) or costs it 10 points (`soft`). */
   mode: z.enum(["hard", "soft"]).default("hard"),
+  /** The order of names with equal scores. Default `alphabetical`. */
   order: z.enum(["alphabetical", "random"]).default("alphabetical"),
+  /** Whether a name may be selected only once. Default true. */
   unique: z.boolean().default(true),
-};
-
-const optionsSchema = z.strictObject({
-  ...selectFields,
+  /** Default `first_name`. */
   nameClass: z.custom<NameClassInput>().default("first_name"),
+  /** Default 100. */
   count: wholeNumber(1, LIMITS.count).default(100),
   seed: seedSchema.optional(),
 });
+
+export type SelectOptions = z.input<typeof selectSchema>;
 
 const DISCOURAGED_PENALTY = 10;
 
@@ -69,7 +58,7 @@ type Scored = { candidate: Candidate; score: number; evaluation: Evaluation };
 
 /** Scores candidates against a name class and keeps the best. */
 export function select(candidates: readonly Candidate[], options: SelectOptions = {}): Selection {
-  const { count, mode, order, unique, seed, ...rest } = check(optionsSchema, options, "select");
+  const { count, mode, order, unique, seed, ...rest } = check(selectSchema, options, "select");
   const nameClass = resolveNameClass(rest.nameClass);
   const admitted: Scored[] = [];
   const reasons: Record<string, number> = {};

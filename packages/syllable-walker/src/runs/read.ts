@@ -10,31 +10,17 @@ import { subfolder, type WorkbenchStorage } from "../storage/storage.ts";
 import type { Verdict } from "./hashes.ts";
 import { type Manifest, readManifest, verifyManifest } from "./manifest.ts";
 
-export interface RunSummary {
-  run_id: string;
-  label: string | null;
-  status: Manifest["status"];
-  extractor: string;
-  language: string | null;
+type Listed = "run_id" | "label" | "status" | "extractor" | "language" | "created_at_utc";
+
+export interface RunSummary extends Pick<Manifest, Listed> {
   source_path: string | null;
   syllable_count: number | null;
-  created_at_utc: string | null;
 }
 
 export function summariseRun(manifest: Manifest): RunSummary {
-  const { run_id, label, status, extractor, language, created_at_utc } = manifest;
-  const { source_path } = manifest.config;
-  const syllable_count = manifest.metrics.syllable_count_unique;
-  return {
-    run_id,
-    label,
-    status,
-    extractor,
-    language,
-    source_path,
-    syllable_count,
-    created_at_utc,
-  };
+  const { run_id, label, status, extractor, language, created_at_utc, config, metrics } = manifest;
+  const source = { source_path: config.source_path, syllable_count: metrics.syllable_count_unique };
+  return { run_id, label, status, extractor, language, ...source, created_at_utc };
 }
 
 /** The runs in a folder, newest first. Anything else in it is passed over. */
@@ -60,7 +46,7 @@ export interface Run {
   readonly source: "sqlite" | "json";
 }
 
-export const lexiconSchema = z.object({
+const lexiconSchema = z.object({
   version: z.literal(1),
   alphabet: alphabetSchema,
   language: z.string().optional(),
@@ -97,10 +83,8 @@ export async function readRun(run: WorkbenchStorage): Promise<Run> {
       const message = `the run ${manifest.run_id} (${manifest.status}) lists no syllable data`;
       throw new SyllableWalkerError("invalid_corpus", message);
     }
-    return {
-      corpus: await readAnnotatedJson(await readArtifact(json), run.locate(json)),
-      source: "json",
-    };
+    const corpus = await readAnnotatedJson(await readArtifact(json), run.locate(json));
+    return { corpus, source: "json" };
   }
 
   const { corpus, source } = await readSyllables();

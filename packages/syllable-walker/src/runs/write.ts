@@ -1,4 +1,3 @@
-import type * as z from "zod";
 import packageJson from "../../package.json" with { type: "json" };
 import { toAnnotated } from "../corpus/annotated.ts";
 import { SYLLABLE_LENGTHS } from "../corpus/build.ts";
@@ -10,7 +9,7 @@ import { toStorage } from "../storage/directory.ts";
 import { subfolder, type WorkbenchStorage } from "../storage/storage.ts";
 import { sha256 } from "./hashes.ts";
 import { MANIFEST, readManifest, sealManifest } from "./manifest.ts";
-import { type lexiconSchema, type RunSummary, summariseRun } from "./read.ts";
+import { type RunSummary, summariseRun } from "./read.ts";
 import { type Clock, fileStamp, utcSeconds } from "./time.ts";
 
 export interface BuildRunOptions extends TextOptions {
@@ -116,13 +115,7 @@ async function writeArtifacts(
   extractor: string,
 ): Promise<object[]> {
   const { alphabet, language, words, parts } = corpus;
-  const lexicon: z.input<typeof lexiconSchema> = {
-    version: 1,
-    alphabet,
-    language,
-    words: [...words],
-    parts,
-  };
+  const lexicon = { version: 1, alphabet, language, words, parts };
   const records = toAnnotated(corpus).map((record) => JSON.stringify(record));
   const files = [
     { type: "lexicon", path: `data/${extractor}_lexicon.json`, bytes: encodeJson(lexicon) },

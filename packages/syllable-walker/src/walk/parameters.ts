@@ -20,49 +20,42 @@ export const DEFAULT_COSTS = {
   radius: 3,
 };
 
-/** What makes one move likelier than another. */
-export interface MoveOptions {
-  /** A named profile overrides `maxFlips`, `temperature` and `frequencyWeight`. */
-  profile?: ProfileName | "custom";
-  /** The most features that one move may change. Default 2. */
-  maxFlips?: number;
-  /** Higher makes costly moves likelier. Default 0.7. */
-  temperature?: number;
-  /** Above 0 favours common syllables, below 0 rare ones. Default 0. */
-  frequencyWeight?: number;
-  /** The cost of changing each of the 12 features, in the order of `FEATURES`. */
-  flipCosts?: readonly number[];
-  /** The cost of staying on a syllable. Default 0.5. */
-  inertia?: number;
-  /** How many features a neighbour may differ by. Default 3. */
-  radius?: number;
-}
-
-/** Which syllables a move may reach. Each is off when null. */
-export interface BoundOptions {
-  minLength?: number | null;
-  maxLength?: number | null;
-  /** Keeps the first so many neighbours in corpus order, as the Python tool does. It starves the walk. */
-  neighborLimit?: number | null;
-}
-
 const cost = z.number().min(-1000).max(1000);
 
-export const moveFields = {
+/** What makes one move likelier than another. */
+export const moveSchema = z.strictObject({
+  /** A named profile overrides `maxFlips`, `temperature` and `frequencyWeight`. */
   profile: z.enum([...PROFILE_NAMES, "custom"]).optional(),
+  /** The most features that one move may change. Default 2. */
   maxFlips: wholeNumber(1, FEATURES.length).optional(),
+  /** Higher makes costly moves likelier. Default 0.7. */
   temperature: z.number().positive().min(1e-9).max(1e9).optional(),
+  /** Above 0 favours common syllables, below 0 rare ones. Default 0. */
   frequencyWeight: z.number().min(-100).max(100).optional(),
+  /** The cost of changing each of the 12 features, in the order of `FEATURES`. */
   flipCosts: z
     .array(cost)
     .refine((costs) => costs.length === 12, "expected 12 costs")
+    .readonly()
     .optional(),
+  /** The cost of staying on a syllable. Default 0.5. */
   inertia: cost.optional(),
+  /** How many features a neighbour may differ by. Default 3. */
   radius: wholeNumber(1, FEATURES.length).optional(),
-};
+});
 
-const bound = z.int().min(1).nullish();
-export const boundFields = { minLength: bound, maxLength: bound, neighborLimit: bound };
+export const bound = z.int().min(1).nullish();
+
+/** Adds which syllables a move may reach. Each bound is off when null. */
+export const stepSchema = moveSchema.extend({
+  minLength: bound,
+  maxLength: bound,
+  /** Keeps the first so many neighbours in corpus order, as the Python tool does. It starves the walk. */
+  neighborLimit: bound,
+});
+
+export type MoveOptions = z.input<typeof moveSchema>;
+export type StepOptions = z.input<typeof stepSchema>;
 
 export interface WalkParameters extends Readonly<Required<Omit<MoveOptions, "profile">>> {
   readonly minLength: number;
@@ -70,7 +63,7 @@ export interface WalkParameters extends Readonly<Required<Omit<MoveOptions, "pro
   readonly neighborLimit: number;
 }
 
-export function resolveParameters(options: MoveOptions & BoundOptions): WalkParameters {
+export function resolveParameters(options: StepOptions): WalkParameters {
   const { profile = "custom" } = options;
   const chosen = profile === "custom" ? options : PROFILES[profile];
   const parameters = {

@@ -5,15 +5,8 @@ import { exp, log, roundHalfEven } from "../math/portable.ts";
 import { firstAbove } from "../math/weights.ts";
 import { getOrCreate } from "../memo.ts";
 import { type Group, indexOf } from "./groups.ts";
-import { type MoveOptions, moveFields, resolveParameters } from "./parameters.ts";
+import { moveSchema, resolveParameters } from "./parameters.ts";
 import { MoveTable } from "./table.ts";
-
-export interface MeasureReachOptions extends MoveOptions {
-  /** A move counts when its probability is above this. Default 0.001. */
-  threshold?: number;
-  /** How many syllables to list. Default: as many as `reach`. */
-  top?: number;
-}
 
 export interface Reach {
   /** How many moves count from the average syllable. */
@@ -32,11 +25,14 @@ export interface Reach {
 
 export const DEFAULT_THRESHOLD = 0.001;
 export const thresholdSchema = z.number().min(0).max(1).default(DEFAULT_THRESHOLD);
-const reachSchema = z.strictObject({
-  ...moveFields,
+const reachSchema = moveSchema.extend({
+  /** A move counts when its probability is above this. Default 0.001. */
   threshold: thresholdSchema,
+  /** How many syllables to list. Default: as many as `reach`. */
   top: z.int().min(0).optional(),
 });
+
+export type MeasureReachOptions = z.input<typeof reachSchema>;
 
 /** A member of the target group counts for `sources` syllables once its log weight passes `height`. */
 interface Bar {

@@ -4,35 +4,22 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { SyllableWalkerError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { exp } from "../math/portable.ts";
-import { Random, type Seed } from "../math/random.ts";
+import { Random } from "../math/random.ts";
 import { positionOf } from "./groups.ts";
-import {
-  type BoundOptions,
-  boundFields,
-  type MoveOptions,
-  moveFields,
-  resolveParameters,
-} from "./parameters.ts";
+import { resolveParameters, type StepOptions, stepSchema } from "./parameters.ts";
 import { type MoveTable, moveTable } from "./table.ts";
 
-export interface WalkOptions extends MoveOptions, BoundOptions {
+const walkSchema = stepSchema.extend({
   /** How many walks. Default 1. */
-  count?: number;
-  /** Moves in each walk, which then has one syllable more. Default 5. */
-  steps?: number;
-  /** Default: any syllable within the length bounds. */
-  start?: string;
-  seed?: Seed;
-}
-
-const walkSchema = z.strictObject({
-  ...moveFields,
-  ...boundFields,
   count: wholeNumber(1, LIMITS.count).default(1),
+  /** Moves in each walk, which then has one syllable more. Default 5. */
   steps: z.int().min(0).default(5),
+  /** Default: any syllable within the length bounds. */
   start: z.string().optional(),
   seed: seedSchema.optional(),
 });
+
+export type WalkOptions = z.input<typeof walkSchema>;
 
 /** Random walks between syllables whose features are close. */
 export function walk(corpus: Corpus, options: WalkOptions = {}): string[][] {
@@ -61,8 +48,6 @@ export function checkCanStart(table: MoveTable): void {
   }
 }
 
-export interface NextMovesOptions extends MoveOptions, BoundOptions {}
-
 export interface NextMoves {
   /** The probability of repeating the syllable. */
   stay: number;
@@ -70,15 +55,9 @@ export interface NextMoves {
   moves: { syllable: string; probability: number }[];
 }
 
-const nextSchema = z.strictObject({ ...moveFields, ...boundFields });
-
 /** The exact distribution of one step. */
-export function nextMoves(
-  corpus: Corpus,
-  syllable: string,
-  options: NextMovesOptions = {},
-): NextMoves {
-  const table = moveTable(corpus, resolveParameters(check(nextSchema, options, "nextMoves")));
+export function nextMoves(corpus: Corpus, syllable: string, options: StepOptions = {}): NextMoves {
+  const table = moveTable(corpus, resolveParameters(check(stepSchema, options, "nextMoves")));
   const source = positionOf(corpus, check(z.string(), syllable, "nextMoves: syllable"));
   const { links, logTotal } = table.row(corpus.signatures[source] ?? 0);
   const moves = links

@@ -4,9 +4,9 @@ import { ALPHABET_NAMES, alphabetSchema, compose } from "../corpus/alphabet.ts";
 import { combineProfile } from "../names/combine.ts";
 import { likedNames } from "../names/generate.ts";
 import { styleSchema } from "../names/render.ts";
-import { ruleFields, syllableCounts } from "../names/rules.ts";
-import { selectFields } from "../names/select.ts";
-import { boundFields, moveFields, PROFILE_NAMES } from "../walk/parameters.ts";
+import { shapeSchema } from "../names/rules.ts";
+import { selectSchema } from "../names/select.ts";
+import { bound, moveSchema, PROFILE_NAMES } from "../walk/parameters.ts";
 import { thresholdSchema } from "../walk/reach.ts";
 
 /** Lower than the library's, because one request holds up all the others. */
@@ -63,6 +63,8 @@ export const holderRequest = z.object({ lock_holder_id: unlessBlank(holder) });
 const guardedPatch = patchRequest.extend(holderRequest.shape);
 const lockRequest = z.object({ session_id: fileSafe, lock_holder_id: holder });
 
+const ruleFields = shapeSchema.shape;
+const moveFields = moveSchema.shape;
 const moves = {
   profile: orAbsent(moveFields.profile),
   max_flips: moveFields.maxFlips,
@@ -93,9 +95,9 @@ export const requestSchemas = {
     count: count.default(2),
     steps: wholeNumber(0, REQUEST_LIMITS.walkedSyllables).default(5),
     start: unlessBlank(z.string()),
-    neighbor_limit: boundFields.neighborLimit,
-    min_length: boundFields.minLength.default(2),
-    max_length: boundFields.maxLength.default(5),
+    neighbor_limit: bound,
+    min_length: bound.default(2),
+    max_length: bound.default(5),
     seed,
   }),
   "reach-syllables": patchRequest.extend({ profile: z.enum(PROFILE_NAMES) }),
@@ -110,7 +112,7 @@ export const requestSchemas = {
     seed,
   }),
   select: guardedPatch.extend({
-    ...selectFields,
+    ...selectSchema.pick({ mode: true, order: true, unique: true }).shape,
     name_class: z.string().default("first_name"),
     count: count.default(100),
     seed,
@@ -120,7 +122,7 @@ export const requestSchemas = {
     count: count.default(10),
     seed,
     name_class: unlessBlank(z.string()),
-    syllables: syllableCounts.optional(),
+    syllables: ruleFields.syllables,
     min_length: ruleFields.minLength,
     max_length: ruleFields.maxLength,
     prefix: ruleFields.prefix,
@@ -173,3 +175,19 @@ export type WorkbenchRequest<Route extends WorkbenchRoute> = z.input<
 >;
 export type Checked<Route extends WorkbenchRoute> = z.output<(typeof requestSchemas)[Route]>;
 export type PatchName = "a" | "b";
+
+type CamelCase<Key> = Key extends `${infer Word}_${infer Rest}`
+  ? `${Word}${Capitalize<Rest>}`
+  : Key;
+type RouteField = "patch" | "lock_holder_id" | "run_id";
+type Options<Request> = {
+  [Key in keyof Omit<Request, RouteField> as CamelCase<Key>]: Request[Key];
+};
+
+/** The fields of a request that are options of the engine, under the engine's names. */
+export function optionsOf<Request extends object>(request: Request): Options<Request> {
+  const options = Object.entries(request)
+    .filter(([key]) => !["patch", "lock_holder_id", "run_id"].includes(key))
+    .map(([key, value]) => [key.replace(/_(.)/, (_, letter) => letter.toUpperCase()), value]);
+  return Object.fromEntries(options);
+}

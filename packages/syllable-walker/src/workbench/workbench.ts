@@ -10,13 +10,12 @@ import { buildRun, storeRun } from "../runs/write.ts";
 import { STARTER_NAMES, STARTER_OPTIONS, starterCorpus } from "../starters/starters.ts";
 import { toStorage } from "../storage/directory.ts";
 import type { WorkbenchStorage } from "../storage/storage.ts";
+import { measureReach } from "../walk/reach.ts";
 import { packageResults } from "./archive.ts";
 import { openRun } from "./open-run.ts";
 import {
   combinePatch,
-  exportPatch,
   namesFromRun,
-  reachOfPatch,
   STARTER_SOURCE,
   selectPatch,
   walkPatch,
@@ -25,6 +24,7 @@ import { comparePatches, Patch, rebuildReachCache } from "./patch.ts";
 import {
   type Checked,
   holderRequest,
+  optionsOf,
   type PatchName,
   patchRequest,
   type WorkbenchRequest as Request,
@@ -97,12 +97,8 @@ export class Workbench {
     for (const label of STARTER_NAMES.toReversed()) {
       const sourcePath = STARTER_SOURCE + label;
       if (present.some((run) => run.source_path === sourcePath)) continue;
-      await storeRun(this.#runs, () => starterCorpus(label), {
-        ...STARTER_OPTIONS,
-        label,
-        sourcePath,
-        now: this.#now,
-      });
+      const options = { ...STARTER_OPTIONS, label, sourcePath, now: this.#now };
+      await storeRun(this.#runs, () => starterCorpus(label), options);
     }
   }
 
@@ -116,9 +112,9 @@ export class Workbench {
   }
 
   async buildRun(request: Request<"build-run">): Answer<"build-run"> {
-    const { patch, text, min_length, max_length, ...rest } = parse("build-run", request);
-    const options = { ...rest, minLength: min_length, maxLength: max_length, now: this.#now };
-    return buildRun(this.#runsOf(patch), text, options);
+    const checked = parse("build-run", request);
+    const { text, ...options } = optionsOf(checked);
+    return buildRun(this.#runsOf(checked.patch), text, { ...options, now: this.#now });
   }
 
   /** Resolves once the run is read. A run that cannot be read leaves the patch as it was. */
@@ -162,7 +158,13 @@ export class Workbench {
   }
 
   async reach(request: Request<"reach"> = {}): Answer<"reach"> {
-    return reachOfPatch(this.#patch(request).ready(), parse("reach", request));
+    const { run } = this.#patch(request).ready();
+    const checked = parse("reach", request);
+    const { syllables: _, ...figures } = measureReach(run.corpus, {
+      ...optionsOf(checked),
+      top: 0,
+    });
+    return { patch: checked.patch, ...figures };
   }
 
   async combine(request: Request<"combine"> = {}): Answer<"combine"> {
@@ -177,12 +179,8 @@ export class Workbench {
       throw new SyllableWalkerError("no_results", `patch ${name} has no candidates; combine first`);
     }
     const checked = parse("select", request);
-    return selectPatch(
-      load,
-      checked,
-      pickNameClass(this.#classes, checked.name_class),
-      this.#storage,
-    );
+    const nameClass = pickNameClass(this.#classes, checked.name_class);
+    return selectPatch(load, checked, nameClass, this.#storage);
   }
 
   async names(request: Request<"names"> = {}): Answer<"names"> {
@@ -197,7 +195,11 @@ export class Workbench {
   }
 
   async export(request: Request<"export"> = {}): Answer<"export"> {
-    return exportPatch(this.#patch(request).load, parse("export", request));
+    const { name: patch, load } = this.#patch(request);
+    const names = load?.results.selections?.data.map(({ name }) => name) ?? [];
+    if (names.length > 0) return { patch, count: names.length, names };
+    const message = `patch ${patch} has no selected names; select first`;
+    throw new SyllableWalkerError("no_results", message);
   }
 
   async package(request: Request<"package"> = {}): Answer<"package"> {
@@ -211,14 +213,8 @@ export class Workbench {
   }
 
   async nameClasses(): Answer<"name-classes"> {
-    const classes = Object.entries(this.#classes);
-    return {
-      classes: classes.map(([name, { description, syllable_range }]) => ({
-        name,
-        description,
-        syllable_range,
-      })),
-    };
+    const entries = Object.entries(this.#classes);
+    return { classes: entries.map(([name, { features: _, ...shown }]) => ({ name, ...shown })) };
   }
 
   async rebuildReachCache(
