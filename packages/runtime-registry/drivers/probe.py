@@ -68,9 +68,20 @@ def mapped_by(folder):  # type: (str) -> list[str]
     return paths
 
 
+def cache_kernel():  # type: () -> None
+    """Compiles the kernel's files for this Python. In the sandbox, the kernel could not keep that."""
+    from importlib.machinery import SourceFileLoader
+
+    folder = os.path.join(os.path.dirname(os.path.realpath(__file__)), "registry_kernel")
+    if os.access(folder, os.W_OK):
+        for file in glob.glob(os.path.join(glob.escape(folder), "**", "*.py"), recursive=True):
+            SourceFileLoader("kernel", file).get_code("kernel")
+
+
 version = sys.version.split()[0].rstrip("+")
 answer = {"version": version, "home": sys.prefix, "libraries": []}  # type: dict[str, object]
 if sys.version_info >= (3, 8):
+    cache_kernel()
     # The first entry is this script's directory.
     libraries = [entry for entry in sys.path if entry != os.path.dirname(os.path.realpath(__file__))]
     stdlib = sysconfig.get_path("stdlib")

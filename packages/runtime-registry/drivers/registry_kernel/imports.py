@@ -43,9 +43,9 @@ def after_import(name: str, adjust: Callable[[ModuleType], None]) -> None:
 @contextlib.contextmanager
 def own_imports() -> Iterator[None]:
     """A file of the user's, such as queue.py, must not stand in for the standard library's."""
-    search_path, previous = sys.path[:], sys.dont_write_bytecode
-    sys.path[:], sys.dont_write_bytecode = filter(None, search_path), True
+    search_path = sys.path[:]
+    sys.path[:] = filter(None, search_path)
     try:
         yield
     finally:
-        sys.path[:], sys.dont_write_bytecode = search_path, previous
+        sys.path[:] = search_path
