@@ -45,13 +45,22 @@ print_message <- function(condition) {
   invokeRestart("muffleMessage")
 }
 
+# Compiling the driver takes more time than it saves, so R's compiler is on only for cells' code.
+jit_level <- compiler::enableJIT(0)
+
+with_jit <- function(work) {
+  compiler::enableJIT(jit_level)
+  on.exit(jit_level <<- compiler::enableJIT(0))
+  work
+}
+
 evaluate <- function(code) {
   # Jupyter prints a function as it was typed.
   expressions <- parse(text = code, keep.source = is_rich, encoding = "UTF-8")
   for (index in seq_along(expressions)) {
     cell_expression <- expressions[[index]]
     quietly(watch_packages(cell_expression))
-    result <- withVisible(eval(cell_expression, globalenv()))
+    result <- with_jit(withVisible(eval(cell_expression, globalenv())))
     quietly(note_changes())
     console[[".Last.value"]] <- result$value
     if (result$visible) show_value(result$value, final = index == length(expressions))

@@ -174,7 +174,7 @@ label_of <- function(place) {
   gsub('asNamespace\\("([^"]+)"\\)\\[\\["([^"]+)"]]', "\\1:::\\2", deparse1(place))
 }
 
-# Snapshots store these three functions' names and arguments.
+# Snapshots store these four functions' names and arguments.
 put_binding <- function(place, key, held) {
   store <- eval(place, baseenv())
   is_there <- exists(key, store, inherits = FALSE)
@@ -192,6 +192,8 @@ call_setter <- function(package, name, value) {
 }
 
 call_export <- function(package, name, value) getExportedValue(package, name)(value)
+
+set_jit_level <- function(level) assign("jit_level", level, driver)
 
 # Finds the cells' functions inside packages, whichever way they got there.
 note_planted <- function() {
@@ -230,6 +232,7 @@ package_settings <- function() {
     calls[[paste0(name, "()")]] <<- saved_call("call_export", package, name, value)
   }
   if (Sys.umask() != origins$mask) export("base", "Sys.umask", Sys.umask())
+  calls[["enableJIT()"]] <- saved_call("set_jit_level", jit_level)
   if ("palette" %in% noted$names) export("grDevices", "palette", grDevices::palette())
   if (isNamespaceLoaded("ggplot2")) {
     export("ggplot2", "theme_set", ggplot2::theme_get())
@@ -253,7 +256,9 @@ leftovers <- function(temporary) {
     files <- c(files, list.files(tempdir(), full.names = TRUE))
   }
   generator <- intersect(RNGkind(), c("Box-Muller", "user-supplied"))
+  callbacks <- if (any(grepl("^(addT|t)askCallback", noted$names))) getTaskCallbackNames()
   c(
+    lapply(sprintf("addTaskCallback(%s)", callbacks), skip, "R cannot give its function back"),
     lapply(sprintf("autoload(%s)", ls(.AutoloadEnv)), skip, "it is on the search path"),
     lapply(sprintf("RNGkind(%s)", generator), skip, "part of its state is not in .Random.seed"),
     lapply(sprintf("attach(%s)", attached), skip, "it is on the search path"),

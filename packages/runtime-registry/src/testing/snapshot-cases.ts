@@ -12,6 +12,10 @@ export const PYTHON_CASES: Record<string, Case> = {
     "odd[0] == 10**400 and repr(odd[1:]) == \"(-0.0, nan, '\\\\ud800', Ellipsis, 1j)\"",
   ],
   "an underscore name": ["_mine = 3; é = 4", "_mine + é == 7"],
+  docstrings: [
+    "import shlex; __doc__ = shlex.__doc__ = shlex.shlex.__doc__ = 'mine'",
+    "__doc__ == shlex.__doc__ == shlex.shlex.__doc__ == 'mine'",
+  ],
   "a deleted name": ["gone = 1; del gone", "'gone' not in globals()"],
   "a function that reads a global": [
     "rate = 2\ndef scaled(x): return x * rate",
@@ -139,7 +143,6 @@ export const PYTHON_CASES: Record<string, Case> = {
     "Counted.n == 1 and type(counted) is Counted",
   ],
   // IPython's own names for it, such as `_7`, are not the user's variables.
-  "an unsavable value that was only shown": ["(n for n in [1])", []],
   "a library's list and the arguments": [
     "import sys; from keyword import kwlist; kwlist.append('mine'); sys.argv = ['', '-n']",
     "kwlist[-1] == 'mine' and sys.argv == ['', '-n']",
@@ -483,6 +486,10 @@ export const IPYTHON_CASES: Record<string, Case> = {
     "from __future__ import annotations",
     "get_ipython().compile.flags & annotations.compiler_flag",
   ],
+  "matplotlib's defaults": [
+    "mpl.rcParamsDefault['font.size'] = 3; mpl.rcParamsOrig['lines.linewidth'] = 9",
+    "(mpl.rcParamsDefault['font.size'], mpl.rcParamsOrig['lines.linewidth']) == (3, 9)",
+  ],
   "earlier inputs and results": ["40 + 2", "_ == 42 == Out[In.index('40 + 2')]"],
 };
 
@@ -619,6 +626,11 @@ export const R_CASES: Record<string, Case> = {
     "length(palette()) == 2 && format(Sys.umask()) == '27'",
   ],
   "the last plot": ["print(drawn)", "nrow(ggplot2::last_plot()$data) == 32"],
+  "the compiler's level": ["compiler::enableJIT(1)", "compiler::enableJIT(-1) == 1"],
+  "a task callback": [
+    "addTaskCallback(function(...) TRUE, name = 'mine')",
+    ["addTaskCallback(mine)"],
+  ],
   "an open device": ["pdf('open.pdf')", ["pdf()"]],
   "an attached frame": ["attach(women)", ["attach(women)"]],
   "the random seed": [

@@ -112,7 +112,8 @@ class Evidence:
         names = [step for step in place[1:] if isinstance(step, str)]
         is_submodule = issubclass(type(new), types.ModuleType) and old is ABSENT
         if is_submodule or place[:2] in ELSEWHERE or PYTHONS_OWN.match(names[-1]):
-            return False
+            # Libraries fill in each other's docstrings.
+            return names[-1] == "__doc__" and self.is_direct(place, owner)
         key = place[-1][0] if isinstance(place[-1], tuple) else None
         if isinstance(key, type) and not definitions.is_importable(key):
             return definitions.is_from_cells(key)  # Otherwise a library has registered its own.

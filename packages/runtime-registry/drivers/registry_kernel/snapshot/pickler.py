@@ -45,6 +45,15 @@ def is_a(value: object, module: str, name: str) -> bool:
     return isinstance(kind, type) and kind in type(value).__mro__
 
 
+def reason_of(error: BaseException) -> str:
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    if refused := re.fullmatch(r"can(?:no|')t pickle '?([\w.]+)'? (object|instance)s?", str(error)):
+        return f"it holds an object that cannot be saved: a {refused[1].rpartition('.')[2]}"
+    plain = isinstance(error, (pickle.PicklingError, TypeError))
+    return (str(error) if plain else f"{type(error).__name__}: {error}")[:300]
+
+
 class Pickler(pickle.Pickler):
     def __init__(self, file: io.BytesIO, anchors: Sequence[object]) -> None:
         # The variable's own value, which is checked more closely than its parts.

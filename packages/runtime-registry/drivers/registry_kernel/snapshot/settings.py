@@ -127,6 +127,8 @@ def of_process(own_modules: Mapping[str, object]) -> Iterator[tuple[str, Call]]:
         "os.getcwd()",
         (os.chdir, (os.path.relpath(folder, origins.workspace) if inside else folder,)),
     )
+    main = sys.modules["__main__"]
+    yield "__doc__", (setattr, (main, "__doc__", main.__doc__))
     yield "sys.getrecursionlimit()", (sys.setrecursionlimit, (sys.getrecursionlimit(),))
     if origins.file_mask() != origins.mask:
         yield "os.umask()", (os.umask, (origins.file_mask(),))
@@ -178,13 +180,16 @@ def of_libraries() -> Iterator[tuple[str, Call]]:
             if value is not option.defval and value != option.defval:
                 yield setter("pandas", "set_option", key, value)
     if matplotlib := loaded("matplotlib"):
-        changed = {
-            key: value
-            for key, value in dict.items(matplotlib.rcParams)
-            if key not in ("backend", "interactive") and value != matplotlib.rcParamsOrig[key]
-        }
-        if changed:
-            yield setter("matplotlib", "rcParams.update", changed)
+        defaults = sorted(mentions.words & {"rcParamsDefault", "rcParamsOrig"})
+        # Once cells have reached for the defaults, there is nothing fixed to compare with.
+        original = {} if defaults else matplotlib.rcParamsOrig
+        for table in (*defaults, "rcParams"):
+            changed = {
+                key: value
+                for key, value in dict.items(getattr(matplotlib, table))
+                if key not in ("backend", "interactive") and value != original.get(key, ...)
+            }
+            yield setter("matplotlib", f"{table}.update", changed)
     if logging := loaded("logging"):
         loggers = {"": logging.root, **logging.root.manager.loggerDict}
         levels = {name: each.level for name, each in loggers.items() if getattr(each, "level", 0)}

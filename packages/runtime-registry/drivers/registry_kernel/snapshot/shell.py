@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import io
 import pickle
+import re
 import sys
 from typing import TYPE_CHECKING, Iterator, Mapping, Sequence
 
@@ -12,84 +13,67 @@ from . import mentions
 from .arrays import Reduction
 from .definitions import is_from_cells
 from .libraries import is_plain
-from .pickler import Pickler
+from .pickler import Pickler, is_a, reason_of
 from .rebuild import Call
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Configurable
 
-# Results that were only shown are kept if they are small. One that is not raises when it is used.
 RESULT = "Out["
-MAX_RESULT_OBJECTS = 100
-MAX_RESULT_BYTES = 2**20
 RECENT = ("_", "__", "___")
+DRAWING = "it is part of a figure that was only shown"
 
-# By id, each result that has been measured, and whether it is small.
-measured: dict[int, tuple[object, bool]] = {}
+# By id, each result that has been tried, and why it is not kept, if it is not.
+tried: dict[int, tuple[object, str | None]] = {}
 
 
 def current() -> InteractiveShell | None:
     return getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
 
 
-class Scale(Pickler):
-    objects = 0
+class Trial(Pickler):
+    """Gives up at a figure: every cell that draws leaves one, and they are slow to pickle."""
 
     def reducer_override(self, value: object) -> Reduction:
-        self.objects += 1
-        if self.objects > MAX_RESULT_OBJECTS:
-            raise pickle.PicklingError
+        if is_a(value, "matplotlib.artist", "Artist"):
+            raise pickle.PicklingError(DRAWING)
         return super().reducer_override(value)
 
 
-class SmallFile(io.BytesIO):
-    def write(self, data: object, /) -> int:
-        if self.tell() > MAX_RESULT_BYTES:
-            raise pickle.PicklingError
-        return super().write(data)  # type: ignore[arg-type]
-
-
-def is_small(value: object, known: Sequence[object]) -> bool:
-    if id(value) not in measured:
-        file = SmallFile()
-        scale = Scale(file, known)
+def objection_to(value: object, anchors: Sequence[object]) -> str | None:
+    if id(value) not in tried:
+        tried[id(value)] = value, None
         try:
-            scale.dump(value)
-            measured[id(value)] = (
-                value,
-                file.tell() + sum(map(len, scale.parts)) <= MAX_RESULT_BYTES,
-            )
-        except Exception:
-            measured[id(value)] = value, False
-    return measured[id(value)][1]
+            Trial(io.BytesIO(), anchors).dump(value)
+        except Exception as error:
+            tried[id(value)] = value, reason_of(error)
+    return tried[id(value)][1]
 
 
 def of_results(
-    anchors: Sequence[object], variables: Mapping[str, object]
+    anchors: Sequence[object], variables: Mapping[str, object], skipped: dict[str, str]
 ) -> Iterator[tuple[str, Call]]:
+    """A lost figure raises when it is used, and is reported only if cells look results up."""
     shell = current()
     if not shell:
         results = {"_": vars(builtins)["_"]} if "_" in vars(builtins) else {}
     else:
-        results = {**shell.history_manager.output_hist}
+        history = shell.history_manager
+        results = {**history.output_hist}
         results.update({name: getattr(shell.displayhook, name) for name in RECENT})
-        yield (
-            "In",
-            (
-                set_inputs,
-                (
-                    shell.history_manager.input_hist_parsed[:],
-                    shell.history_manager.input_hist_raw[:],
-                ),
-            ),
-        )
-    held = {*map(id, variables.values())}
-    for key in measured.keys() - map(id, results.values()):
-        del measured[key]
-    for name, value in results.items():
-        if id(value) in held or is_small(value, anchors):
-            yield f"{RESULT}{name}]", (set_result, (name, value))
+        yield "In", (set_inputs, (history.input_hist_parsed[:], history.input_hist_raw[:]))
+    for gone in tried.keys() - map(id, results.values()):
+        del tried[gone]
+    names = {id(value): name for name, value in variables.items()}
+    is_consulted = any(re.fullmatch(r"Out|_oh|_\d+", word) for word in mentions.words)
+    for key, value in results.items():
+        name = names.setdefault(id(value), f"{RESULT}{key}]")
+        objection = name not in variables and objection_to(value, anchors)
+        if not objection:
+            yield name, (set_result, (key, value))
+        elif objection != DRAWING or is_consulted:
+            skipped[name] = objection
 
 
 def set_inputs(parsed: list[str], raw: list[str]) -> None:

@@ -9,7 +9,6 @@ import io
 import linecache
 import os
 import pickle
-import re
 import struct
 import sys
 import types
@@ -21,7 +20,7 @@ from ..baseline import attributes_of, is_users_module, without_collection
 from . import checks, definitions, leftovers, libraries, mentions, rebuild, settings, shell
 from .arrays import ATOMS
 from .parts import Piece, RefusalError, read_part, write_parts
-from .pickler import UNSHARED, Pickler, is_a
+from .pickler import UNSHARED, Pickler, is_a, reason_of
 from .rebuild import Call
 from .salvage import Salvager
 
@@ -126,7 +125,7 @@ def entries_of(
         *calls(settings.of_libraries()),
         *calls(setters),
         *calls(shell.of_shell()),
-        *calls(shell.of_results(anchored, variables)),
+        *calls(shell.of_results(anchored, variables, skipped)),
         *calls(
             (name, (settings.check_code, (name, settings.code_digest(module))))
             for name, module in own.items()
@@ -143,15 +142,6 @@ def main_hidden() -> Iterator[None]:
         yield
     finally:
         sys.modules["__main__"] = main
-
-
-def reason_of(error: BaseException) -> str:
-    if isinstance(error, RecursionError):
-        return "it is nested too deeply"
-    if refused := re.fullmatch(r"can(?:no|')t pickle '?([\w.]+)'? (object|instance)s?", str(error)):
-        return f"it holds an object that cannot be saved: a {refused[1].rpartition('.')[2]}"
-    plain = isinstance(error, (pickle.PicklingError, TypeError))
-    return (str(error) if plain else f"{type(error).__name__}: {error}")[:300]
 
 
 def dump(entries: list[Entry], anchors: list[object]) -> tuple[Pickler, list[memoryview]]:
@@ -198,11 +188,7 @@ def loaded_versions() -> dict[str, str]:
 
 
 def report_of(skipped: dict[str, str]) -> list[Report]:
-    return [
-        {"name": name, "reason": reason}
-        for name, reason in skipped.items()
-        if not name.startswith(shell.RESULT)
-    ]
+    return [{"name": name, "reason": reason} for name, reason in skipped.items()]
 
 
 def save(folder: str, known: list[str], max_bytes: float, temporary: list[str]) -> Report:
@@ -223,6 +209,11 @@ def save(folder: str, known: list[str], max_bytes: float, temporary: list[str]) 
             failures = failures_of(entries, anchored)
             skipped.update(failures)
             entries = [entry for entry in entries if entry[0] not in failures]
+            pickler, stream = dump(entries, anchored)
+        shown = {name for name, _, _ in entries if name.startswith(shell.RESULT)}
+        if shown and sum(map(len, [*stream, *pickler.parts])) > max_bytes:
+            skipped.update(dict.fromkeys(shown, "it was only shown, and there is no room for it"))
+            entries = [entry for entry in entries if entry[0] not in shown]
             pickler, stream = dump(entries, anchored)
     skipped.update(pickler.caveats)
     for name, value in variables.items():

@@ -75,6 +75,27 @@ test.for([
   expect(await probe()).toEqual(before);
 });
 
+test("a result that was only shown is kept or reported", async (context) => {
+  const options = { maxSnapshotBytes: 1e7 };
+  const { run, session } = await workspaceSession("IPython", options, {}, context);
+  for (const code of [
+    "import numpy as np, fractions; np.ones(2**20)",
+    "[fractions.Fraction(n) for n in range(500)]",
+    "(n for n in [])",
+    "from matplotlib.lines import Line2D; [Line2D([], [])]",
+    "lazy = (n for n in []); lazy",
+  ])
+    await run(code);
+  expect(namesOf(await session.snapshot())).toEqual(["Out[3]", "lazy"]);
+  await run("count = len(Out)");
+  const { id } = await session.snapshot();
+  await session.restart();
+  expect(namesOf(await session.restore(id))).toEqual(["Out[3]", "Out[4]", "lazy"]);
+  expect(textOf(await run("print(Out[1].sum(), _2[-1], [*Out])"))).toBe("1048576.0 499 [1, 2]\n");
+  await run("large = np.zeros(2**20)");
+  expect(namesOf(await session.snapshot())).toEqual(expect.arrayContaining(["Out[1]", "Out[2]"]));
+});
+
 test("a hard link that a restore breaks is reported", async () => {
   const { run, session } = await workspaceSession("bare Python");
   await run("import os; open('a', 'w').write('1'); os.link('a', 'b')");
