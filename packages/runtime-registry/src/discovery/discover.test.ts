@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { discoverInterpreters } from "../index.ts";
 import { fakeMachine, pythonAt, venvAt } from "../testing/fake-machine.ts";
 import { isAlive, PYTHON, scratch, setup, until, venv, write } from "../testing/setup.ts";
@@ -56,7 +56,14 @@ test("an enabled interpreter that hangs is killed with its children, and listed 
     runnable: false,
     detail: expect.stringContaining("no answer within 10 s"),
   };
-  expect(await registry.enable(hung)).toMatchObject(listing);
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const enabling = registry.enable(hung);
+  const wait = { timeout: 30_000, interval: 1 };
+  await vi.waitFor(() => expect(readFileSync(join(dir, "pid"), "utf8")).toMatch(/\d\n/), wait);
+  vi.advanceTimersByTime(10_000);
+  expect(await enabling).toMatchObject(listing);
+  vi.useRealTimers();
   expect(await registry.list()).toContainEqual(expect.objectContaining(listing));
   await until(() => expect(isAlive(Number(readFileSync(join(dir, "pid"), "utf8")))).toBe(false));
 });
@@ -80,7 +87,8 @@ test("a managed environment with nothing left in it is listed in its own languag
 
 test("real venvs, linked or copied, are found with their base's version", async () => {
   const workspace = scratch();
-  const ids = [venv(join(workspace, "a")), venv(join(workspace, "b"), "--copies")];
+  execFileSync(PYTHON, ["-m", "venv", "--without-pip", "--copies", join(workspace, "b")]);
+  const ids = [venv(join(workspace, "a")), join(workspace, "b/bin/python")];
   const found = await discoverInterpreters({ workspace, paths: [PYTHON] });
   const version = found.find(
     ({ envId }) => envId === PYTHON || envId === PYTHON.replace(/[\d.]+$/, ""),

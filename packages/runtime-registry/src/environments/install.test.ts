@@ -6,6 +6,7 @@ import { cran, wheel } from "../testing/repositories.ts";
 import {
   boundSession,
   heldCell,
+  lendPip,
   NEEDS_PIP,
   NEEDS_TOOLS,
   NO_PIP,
@@ -33,6 +34,7 @@ describe("pip", () => {
       pipFindLinks: [wheels],
       childEnv: { PIP_TARGET: join(wheels, "astray") },
     });
+    lendPip(python);
     write(join(dir, "a/pip.conf"), `[install]\ntarget = ${wheels}/astray`);
     expect(await session.install("python", ["--bad"])).toMatchObject({
       code: "INSTALL_NOT_AUTHORIZED",

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { essentials, runInJupyter, runInSession } from "../testing/jupyter.ts";
+import { withoutSlowExtras } from "../testing/jupyter-server.ts";
 import { NEEDS_TOOLS, R, scratch, setup, TOOLS } from "../testing/setup.ts";
 
 const DATA = process.env.BENCHWORK_DATA;
@@ -15,7 +16,7 @@ test.for([
   skip(!DATA, "needs the test notebooks: set BENCHWORK_DATA");
   const file = join(DATA, "kernel", `${name}.ipynb`);
   const runtime = language === "r" ? R : join(TOOLS, "bin/python");
-  const { registry } = await setup();
+  const { registry } = await setup({ childEnv: { PYTHONPATH: withoutSlowExtras(scratch()) } });
   await registry.enable(runtime);
   const session = registry.session("s", { cwd: scratch() });
   await session.bind(language, runtime);

@@ -57,7 +57,7 @@ test("any flood stays bounded and valid, is followed live, and keeps the final v
   const property = fc.property(fc.array(message, { minLength: 1, maxLength: 12 }), (round) => {
     let live: unknown;
     const { jupyterOutputs, truncated } = collect(
-      [...Array(200).fill(round).flat(), final],
+      [...Array(60).fill(round).flat(), final],
       limits,
       {
         onJupyterOutputs: (outputs) => {

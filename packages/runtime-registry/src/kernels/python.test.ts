@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { interruptOnOutput } from "../testing/kernel-suite.ts";
 import { DRIVERS, launchOf, start } from "../testing/kernels.ts";
-import { NEEDS_TOOLS, scratch, TOOLS, textOf, write } from "../testing/setup.ts";
+import { NEEDS_TOOLS, scratch, shared, TOOLS, textOf, write } from "../testing/setup.ts";
 import { startKernel } from "./index.ts";
 
 const typesOf = ({ outputs }) => outputs.map(({ type }) => type);
@@ -21,6 +21,8 @@ function withBrokenIPython() {
 }
 
 describe.for(["bare Python", "IPython"])("%s", (driver) => {
+  const limits = { maxFigures: 2, maxFigureBytes: 50, interruptGraceMs: 30_000 };
+  const common = shared(() => start(driver, limits));
   const it = (name, body) =>
     test(name, (context) => {
       context.skip(DRIVERS[driver].skip !== false, NEEDS_TOOLS);
@@ -28,7 +30,7 @@ describe.for(["bare Python", "IPython"])("%s", (driver) => {
     });
 
   it("shows the last expression, rich forms and displays, in order", async () => {
-    const kernel = await start(driver, { maxFigures: 2, maxFigureBytes: 50 });
+    const kernel = await common();
     await kernel.execute(`
 class Svg(str):
   def _repr_svg_(self): return str(self)
@@ -63,7 +65,7 @@ class Rich(int):
   });
 
   it("updates displays in its own cell, and reports updates for earlier ones", async () => {
-    const kernel = await start(driver);
+    const kernel = await common();
     expect(
       await kernel.execute("print(); h = display(1, display_id='d'); h.update(2)"),
     ).toMatchObject({
@@ -77,7 +79,7 @@ class Rich(int):
   });
 
   it("names cells in tracebacks by the numbers it is given", async () => {
-    const kernel = await start(driver);
+    const kernel = await common();
     // IPython itself takes these characters for line ends.
     const odd = driver === "IPython" ? "" : "\f\u2028";
     await kernel.execute(`def f():\n  page = '${odd}'\r\n  1 / 0`, { executionCount: 40 });
@@ -89,7 +91,7 @@ class Rich(int):
   });
 
   it("awaits, keeps tasks between cells, and still allows asyncio.run", async () => {
-    const kernel = await start(driver, { interruptGraceMs: 30_000 });
+    const kernel = await common();
     const run = async (code) => textOf(await kernel.execute(code));
     expect(await run("import asyncio\nasyncio.run(asyncio.sleep(0, 1))")).toBe("1");
     expect(await run("task = asyncio.create_task(asyncio.sleep(0.01, 2))")).toBe("");
@@ -119,7 +121,7 @@ class Rich(int):
   });
 
   it("shows what a forked child displays, in order", async () => {
-    const kernel = await start(driver);
+    const kernel = await common();
     const code =
       "import os\nif not os.fork(): print('a'); display(1); print('b'); os._exit(0)\nos.wait(); print('c')";
     expect(await kernel.execute(code)).toMatchObject({
@@ -147,9 +149,11 @@ test("without IPython, ignores %matplotlib inline and says what other magics nee
   }
 });
 
+const ipython = shared(() => start("IPython"));
+
 test("IPython's help is a page, and its installers are off", async ({ skip }) => {
   skip(!TOOLS, NEEDS_TOOLS);
-  const kernel = await start("IPython");
+  const kernel = await ipython();
   expect(await kernel.execute("len?")).toMatchObject({
     jupyterOutputs: [],
     pages: [{ "text/plain": expect.stringContaining("number of items") }],
@@ -178,7 +182,7 @@ test("IPython's help is a page, and its installers are off", async ({ skip }) =>
 
 test("a clear inside an Output widget takes only what that captured", async ({ skip }) => {
   skip(!TOOLS, NEEDS_TOOLS);
-  const kernel = await start("IPython");
+  const kernel = await ipython();
   const code = `import ipywidgets
 from IPython.display import clear_output
 get_ipython().set_parent(get_ipython().get_parent())
@@ -198,7 +202,7 @@ with Live('first', auto_refresh=False) as live: live.update('last', refresh=True
 
 test.for(["IPython", "a broken IPython"])("pyplot's figures with %s", async (driver, { skip }) => {
   skip(!TOOLS, NEEDS_TOOLS);
-  const kernel = await (driver === "IPython" ? start(driver) : withBrokenIPython());
+  const kernel = await (driver === "IPython" ? ipython() : withBrokenIPython());
   const two = "import matplotlib.pyplot as plt\nplt.plot([1]); plt.show()\nplt.plot([2]);";
   expect(typesOf(await kernel.execute(two))).toEqual(["figure", "figure"]);
   const undrawable = "plt.title('$^^$'); plt.figure(); plt.plot([1]);";

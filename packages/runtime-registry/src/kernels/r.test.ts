@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { start } from "../testing/kernels.ts";
-import { NEEDS_TOOLS, TOOLS, textOf } from "../testing/setup.ts";
+import { NEEDS_TOOLS, shared, TOOLS, textOf } from "../testing/setup.ts";
 
 describe.for(["bare R", "R with repr"])("%s", (driver) => {
+  const kernel = shared(() => start(driver));
   const it = (name, body) =>
     test(name, async ({ skip }) => {
       skip(!TOOLS, NEEDS_TOOLS);
-      await body(await start(driver));
+      await body(await kernel());
     });
 
   it("shows values as displays, which `outputs` has as printed text", async (kernel) => {

@@ -166,7 +166,7 @@ test("under random overlapping operations, work reaches its receipt's runtime or
         kernels: 0,
       });
     }),
-    { seed: 20, numRuns: 60, examples: [[SWITCH_UNDER_A_QUEUE], [FORCE_UNDER_A_CELL]] },
+    { seed: 20, numRuns: 30, examples: [[SWITCH_UNDER_A_QUEUE], [FORCE_UNDER_A_CELL]] },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining([

@@ -6,6 +6,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { withoutSlowExtras } from "./jupyter-server.ts";
 
 export const HUB = process.env.BENCHWORK_HUB_ENV ?? "";
 export const NEEDS_HUB = "needs JupyterHub: set BENCHWORK_HUB_ENV";
@@ -37,13 +38,22 @@ export async function startHub() {
       ],
     },
     ConfigurableHTTPProxy: { api_url: `http://127.0.0.1:${proxyPort}` },
-    Spawner: { args: ["--allow-root"], http_timeout: 120, env_keep: ["PATH", "LC_ALL"] },
+    Spawner: {
+      args: ["--allow-root"],
+      http_timeout: 120,
+      env_keep: ["PATH", "LC_ALL", "PYTHONPATH"],
+    },
     SimpleLocalProcessSpawner: { home_dir_template: join(folder, "{username}") },
   };
   writeFileSync(join(folder, "config.json"), JSON.stringify(config));
   const child = spawn(join(HUB, "bin/python"), ["-m", "jupyterhub", "-f", "config.json"], {
     cwd: folder,
-    env: { PATH: `${HUB}/bin:/usr/bin:/bin`, HOME: folder, LC_ALL: "C.UTF-8" },
+    env: {
+      PATH: `${HUB}/bin:/usr/bin:/bin`,
+      HOME: folder,
+      LC_ALL: "C.UTF-8",
+      PYTHONPATH: withoutSlowExtras(folder),
+    },
     stdio: ["ignore", "ignore", "pipe"],
   });
   const exited = once(child, "exit");

@@ -1,10 +1,18 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+
+/** A folder for PYTHONPATH that hides two optional packages, which take most of a second to import. */
+export function withoutSlowExtras(parent: string) {
+  const folder = mkdtempSync(join(parent, ".hidden-"));
+  for (const name of ["rfc3987_syntax", "debugpy"])
+    writeFileSync(join(folder, `${name}.py`), "raise ImportError");
+  return folder;
+}
 
 /** A real jupyter_server on loopback, with the kernelspecs of the environment at `tools`. */
 export async function startJupyter(tools: string, { token = `${randomUUID()}`, base = "" } = {}) {
@@ -20,6 +28,8 @@ export async function startJupyter(tools: string, { token = `${randomUUID()}`, b
         HOME: home,
         LC_ALL: "C.UTF-8",
         JUPYTER_TOKEN: token,
+        // The benchmark times Jupyter as it is installed.
+        PYTHONPATH: process.env.VITEST && withoutSlowExtras(home),
       },
       stdio: ["ignore", "ignore", "pipe"],
     },

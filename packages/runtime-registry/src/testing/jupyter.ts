@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify, stripVTControlCharacters } from "node:util";
 import type { JupyterOutput, NotebookLanguage, Session } from "../index.ts";
+import { withoutSlowExtras } from "./jupyter-server.ts";
 
 const RUNNER = fileURLToPath(new URL("run_in_jupyter.py", import.meta.url));
 
@@ -19,7 +20,12 @@ export async function readNotebook(file: string) {
 /** Each code cell's outputs from nbclient, with ipykernel or IRkernel. */
 export async function runInJupyter(file: string, tools: string, cwd: string, home: string) {
   const kernel = (await readNotebook(file)).language === "r" ? "ir" : "python3";
-  const env = { PATH: `${tools}/bin:/usr/bin:/bin`, HOME: home, LC_ALL: "C.UTF-8" };
+  const env = {
+    PATH: `${tools}/bin:/usr/bin:/bin`,
+    HOME: home,
+    LC_ALL: "C.UTF-8",
+    PYTHONPATH: withoutSlowExtras(home),
+  };
   const saved = join(home, "outputs.json");
   await promisify(execFile)(join(tools, "bin/python"), [RUNNER, file, kernel, saved], { cwd, env });
   return JSON.parse(await readFile(saved, "utf8")) as JupyterOutput[][];

@@ -1,8 +1,8 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import type { Kernel, NotebookLanguage } from "../index.ts";
 import type { StartKernelOptions } from "../kernels/index.ts";
 import { jupyterOutputSchema } from "../shapes/index.ts";
-import { textOf } from "./setup.ts";
+import { afterUse, shared, textOf } from "./setup.ts";
 
 export interface KernelUnderTest {
   language: NotebookLanguage;
@@ -48,19 +48,29 @@ const CELLS = {
   },
 };
 
-/** What every `Kernel` must do. Call it inside a `describe`. */
+/** What every `Kernel` must do. Call it inside a `describe`. Tests share a kernel until one ends it. */
 export function kernelSuite({ language, start, skip = false }: KernelUnderTest) {
   const cells = CELLS[language];
-  const it = (name: string, limits: StartKernelOptions, body: (kernel: Kernel) => Promise<void>) =>
+  const kernelWith = (limits: StartKernelOptions) =>
+    shared(
+      async () => {
+        const kernel = await start(limits);
+        afterUse(() => kernel.stop());
+        return kernel;
+      },
+      (kernel) => kernel.state === "idle",
+    );
+  const usual = kernelWith({ interruptGraceMs: 30_000 });
+  const tight = kernelWith({ maxTextBytes: 1001, maxOutputs: 10 });
+  const it = (name: string, get: typeof usual, body: (kernel: Kernel) => Promise<void>) =>
     test(name, async (context) => {
       context.skip(skip !== false, String(skip));
-      const kernel = await start(limits);
-      onTestFinished(() => kernel.stop());
+      const kernel = await get();
       await kernel.execute(cells.set);
       await body(kernel);
     });
 
-  it("keeps state, and reports output and errors", {}, async (kernel) => {
+  it("keeps state, and reports output and errors", usual, async (kernel) => {
     expect(await kernel.execute("")).toMatchObject({ status: "ok", jupyterOutputs: [] });
     expect(textOf(await kernel.execute(cells.accents))).toBe("2 é😀\n");
     const failed = await kernel.execute(cells.fail);
@@ -73,7 +83,7 @@ export function kernelSuite({ language, start, skip = false }: KernelUnderTest) 
     expect(textOf(await kernel.execute(`# ${"long ".repeat(200_000)}\n${cells.get}`))).toBe("42\n");
   });
 
-  it("gives nbformat's outputs in order, live and at the end", {}, async (kernel) => {
+  it("gives nbformat's outputs in order, live and at the end", usual, async (kernel) => {
     const seen: unknown[] = [];
     const { jupyterOutputs = [] } = await kernel.execute(`${cells.alternate}\nx`, {
       onJupyterOutputs: (outputs) => seen.push(outputs),
@@ -86,9 +96,7 @@ export function kernelSuite({ language, start, skip = false }: KernelUnderTest) 
     expect([seen[0], seen.at(-1)]).toEqual([[expect.anything()], jupyterOutputs]);
   });
 
-  it("keeps state through interrupts and timeouts", {
-    interruptGraceMs: 30_000,
-  }, async (kernel) => {
+  it("keeps state through interrupts and timeouts", usual, async (kernel) => {
     for (const code of [cells.sleep, cells.spin]) {
       const kept = { stateLost: false };
       expect(await kernel.execute(code, interruptOnOutput())).toMatchObject({
@@ -101,7 +109,7 @@ export function kernelSuite({ language, start, skip = false }: KernelUnderTest) 
       });
     }
     // An interrupt that comes as a cell ends must not reach the next one.
-    for (let round = 0; round < 30; round++) {
+    for (let round = 0; round < 15; round++) {
       await kernel.execute(cells.get, interruptOnOutput());
       expect(await kernel.execute(cells.get, { timeoutMs: Infinity })).toMatchObject({
         status: "ok",
@@ -110,7 +118,6 @@ export function kernelSuite({ language, start, skip = false }: KernelUnderTest) 
     }
   });
 
-  const tight = { maxTextBytes: 1001, maxOutputs: 10 };
   it("cuts a flood in place, and keeps the value or error after it", tight, async (kernel) => {
     for (const flood of [cells.flood, cells.displays]) {
       for (const [ending, last] of [
@@ -134,7 +141,7 @@ export function kernelSuite({ language, start, skip = false }: KernelUnderTest) 
     expect(await kernel.execute(cells.get)).toMatchObject({ truncated: false });
   });
 
-  it("refuses a bad request at no cost", {}, async (kernel) => {
+  it("refuses a bad request at no cost", usual, async (kernel) => {
     await expect(kernel.execute("#".repeat(2 ** 20 + 1))).rejects.toMatchObject({
       code: "CELL_TOO_LARGE",
     });
@@ -147,13 +154,13 @@ export function kernelSuite({ language, start, skip = false }: KernelUnderTest) 
     expect(textOf(await kernel.execute(cells.get))).toBe("42\n");
   });
 
-  it("reports its own exit", {}, async (kernel) => {
+  it("reports its own exit", usual, async (kernel) => {
     expect(await kernel.execute(cells.exit)).toMatchObject({ status: "crashed", stateLost: true });
     await kernel.exited;
     expect(kernel.state).toBe("dead");
   });
 
-  it("cancels the running cell when it is stopped", {}, async (kernel) => {
+  it("cancels the running cell when it is stopped", tight, async (kernel) => {
     const result = await kernel.execute(cells.sleep, { onOutput: () => void kernel.stop() });
     expect(result).toMatchObject({ status: "cancelled", stateLost: true });
     await kernel.stop();

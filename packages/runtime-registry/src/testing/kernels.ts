@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
 import { type StartKernelOptions, startKernel } from "../kernels/index.ts";
-import { NEEDS_TOOLS, R, scratch, TOOLS, venv, write } from "./setup.ts";
+import { afterUse, NEEDS_TOOLS, R, scratch, TOOLS, venv, write } from "./setup.ts";
 
 const tools = !TOOLS && NEEDS_TOOLS;
 
@@ -41,6 +40,6 @@ export function launchOf(driver: Driver, cwd = scratch()) {
 
 export async function start(driver: Driver, limits: StartKernelOptions = {}, cwd = scratch()) {
   const kernel = await startKernel(launchOf(driver, cwd), limits);
-  onTestFinished(() => kernel.stop());
+  afterUse(() => kernel.stop());
   return kernel;
 }

@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { strToU8, zipSync } from "fflate";
-import { output, PYTHON, write } from "./setup.ts";
+import { output, PIP, PYTHON, write } from "./setup.ts";
 
 export function wheel(directory: string, name: string, version: string) {
   const info = `${name}-${version}.dist-info`;
@@ -21,11 +21,17 @@ export function wheel(directory: string, name: string, version: string) {
   return directory;
 }
 
+const packed = new Map<string, Buffer>();
+
 function tar(archive: string, flag: string, files: Record<string, string>) {
+  const key = JSON.stringify([flag, files]);
+  const known = packed.get(key);
+  if (known) return void write(archive, known);
   const staging = `${archive}.files`;
   for (const [file, text] of Object.entries(files)) write(join(staging, file), text, 0o755);
   execFileSync("tar", [flag, archive, ...Object.keys(files)], { cwd: staging });
   rmSync(staging, { recursive: true });
+  packed.set(key, readFileSync(archive));
 }
 
 /** A source package whose build runs some Python, and then gives an empty module. */
@@ -98,26 +104,34 @@ export function condaChannel(directory: string, packages: CondaPackage[]) {
   return pathToFileURL(directory).href;
 }
 
-/** The files of a conda package that holds one Python module. */
-export function pythonModule(name: string) {
-  const minor = output(PYTHON, "-V").replace(/^\D+(\d+\.\d+).*/, "$1");
-  return { [`lib/python${minor}/site-packages/${name}.py`]: "" };
+let ours: string[] | undefined;
+
+/** Our Python's version, and the folder of its library. */
+function ourPython() {
+  const program = "import os, sys; print(sys.version.split()[0], os.path.dirname(os.__file__))";
+  ours ??= output(PYTHON, "-c", program).split(" ");
+  const [release = "", stdlib = ""] = ours;
+  return { release, stdlib, library: `lib/${stdlib.split("/").at(-1)}` };
 }
+
+/** The files of a conda package that holds one Python module. */
+export const pythonModule = (name: string) => ({
+  [`${ourPython().library}/site-packages/${name}.py`]: "",
+});
 
 /** A conda package that gives its prefix a real Python: a copy of ours, with the library linked or copied. */
 export function condaPython(version?: string, copy = "ln -s"): CondaPackage {
-  const [release = "", stdlib = ""] = output(
-    PYTHON,
-    "-c",
-    "import os, sys; print(sys.version.split()[0], os.path.dirname(os.__file__))",
-  ).split(" ");
-  const library = `$PREFIX/lib/${stdlib.split("/").at(-1)}`;
+  const { release, stdlib } = ourPython();
+  const library = `$PREFIX/${ourPython().library}`;
+  // Unpacked, as a zipped pip is compiled at each start. In site-packages, micromamba would run it too.
+  const bundled = `${library}/ensurepip/_bundled/pip-0.whl`;
   return {
     name: "python",
     version: version ?? release,
     postLink: `cp "${PYTHON}" "$PREFIX/bin/python"
-      mkdir -p "${library}/site-packages"
+      mkdir -p "${library}/site-packages" "${bundled}"
+      ${copy} "${PIP}" "${bundled}/"
       ${copy} "${stdlib}"/../libpython*.so* "$PREFIX/lib/"
-      ${copy} $(ls -d "${stdlib}"/* | grep -v 'site-packages\\|EXTERNALLY\\|/test$\\|/config-\\|idlelib') "${library}/"`,
+      ${copy} $(ls -d "${stdlib}"/* | grep -v 'site-packages\\|EXTERNALLY\\|/test$\\|/config-\\|idlelib\\|ensurepip\\|tkinter\\|turtle\\|lib2to3\\|pydoc_data') "${library}/"`,
   };
 }

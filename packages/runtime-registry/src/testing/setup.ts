@@ -8,12 +8,13 @@ import {
   readlinkSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished, vi } from "vitest";
+import { afterAll, expect, onTestFinished, vi } from "vitest";
 import { type OpenRegistryOptions, openRegistry, type RunResult } from "../index.ts";
 import { startKernel } from "../kernels/index.ts";
 
@@ -30,17 +31,47 @@ export const PYTHON = output(
   "import os, sys; print(os.path.realpath(sys._base_executable))",
 );
 
-export const NO_PIP = spawnSync(PYTHON, ["-I", "-c", "import ensurepip, pip"]).status !== 0;
+const FIND_PIP = "import ensurepip, pip; print(pip.__path__[0], end='')";
+export const PIP = spawnSync(PYTHON, ["-I", "-c", FIND_PIP], { encoding: "utf8" }).stdout;
+export const NO_PIP = !PIP;
 export const NEEDS_PIP = "needs a Python with pip and ensurepip";
 
 export function output(command: string, ...args: string[]) {
   return execFileSync(command, args, { encoding: "utf8", stdio: "pipe" }).trim();
 }
 
+let lasting: (() => unknown)[] | undefined;
+
+/** Runs when the test ends or, for what is `shared`, when its suite does. */
+export function afterUse(cleanUp: () => unknown) {
+  if (lasting) lasting.push(cleanUp);
+  else onTestFinished(async () => void (await cleanUp()));
+}
+
+/** Makes something for the first test of a file or a `describe` that asks, and keeps it for the rest. */
+export function shared<T>(make: () => T | Promise<T>, isUsable = (_made: T) => true) {
+  const cleanUps: (() => unknown)[] = [];
+  let made: T | undefined;
+  afterAll(async () => {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  });
+  return async () => {
+    if (made !== undefined && isUsable(made)) return made;
+    const outer = lasting;
+    lasting = cleanUps;
+    try {
+      made = await make();
+      return made;
+    } finally {
+      lasting = outer;
+    }
+  };
+}
+
 /** The name has a space and an accent, as users' folders do. */
 export function scratch(name = "rr é-") {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), name)));
-  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
+  afterUse(() => rmSync(directory, { recursive: true, force: true }));
   return directory;
 }
 
@@ -63,9 +94,43 @@ export function contentOf(folder: string): object {
   return Object.fromEntries(entries);
 }
 
-export function venv(prefix: string, ...flags: string[]) {
-  execFileSync(PYTHON, ["-m", "venv", "--without-pip", ...flags, prefix]);
+/** How to lay out again what `python -m venv` made, which is quicker than asking it each time. */
+let venvSteps: ((prefix: string) => unknown)[] | undefined;
+
+function recordVenv() {
+  const model = mkdtempSync(join(tmpdir(), "venv-"));
+  execFileSync(PYTHON, ["-m", "venv", "--without-pip", model]);
+  const stepsIn = (folder: string): ((prefix: string) => unknown)[] =>
+    readdirSync(join(model, folder), { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory())
+        return [(to) => mkdirSync(join(to, path), { recursive: true }), ...stepsIn(path)];
+      const isLink = entry.isSymbolicLink();
+      const content = isLink ? readlinkSync(join(model, path)) : readFileSync(join(model, path));
+      return (to) =>
+        isLink ? symlinkSync(content, join(to, path)) : write(join(to, path), content);
+    });
+  const steps = stepsIn(".");
+  rmSync(model, { recursive: true });
+  return steps;
+}
+
+export function venv(prefix: string) {
+  venvSteps ??= recordVenv();
+  mkdirSync(prefix, { recursive: true });
+  for (const step of venvSteps) step(prefix);
   return join(prefix, "bin/python");
+}
+
+export function siteOf(python: string) {
+  const lib = join(python, "../../lib");
+  return join(lib, readdirSync(lib)[0] ?? "", "site-packages");
+}
+
+/** Without this, installs use the base's wheel of pip, which is compiled anew at each start. */
+export function lendPip(python: string) {
+  symlinkSync(PIP, join(siteOf(python), "pip"));
+  return python;
 }
 
 /** A registry with a home and a root of its own. */
@@ -78,7 +143,7 @@ export async function setup(options: Partial<OpenRegistryOptions> = {}, dir = sc
     ...options,
     machine: { ...options.machine, env },
   });
-  onTestFinished(() => registry.close());
+  afterUse(() => registry.close());
   return { dir, root, registry };
 }
 

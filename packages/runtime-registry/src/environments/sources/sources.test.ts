@@ -8,6 +8,7 @@ import { managedSetup } from "../../testing/managed.ts";
 import { serveIndex } from "../../testing/package-index.ts";
 import { cran, wheel } from "../../testing/repositories.ts";
 import {
+  lendPip,
   NEEDS_PIP,
   NEEDS_TOOLS,
   NO_PIP,
@@ -199,7 +200,7 @@ describe("with real installers", () => {
     const ours = await serveIndex(wheel(scratch(), "acme", "1.0"), "me:secret");
     const theirs = await serveIndex(wheel(wheel(scratch(), "acme", "99.0"), "common", "2.0"));
     const { registry, dir } = await setup({ machine: { env: { PATH: "", ...env } } });
-    const python = venv(join(dir, "project/.venv"));
+    const python = lendPip(venv(join(dir, "project/.venv")));
     await registry.enable(python);
     await registry.authorize(python);
     return { registry, dir, python, ours, theirs };

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -10,10 +10,12 @@ import { startJupyter, startProxy } from "../../testing/jupyter-server.ts";
 import { kernelSuite } from "../../testing/kernel-suite.ts";
 import { launchOf } from "../../testing/kernels.ts";
 import {
+  afterUse,
   heldCell,
   NEEDS_TOOLS,
   scratch,
   setup,
+  shared,
   TOOLS,
   textOf,
   until,
@@ -45,11 +47,10 @@ describe.for(["python", "r"])("%s on a server", (language) => {
   });
 });
 
-/** A session that reaches the server through a proxy, and has set `x` to 1. */
-async function proxiedSession({ skip }, { language = "python", ...limits } = {}) {
-  skip(!TOOLS, NEEDS_TOOLS);
+/** A session that reaches the server through a proxy, and has no kernel yet. */
+async function dormantSession({ language = "python", ...limits } = {}) {
   const proxy = await startProxy(jupyter.port);
-  onTestFinished(proxy.stop);
+  afterUse(proxy.stop);
   const made = await setup({
     startKernel: (launch) => startKernel(launch, limits),
     machine: { env: { JUPYTER_TOKEN: jupyter.token } },
@@ -62,16 +63,42 @@ async function proxiedSession({ skip }, { language = "python", ...limits } = {})
   await made.registry.enable(id);
   expect(await session.bind(language, address)).toMatchObject({ ok: true });
   const run = (code, options) => session.run(language, code, options);
-  const first = await run("x = 1");
-  expect(first).toMatchObject({ ok: true, target: { runtimeId: id } });
-  const [kernelId] = /(?<=kernels\/)[\w-]+(?=\/channels)/.exec(proxy.sent);
+  return { ...made, proxy, address, id, session, run };
+}
+
+async function startedSession(options) {
+  const made = await dormantSession(options);
+  const first = await made.run("x = 1");
+  expect(first).toMatchObject({ ok: true, target: { runtimeId: made.id } });
+  const [kernelId] = /(?<=kernels\/)[\w-]+(?=\/channels)/.exec(made.proxy.sent);
   const isRunning = async () => (await jupyter.kernelIds()).includes(kernelId);
-  return { ...made, proxy, address, id, session, run, first, kernelId, isRunning };
+  return { ...made, first, kernelId, isRunning };
+}
+
+/** A session of the test's own, which has set `x` to 1. */
+function proxiedSession({ skip }, options = {}) {
+  skip(!TOOLS, NEEDS_TOOLS);
+  return startedSession(options);
+}
+
+const kept = {
+  python: shared(() => startedSession({ reconnectMs: 3000 })),
+  r: shared(() => startedSession({ language: "r" })),
+};
+
+/** The same for a test that leaves the kernel alive, and so can hand it on. */
+async function keptSession({ skip }, language = "python") {
+  skip(!TOOLS, NEEDS_TOOLS);
+  const made = await kept[language]();
+  Object.assign(made.proxy, { refuses: false, swallows: undefined, intercepts: undefined });
+  expect(await made.run("x = 1")).toMatchObject({ ok: true });
+  return made;
 }
 
 const errorOf = ({ jupyterOutputs }) => jupyterOutputs.at(-1).evalue;
 
 test("a session runs there, refuses what needs this machine, and keeps no token", async (context) => {
+  const others = await jupyter?.kernelIds();
   const { registry, session, root, id, run, first, isRunning } = await proxiedSession(context);
   expect(await run("len?")).toMatchObject({ pages: [{ "text/plain": expect.any(String) }] });
   expect(await run("input()")).toMatchObject({ status: "error" });
@@ -101,7 +128,7 @@ test("a session runs there, refuses what needs this machine, and keeps no token"
   });
   expect(content[0].text).toMatch(/^42\n.*in a copy of the workspace/s);
   await session.close();
-  expect(await jupyter.kernelIds()).toEqual([]);
+  expect(await jupyter.kernelIds()).toEqual(others);
 });
 
 test("a host's own kernel is not passed off as the remote one", async ({ skip }) => {
@@ -119,7 +146,8 @@ test("a host's own kernel is not passed off as the remote one", async ({ skip })
 });
 
 test("a cut connection never runs a cell twice, and the result says what is known", async (context) => {
-  const { proxy, run, dir } = await proxiedSession(context, { reconnectMs: 3000 });
+  const { proxy, run, kernelId } = await keptSession(context);
+  const dir = scratch();
   const held = heldCell(dir);
   const running = run(`x += 1\n${held.code}`, held);
   await held.begun;
@@ -136,7 +164,7 @@ test("a cut connection never runs a cell twice, and the result says what is know
   const unanswered = run(`x += 1; open(${JSON.stringify(mark)}, "w").close()`);
   await until(() => expect(existsSync(mark)).toBe(true));
   await until(async () =>
-    expect(await (await jupyter.call("GET", "kernels")).text()).not.toContain("busy"),
+    expect(await (await jupyter.call("GET", `kernels/${kernelId}`)).text()).not.toContain("busy"),
   );
   proxy.cut();
   expect(await unanswered).toMatchObject({
@@ -220,7 +248,7 @@ test("a restarted server ends the cell, and the next cell gets a new kernel", as
 });
 
 test("a cell that finished unheard is not said to have timed out", async (context) => {
-  const { proxy, run } = await proxiedSession(context);
+  const { proxy, run } = await keptSession(context);
   proxy.swallows = "answers";
   // Cleared before the new connection's handshake can be swallowed too.
   proxy.intercepts = (request) => {
@@ -259,7 +287,7 @@ test("a kernel that comes after its start was given up is deleted", async (conte
 });
 
 test("a refused token is not tried again, and the kernel is kept", async (context) => {
-  const { proxy, run } = await proxiedSession(context);
+  const { proxy, run } = await keptSession(context);
   Object.assign(proxy, { intercepts: () => "401 Unauthorized", sent: "" });
   proxy.cut();
   await new Promise((resolve) => setTimeout(resolve, 100));
@@ -270,12 +298,12 @@ test("a refused token is not tried again, and the kernel is kept", async (contex
 });
 
 test("a cell that the kernel drops after another client's failure is said not to have run", async (context) => {
-  const { run, kernelId, dir, proxy } = await proxiedSession(context);
+  const { run, kernelId, proxy } = await keptSession(context);
   const url = `ws://127.0.0.1:${jupyter.port}/user/NAME/api/kernels/${kernelId}/channels`;
   const other = new WebSocket(url, { headers: { authorization: `token ${jupyter.token}` } });
   onTestFinished(() => other.terminate());
   await once(other, "open");
-  const held = heldCell(dir);
+  const held = heldCell(scratch());
   other.on("message", (data) => `${data}`.includes('"stream"') && held.onOutput());
   const header = { msg_id: "1", msg_type: "execute_request", session: "other", version: "5.3" };
   const content = { code: `${held.code}\n1 / 0`, silent: false };
@@ -295,7 +323,7 @@ test("a cell that the kernel drops after another client's failure is said not to
 });
 
 test("R and Python share the copy of the workspace", async (context) => {
-  const { run, session, registry, address } = await proxiedSession(context, { language: "r" });
+  const { run, session, registry, address } = await keptSession(context, "r");
   write(join(session.cwd, "données.csv"), "n\n2\n5\n");
   const result = await run(
     `writeLines(format(sum(read.csv("données.csv")$n)), "total"); file.symlink("..", "é"); stop("late")`,
@@ -316,7 +344,7 @@ test.for([
 ])(
   "a %s cell costs no listing of a folder that has not changed",
   async ([language, change], context) => {
-    const { run, session, proxy } = await proxiedSession(context, { language });
+    const { run, session, proxy } = await keptSession(context, language);
     for (let n = 0; n < 20; n++) write(join(session.cwd, `data/${n}.csv`), "a");
     await run("1");
     proxy.sent = "";
@@ -332,9 +360,8 @@ test.for([
 ])(
   "a server that %s runs cells, and says that nothing is copied",
   async ([, path, status], context) => {
-    const { run, session, proxy } = await proxiedSession(context);
-    await session.restart();
-    rmSync(join(jupyter.home, "benchwork"), { recursive: true });
+    context.skip(!TOOLS, NEEDS_TOOLS);
+    const { run, session, proxy } = await dormantSession();
     write(join(session.cwd, "input.csv"), "private");
     proxy.intercepts = (request) => (path.test(request) ? status : undefined);
     expect(await run("1")).toMatchObject({

@@ -7,12 +7,14 @@ import { serveIndex } from "../../testing/package-index.ts";
 import { cran, sourcePackage, wheel } from "../../testing/repositories.ts";
 import { NO_SANDBOX, workspaceSession } from "../../testing/sessions.ts";
 import {
+  lendPip,
   NEEDS_PIP,
   NO_PIP,
   output,
   PYTHON,
   scratch,
   setup,
+  siteOf,
   textOf,
   venv,
   write,
@@ -26,7 +28,7 @@ async function project({ skip }, options = {}) {
   skip(NO_SANDBOX !== false, NO_SANDBOX);
   const [made, cwd] = [await setup(options), scratch()];
   const python = venv(join(cwd, ".venv"));
-  const site = output(python, "-c", "import site; print(site.getsitepackages()[0])");
+  const site = siteOf(python);
   await made.registry.enable(python);
   const session = made.registry.session("s", { cwd, sandbox: true });
   await session.bind("python", python);
@@ -38,6 +40,7 @@ test("what a cell puts into an editable project is run by no probe and no instal
   const index = await serveIndex(wheel(wheel(scratch(), "one", "1.0"), "two", "1.0"));
   const made = await project(context, { pipIndexUrl: index.url });
   const { cwd, site, python, registry, session, run, dir } = made;
+  lendPip(python);
   // First on the path, or Debian's own sitecustomize would hide the planted one.
   write(join(site, "project.pth"), `${cwd}\nimport sys; sys.path.insert(0, sys.path.pop())`);
   const marks = [join(dir, "ran"), join(site, "ran")];

@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startKernel } from "../../kernels/index.ts";
-import { kernelSuite } from "../../testing/kernel-suite.ts";
+import { interruptOnOutput, kernelSuite } from "../../testing/kernel-suite.ts";
 import { DRIVERS } from "../../testing/kernels.ts";
 import { NO_SANDBOX, workspaceSession } from "../../testing/sessions.ts";
 import { scratch, textOf, write } from "../../testing/setup.ts";
@@ -180,8 +180,8 @@ test("a memory cap counts what the temporary folders hold together", async (cont
 
 test("an interrupted cell's traceback has no frame of the driver's", async (context) => {
   const { session } = await workspaceSession("IPython", {}, {}, context);
-  await session.run("python", "import time");
-  const { outputs } = await session.run("python", "time.sleep(60)", { timeoutMs: 500 });
-  expect(outputs[0].traceback.join("\n")).toContain("time.sleep(60)");
-  expect(outputs[0].traceback.join("\n")).not.toContain("interrupts.py");
+  const code = "import time; print('go'); time.sleep(60)";
+  const { outputs } = await session.run("python", code, interruptOnOutput());
+  expect(outputs.at(-1).traceback.join("\n")).toContain("time.sleep(60)");
+  expect(outputs.at(-1).traceback.join("\n")).not.toContain("interrupts.py");
 });

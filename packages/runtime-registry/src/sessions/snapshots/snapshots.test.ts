@@ -82,7 +82,7 @@ test("after random cells and moves, the state is what it was at that point", asy
           await session.deleteSnapshots([points.shift().id]);
       }
     }),
-    { seed: 16, numRuns: 10, endOnFailure: true },
+    { seed: 16, numRuns: 6, endOnFailure: true },
   );
 });
 

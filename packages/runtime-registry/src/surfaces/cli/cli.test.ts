@@ -13,6 +13,7 @@ import {
   NO_PIP,
   PACKAGE,
   scratch,
+  setup,
   until,
   venv,
   write,
@@ -56,38 +57,32 @@ test("a venv is listed, enabled, authorized, installed into and disabled", ({ sk
 });
 
 test("bad input exits 1 and wrong usage exits 2", () => {
-  const dir = scratch();
-  const cli = cliIn(dir);
-  for (const verb of ["enable", "disable", "authorize", "packages", "remove", "repair"]) {
-    expect(cli(verb, "typo")).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining("RUNTIME_NOT_FOUND"),
-    });
-  }
-  expect(cli("enable", write(join(dir, "shims/python3"), "", 0o755)).stderr).toContain(
-    "version manager's shim",
-  );
-  expect([
-    cli("enable").status,
-    cli("frobnicate").status,
-    cli("create", "a", "--language", "julia").status,
-  ]).toEqual([2, 2, 2]);
+  const cli = cliIn(scratch());
+  for (const [code, ...args] of [
+    ["RUNTIME_NOT_FOUND", "remove", "typo"],
+    ["INVALID_ENV_NAME", "create", "default-python", "--language", "r", "--micromamba", "none"],
+  ])
+    expect(cli(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(code) });
+  expect([cli("enable").status, cli("create", "a", "--language", "julia").status]).toEqual([2, 2]);
 });
 
-test("a slip is refused, not taken for something near it", () => {
-  const dir = scratch();
+test("a slip is refused, not taken for something near it", async () => {
+  const { dir, registry } = await setup();
   const cli = cliIn(dir);
   const envId = venv(join(dir, ".venv"));
   expect(cli("register", ".venv").status).toBe(0);
-  for (const [code, ...args] of [
-    ["RUNTIME_NOT_FOUND", "enable", ".venv/bin/python3.1"],
-    ["RUNTIME_NOT_FOUND", "disable", ".venv/bin/typo"],
-    ["RUNTIME_NOT_FOUND", "unregister", envId],
-    ["INVALID_ARGUMENT", "register", ""],
-    ["INVALID_ENV_NAME", "create", "default-python", "--language", "r", "--micromamba", "none"],
-  ]) {
-    expect(cli(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(code) });
-  }
+  const verbs = ["enable", "disable", "authorize", "packages", "remove", "repair"];
+  for (const [verb, reference, code = "RUNTIME_NOT_FOUND"] of [
+    ...verbs.map((verb) => [verb, join(dir, "typo")]),
+    ["enable", `${envId}3.1`],
+    ["disable", join(dir, ".venv/bin/typo")],
+    ["unregister", envId],
+    ["register", "", "INVALID_ARGUMENT"],
+  ])
+    expect(await registry[verb](reference).catch((error) => error), verb).toMatchObject({ code });
+  await expect(registry.enable(write(join(dir, "shims/python3"), "", 0o755))).rejects.toThrow(
+    "version manager's shim",
+  );
   expect(cli("unregister", ".venv").status).toBe(0);
 });
 

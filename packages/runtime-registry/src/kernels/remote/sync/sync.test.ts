@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   symlinkSync,
   truncateSync,
 } from "node:fs";
@@ -12,7 +13,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { HUB, NEEDS_HUB, startHub } from "../../../testing/jupyter-hub.ts";
 import { startProxy } from "../../../testing/jupyter-server.ts";
-import { heldCell, scratch, setup, textOf, until, write } from "../../../testing/setup.ts";
+import { heldCell, scratch, setup, textOf, write } from "../../../testing/setup.ts";
 
 let hub: Awaited<ReturnType<typeof startHub>>;
 beforeAll(async () => {
@@ -54,7 +55,7 @@ const reasonsOf = ({ unsynced }) =>
 test("a CSV is analysed on the hub, and what the cells do to files is done here", async (context) => {
   const { run, at, read, session, folder, cwd } = await hubSession(context);
   write(at("données/sales 100%#?.csv"), "\ufeffitem,n\r\nrye,2\r\nspelt,5\r\n");
-  const large = randomBytes(9 * 2 ** 20);
+  const large = randomBytes(5 * 2 ** 20);
   // Jupyter has routes with these names, lists no `*.pyc`, and would rewrite a notebook.
   const odd = { "checkpoints/trust": "a", "old.pyc": "b", "a.ipynb": "{ not json", empty: "" };
   for (const [path, content] of Object.entries({ ...odd, "large.bin": large }))
@@ -206,14 +207,21 @@ test("nothing is lost to a crash, a cut upload, a new host or an emptied server"
   expect(crashed).toMatchObject({ status: "crashed", files: { created: ["last words"] } });
 
   await first.run("1");
-  const large = randomBytes(40 * 2 ** 20);
+  const large = randomBytes(5 * 2 ** 20);
   write(at("large.bin"), large);
-  const cut = first.run("1");
-  await until(() => expect(existsSync(join(there, "large.bin"))).toBe(true));
-  proxy.refuses = true;
-  proxy.cut();
-  expect(await cut).toMatchObject({ status: "refused", error: expect.stringContaining("not run") });
-  Object.assign(proxy, { refuses: false, sent: "" });
+  // The first of its two pieces arrives.
+  proxy.intercepts = (request) => {
+    if (!/^PUT \S+large\.bin/.test(request) || !existsSync(join(there, "large.bin"))) return;
+    proxy.refuses = true;
+    proxy.cut();
+    return "502 Bad Gateway";
+  };
+  expect(await first.run("1")).toMatchObject({
+    status: "refused",
+    error: expect.stringContaining("not run"),
+  });
+  expect(statSync(join(there, "large.bin")).size).toBe(4 * 2 ** 20);
+  Object.assign(proxy, { refuses: false, intercepts: undefined, sent: "" });
   await first.registry.close();
 
   write(at("input.csv"), "two");
