@@ -10,49 +10,78 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
 import { buildSync } from "esbuild";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
+import { runCommand } from "./cli/program.ts";
 import { fixture } from "./testing/logs.ts";
 
 const dist = fileURLToPath(new URL("../dist", import.meta.url));
 const cwd = mkdtempSync(join(tmpdir(), "atif-export-test-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
-const run = (args: string[], input?: string) =>
-  spawnSync(process.execPath, [join(dist, "cli.js"), ...args], { cwd, input, encoding: "utf8" });
+/** Runs the command in this process, which is far cheaper than starting one. */
+async function run(args: string[], input = "") {
+  const printed = { stdout: "", stderr: "" };
+  const printTo = (name, ending) => (text) => {
+    printed[name] += text + ending;
+    return true;
+  };
+  vi.spyOn(process.stdout, "write").mockImplementation(printTo("stdout", ""));
+  vi.spyOn(process.stderr, "write").mockImplementation(printTo("stderr", ""));
+  vi.spyOn(console, "log").mockImplementation(printTo("stdout", "\n"));
+  vi.spyOn(console, "error").mockImplementation(printTo("stderr", "\n"));
+  vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([Buffer.from(input)]));
+  const home = process.cwd();
+  process.chdir(cwd);
+  await runCommand(args);
+  const status = process.exitCode ?? 0;
+  process.exitCode = undefined;
+  process.chdir(home);
+  vi.restoreAllMocks();
+  return { status, ...printed };
+}
 
-test("exports, validates and counts", () => {
-  const { stdout } = run(["export", fixture("records.json")]);
+test("exports, validates and counts", async () => {
+  const { stdout } = await run(["export", fixture("records.json")]);
   expect(stdout).toContain('{"order":12345678901234567890}');
   expect(stdout).toContain("98765432109876543210");
-  expect(run(["validate", "--strict", "-"], stdout)).toMatchObject({
+  const built = [join(dist, "cli.js"), "validate", "--strict", "-"];
+  expect(spawnSync(process.execPath, built, { input: stdout, encoding: "utf8" })).toMatchObject({
     status: 0,
     stdout: "-: valid\n",
   });
-  expect(run(["stats", "-"], stdout).stdout).toMatch(
+  expect((await run(["stats", "-"], stdout)).stdout).toMatch(
     /completed +2 +1 +0 +120 +0 +30 +0\.0008 +3s\n[\s\S]*model-a +120[\s\S]*track +1 +0\n/,
   );
 });
 
-test("stats counts once what two of its files share", () => {
+test("export --redact covers the warnings, which quote the records", async () => {
+  const records = JSON.parse(readFileSync(fixture("records.json"), "utf8"));
+  records.turns[0].receipt.usage.inputTokens = "/home/ann/tokens";
+  const { stderr } = await run(["export", "-", "--redact"], JSON.stringify(records));
+  expect(stderr).toContain('"[redacted:home_folder:1]/tokens" is no token count');
+});
+
+test("stats counts once what two of its files share", async () => {
   const reply = { content: "Hi", usage: { input_tokens: 1 } };
   const line = { type: "assistant", timestamp: "2026-03-01T09:00:00.5Z", message: reply };
-  const { stdout } = run(["import", "-"], JSON.stringify(line));
+  const { stdout } = await run(["import", "-"], JSON.stringify(line));
   writeFileSync(join(cwd, "first.json"), stdout);
-  expect(run(["stats", "first.json", "-"], stdout)).toMatchObject({
+  expect(await run(["stats", "first.json", "-"], stdout)).toMatchObject({
     stdout: expect.stringMatching(/total of 2 runs +1 +0 +0 +1 /),
     stderr: expect.stringMatching(/^warning: steps_repeated: -: .* also in first.json/),
   });
 });
 
-test("imports to a file, with media beside it and warnings on stderr", () => {
+test("imports to a file, with media beside it and warnings on stderr", async () => {
   const line = JSON.stringify({
     role: "user",
     content: [{ type: "image_url", image_url: { url: "data:image/png;base64,aGk=" } }],
   });
-  const result = run(
+  const result = await run(
     ["import", "-", "--out", "made/t.json", "--media", "made/media"],
     `${line}\n{"role":`,
   );
@@ -61,13 +90,13 @@ test("imports to a file, with media beside it and warnings on stderr", () => {
     stdout: "",
     stderr: expect.stringMatching(/^warning: invalid_line: line 2: /),
   });
-  expect(run(["validate", "--check-media", "made/t.json"]).status).toBe(0);
+  expect((await run(["validate", "--check-media", "made/t.json"])).status).toBe(0);
   expect(readdirSync(join(cwd, "made"))).toEqual(["media", "t.json"]);
 });
 
-test("validate goes through every file, and exits 1 on a finding", () => {
+test("validate goes through every file, and exits 1 on a finding", async () => {
   writeFileSync(join(cwd, "bad.json"), '{"agent":{"name":"a","version":"1"},"steps":[]}');
-  const { status, stdout, stderr } = run(["validate", "--json", "absent.json", "bad.json"]);
+  const { status, stdout, stderr } = await run(["validate", "--json", "absent.json", "bad.json"]);
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject([
     { error: { code: "io" } },
@@ -78,14 +107,14 @@ test("validate goes through every file, and exits 1 on a finding", () => {
   );
 });
 
-test("bad input exits 1 and leaves the old output, and wrong usage exits 2", () => {
+test("bad input exits 1 and leaves the old output, and wrong usage exits 2", async () => {
   writeFileSync(join(cwd, "kept.json"), "old");
-  expect(run(["export", "-", "--out", "kept.json"], "null")).toMatchObject({
+  expect(await run(["export", "-", "--out", "kept.json"], "null")).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/^atif-export: invalid_records: [^\n]*\n$/),
   });
   expect(readFileSync(join(cwd, "kept.json"), "utf8")).toBe("old");
-  expect(run(["import", "x", "--from", "gemini"]).status).toBe(2);
+  expect((await run(["import", "x", "--from", "gemini"])).status).toBe(2);
 });
 
 test("the main entry and the importers bundle for a browser, and run without Node's globals", async () => {
@@ -109,7 +138,7 @@ test("the main entry and the importers bundle for a browser, and run without Nod
   expect(await runInNewContext(program, globals)).toBe(true);
 });
 
-test("imports a folder past a bad file, redacted and priced, and stats adds it up", () => {
+test("imports a folder past a bad file, redacted and priced, and stats adds it up", async () => {
   cpSync(fixture("claude-code"), join(cwd, "logs/claude-code"), { recursive: true });
   cpSync(fixture("claude-code.jsonl"), join(cwd, "logs/claude-code.jsonl"));
   writeFileSync(join(cwd, "logs/bad.json"), "{\n  oops");
@@ -123,7 +152,7 @@ test("imports a folder past a bad file, redacted and priced, and stats adds it u
     join(cwd, "prices.json"),
     '{"model-a":{"input_cost_per_token":1,"output_cost_per_token":0}}',
   );
-  const { status, stderr } = run([
+  const { status, stderr } = await run([
     "import",
     "logs",
     "--out-dir",
@@ -141,8 +170,8 @@ test("imports a folder past a bad file, redacted and priced, and stats adds it u
     "set-1.atif.json",
     "set-2.atif.json",
   ]);
-  expect(run(["validate", "--strict", "all"]).stdout.match(/: valid$/gm)).toHaveLength(3);
-  expect(JSON.parse(run(["stats", "--json", "all"]).stdout).at(-1)).toMatchObject({
+  expect((await run(["validate", "--strict", "all"])).stdout.match(/: valid$/gm)).toHaveLength(3);
+  expect(JSON.parse((await run(["stats", "--json", "all"])).stdout).at(-1)).toMatchObject({
     files: 3,
     promptTokens: 180,
     subagents: 1,
@@ -150,7 +179,7 @@ test("imports a folder past a bad file, redacted and priced, and stats adds it u
   });
 });
 
-test("stats and dataset read a Harbor job, with its rewards, past a bad file", () => {
+test("stats and dataset read a Harbor job, with its rewards, past a bad file", async () => {
   const key = `ghp_${"Ab3".repeat(12)}`;
   const trial = (name: string, reward: number) => ({
     [`${name}/config.json`]: {},
@@ -168,9 +197,10 @@ test("stats and dataset read a Harbor job, with its rewards, past a bad file", (
   const files = { "result.json": {}, "bad.json": 1, ...trial("lost", 0), ...trial("won", 1) };
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(cwd, "job", name)), { recursive: true });
-    writeFileSync(join(cwd, "job", name), JSON.stringify(content));
+    // With a byte order mark, as after an edit on Windows.
+    writeFileSync(join(cwd, "job", name), `\ufeff${JSON.stringify(content)}`);
   }
-  expect(run(["stats", "job", "--csv"])).toMatchObject({
+  expect(await run(["stats", "job", "--csv"])).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(
       /^file,.*\n.*,a,,lost,completed,0,2,0,0,0,,,,,,,\n.*,won,completed,1,.*\n$/,
@@ -179,14 +209,16 @@ test("stats and dataset read a Harbor job, with its rewards, past a bad file", (
   });
   const write = (reward: string) =>
     run(["dataset", "job", "--min-reward", reward, "--out", "job/set.jsonl"]);
-  expect(write("1").stderr).toMatch(
+  expect((await write("1")).stderr).toMatch(
     /masked: 2.*\nlines: 1, runs: 1; left out 1 below the reward\n$/,
   );
-  expect(write("2").stderr).toContain("No run is left to write; left out 2 below the reward.");
+  expect((await write("2")).stderr).toContain(
+    "No run is left to write; left out 2 below the reward.",
+  );
   expect(JSON.parse(readFileSync(join(cwd, "job/set.jsonl"), "utf8"))).toEqual({
     messages: ["user", "assistant"].map((role) => ({ role, content: "won [masked]" })),
   });
-  expect(run(["dataset", "job/won", "--no-mask"]).stdout).toContain(key);
+  expect((await run(["dataset", "job/won", "--no-mask"])).stdout).toContain(key);
 });
 
 test.skipIf(process.platform === "win32")(

@@ -1,13 +1,18 @@
 /** Compares this package with Harbor's own validator, which defines what valid ATIF is. */
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { importLog, importLogs } from "./import/index.ts";
-import { exportTrajectory, stringifyTrajectory, trainingExamples } from "./index.ts";
-import { importLogFile, logFilesIn, validateFile } from "./node/index.ts";
+import {
+  exportTrajectory,
+  stringifyTrajectory,
+  trainingExamples,
+  validateTrajectory,
+} from "./index.ts";
+import { importLogFile, logFilesIn } from "./node/index.ts";
 import { LOG_WRITERS, SAMPLE_TURNS } from "./testing/log-writers.ts";
 import { fixture } from "./testing/logs.ts";
 import { message, response, session, tool, turn } from "./testing/records.ts";
@@ -18,7 +23,7 @@ const folder = mkdtempSync(join(tmpdir(), "atif-export-harbor-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 beforeEach(({ skip }) => skip(!python, "needs a Python with Harbor: set BENCHWORK_HARBOR_PYTHON"));
 
-async function verdicts(texts: string[]) {
+function verdicts(texts: string[]) {
   const paths = texts.map((text, index) => {
     writeFileSync(join(folder, `${index}.json`), text);
     return `${index}.json`;
@@ -26,12 +31,11 @@ async function verdicts(texts: string[]) {
   const errors = JSON.parse(
     execFileSync(python, [script, ...paths], { cwd: folder, encoding: "utf8", maxBuffer: 1e8 }),
   );
-  const all = [];
-  for (const path of paths) {
-    const { findings } = await validateFile(join(folder, path), { checkMedia: true });
-    all.push({ harbor: errors[path], ours: findings });
-  }
-  return all;
+  const mediaExists = (path) => existsSync(join(folder, path));
+  return texts.map((text, index) => ({
+    harbor: errors[paths[index]],
+    ours: validateTrajectory(JSON.parse(text), { mediaExists }).findings,
+  }));
 }
 
 async function products() {
@@ -77,7 +81,7 @@ async function products() {
 test("Harbor accepts all that the importers and the exporter write", {
   timeout: 120_000,
 }, async () => {
-  const all = await verdicts(await products());
+  const all = verdicts(await products());
   expect(all).toEqual(all.map(() => ({ harbor: [], ours: [] })));
 });
 
@@ -101,7 +105,7 @@ test("Harbor and this validator agree on damaged and on public documents", {
   for (const name of data ? readdirSync(join(data, "atif")) : []) {
     if (/-v1\.\d\.json$/.test(name)) texts.push(readFileSync(join(data, "atif", name), "utf8"));
   }
-  const all = await verdicts(texts);
+  const all = verdicts(texts);
   expect(all.filter(({ harbor, ours }) => harbor.length > 0 !== ours.length > 0)).toEqual([]);
   expect(all.filter(({ harbor }) => harbor.length > 0).length).toBeGreaterThan(500);
   expect(all.filter(({ harbor }) => harbor.length === 0).length).toBeGreaterThan(500);

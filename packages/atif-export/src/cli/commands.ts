@@ -8,7 +8,7 @@ import { parseExact } from "../json/exact.ts";
 import { MAX_DEPTH, parseOrThrow } from "../json/value.ts";
 import { type ValidateFileOptions, validateFile } from "../node/files.ts";
 import { filesIn } from "../node/log-files.ts";
-import { redactTrajectory } from "../redact/redact.ts";
+import { redactResult } from "../redact/redact.ts";
 import { readText } from "../text-source.ts";
 import { type Validation, validateJson } from "../validate/validate.ts";
 import {
@@ -33,10 +33,7 @@ export async function exportCommand(path: string, flags: OutputFlags): Promise<v
       flags.mask ? (file?.options ?? {}) : { ...file?.options, mask: false },
     );
   });
-  await writeResult(
-    flags.redact ? { ...result, ...redactTrajectory(result.trajectory) } : result,
-    flags,
-  );
+  await writeResult({ ...result, ...redactResult(result, flags.redact) }, flags);
 }
 
 function check(file: string, options: ValidateFileOptions): Promise<Validation> {

@@ -5,7 +5,6 @@ import { AtifExportError } from "../errors.ts";
 import { type ImportLogOptions, importLog, readOptions } from "../import/import.ts";
 import { type ImportOutcome, importLogs, type LogFile, outcomesOf } from "../import/import-many.ts";
 import type { LogFormat } from "../import/importers.ts";
-import { holdsNothing } from "../import/log-reader.ts";
 import { makeFolder, readChunks, writeTrajectoryFile } from "../node/files.ts";
 import { importLogFile, logFilesIn, neighboursOf } from "../node/log-files.ts";
 import type { Redactions } from "../redact/redact.ts";
@@ -14,14 +13,13 @@ import {
   type OutputFlags,
   printable,
   readPrices,
-  reportError,
   reportMasks,
   reportRedactions,
-  reportWarnings,
   withProgress,
   writeResult,
 } from "./io.ts";
 import { MediaFolder } from "./media-folder.ts";
+import { reported } from "./outcomes.ts";
 
 interface ImportFlags extends OutputFlags {
   outDir?: string;
@@ -43,11 +41,10 @@ async function importAll(
   }
   const isOutput = (file: string): boolean =>
     file.endsWith(OUTPUT_ENDING) && dirname(resolve(file)) === resolve(folder);
-  if (isOutput(path))
-    throw new AtifExportError(
-      "invalid_options",
-      `${path} would be replaced. Name another --out-dir.`,
-    );
+  if (isOutput(path)) {
+    const message = `${path} would be replaced. Name another --out-dir.`;
+    throw new AtifExportError("invalid_options", message);
+  }
   if (!isFolder(path)) {
     const file = { name: basename(path), open: () => readChunks(path) };
     return outcomesOf(file, readOptions(options), neighboursOf(path));
@@ -57,12 +54,9 @@ async function importAll(
   const files = (await logFilesIn(path))
     .filter(({ name }) => !isOutput(join(path, name)))
     .sort((a, b) => isAtif(a) - isAtif(b));
-  if (files.length === 0)
-    throw new AtifExportError(
-      "unknown_format",
-      `${path} holds no log files, or only trajectories that --out-dir would replace.`,
-    );
-  return importLogs(files, options);
+  if (files.length > 0) return importLogs(files, options);
+  const message = `${path} holds no log files, or only trajectories that --out-dir would replace.`;
+  throw new AtifExportError("unknown_format", message);
 }
 
 /** The log's own name without its folders, which may name a user, and numbered if it is taken. */
@@ -89,23 +83,8 @@ async function importToFolder(
   const redactions: Redactions = {};
   let failed = 0;
   let masked = 0;
-  for (;;) {
-    const progress = `Importing ${path}: ${taken.size} written, ${failed} failed`;
-    const { value: outcome } = await withProgress(progress, () => outcomes.next());
-    if (!outcome) break;
-
-    const label = outcome.part ? `${outcome.name}:${outcome.part}` : outcome.name;
-    // Claude Code leaves a file for every session that is opened, even if nothing is said.
-    if (!outcome.ok && holdsNothing(outcome.error) && isFolder(path)) {
-      const message = "Skipped this file, which holds no message.";
-      reportWarnings([{ code: "record_skipped", file: label, message }], json);
-      continue;
-    }
-    if (!outcome.ok) {
-      failed++;
-      reportError(outcome.error, label);
-      continue;
-    }
+  const isNamed = (): boolean => !isFolder(path);
+  for await (const outcome of reported(outcomes, { isNamed, json, onFailure: () => failed++ })) {
     const target = join(folder, outputName(outcome, taken));
     await makeFolder(folder);
     await media?.write();
@@ -113,11 +92,7 @@ async function importToFolder(
     console.log(
       json
         ? JSON.stringify({ log: outcome.name, part: outcome.part, trajectory: target })
-        : printable(`${label} -> ${target}`),
-    );
-    reportWarnings(
-      outcome.warnings.map((warning) => ({ ...warning, file: warning.file ?? label })),
-      json,
+        : printable(`${outcome.file} -> ${target}`),
     );
     masked += outcome.masked;
     for (const [rule, count] of Object.entries(outcome.redactions ?? {}))
@@ -133,7 +108,7 @@ export async function importCommand(
   flags: ImportFlags,
   command: Command,
 ): Promise<void> {
-  const { out, outDir, prices } = flags;
+  const { out, outDir, prices, from, mask, redact } = flags;
   if (outDir !== undefined && out !== "-")
     command.error("error: give --out or --out-dir, not both");
   const folder = outDir ?? (isFolder(path) ? out : undefined);
@@ -141,13 +116,7 @@ export async function importCommand(
   const media = flags.media
     ? new MediaFolder(flags.media, folder === undefined ? out : join(folder, OUTPUT_ENDING))
     : undefined;
-  const options = {
-    from: flags.from,
-    mask: flags.mask,
-    redact: flags.redact,
-    prices: await readPrices(prices),
-    saveMedia: media?.add,
-  };
+  const options = { from, mask, redact, prices: await readPrices(prices), saveMedia: media?.add };
   if (folder !== undefined) return importToFolder(path, folder, options, flags, media);
   const result = await withProgress(`Importing ${path}`, () =>
     path === "-" ? importLog(process.stdin, options) : importLogFile(path, options),

@@ -4,69 +4,31 @@ import { buffer } from "node:stream/consumers";
 import { Masker } from "@benchwork/defaults/mask";
 import { AtifExportError } from "../errors.ts";
 import type { ImportLogOptions } from "../import/import.ts";
-import { holdsNothing } from "../import/log-reader.ts";
+import type { ImportOutcome } from "../import/import-many.ts";
 import { stringifyExact } from "../json/exact.ts";
 import { readRuns } from "../node/runs.ts";
 import { type NamedRun, runsCsv } from "../runs/csv.ts";
-import { type DatasetResult, trainingExamples } from "../runs/dataset.ts";
+import { type DatasetOptions, type DatasetResult, trainingExamples } from "../runs/dataset.ts";
 import { summarizeRun } from "../runs/summary.ts";
-import type { Trajectory } from "../schema.ts";
 import { Tally } from "../stats.ts";
-import type { WarningCode } from "../warnings.ts";
 import {
   isFolder,
+  type OutputFlags,
   readPrices,
-  reportError,
   reportMasks,
   reportWarnings,
-  withProgress,
   writeTo,
 } from "./io.ts";
+import { reported } from "./outcomes.ts";
 import { runRow, statsTables } from "./stats-tables.ts";
 
-interface Reading {
-  options: ImportLogOptions;
-  json: boolean | undefined;
-  /** Warnings that do not bear on what the command writes. */
-  quiet?: ReadonlySet<WarningCode>;
-  /** A file to pass over. */
-  except?: string;
-  onFailure?(file: string, error: AtifExportError): void;
-}
-
-/** Names each file that cannot be read, and goes on. */
-async function* runsAt(
+async function outcomesAt(
   paths: string[],
-  { options, json, quiet, except, onFailure }: Reading,
-): AsyncGenerator<{ file: string; trajectory: Trajectory }> {
+  options: ImportLogOptions,
+): Promise<AsyncGenerator<ImportOutcome, void>> {
   const stdin = paths.includes("-") ? await buffer(process.stdin) : "";
-  const outcomes = readRuns(
-    paths.map((path) => (path === "-" ? { name: path, open: () => stdin } : path)),
-    options,
-  );
-  for (let done = 0; ; done++) {
-    const { value: outcome } = await withProgress(`Reading run ${done + 1}`, () => outcomes.next());
-    if (!outcome) return;
-    if (resolve(outcome.name) === except) continue;
-    const file = outcome.part ? `${outcome.name}:${outcome.part}` : outcome.name;
-    if (outcome.ok) {
-      const warnings = outcome.warnings.filter(({ code }) => !quiet?.has(code));
-      reportWarnings(
-        warnings.map((warning) => ({ ...warning, file: warning.file ?? file })),
-        json,
-      );
-      yield { file, trajectory: outcome.trajectory };
-    } else if (holdsNothing(outcome.error) && !paths.includes(file)) {
-      // Claude Code leaves a file for every session that is opened, even if nothing is said.
-      reportWarnings(
-        [{ code: "record_skipped", file, message: "Skipped this file, which holds no message." }],
-        json,
-      );
-    } else {
-      reportError(outcome.error, file);
-      onFailure?.(file, outcome.error);
-    }
-  }
+  const files = paths.map((path) => (path === "-" ? { name: path, open: () => stdin } : path));
+  return readRuns(files, options);
 }
 
 export async function statsCommand(
@@ -77,11 +39,12 @@ export async function statsCommand(
   const tally = new Tally();
   let files = 0;
   async function* summaries(): AsyncGenerator<NamedRun> {
-    const runs = runsAt(paths, {
-      // Only a row leaves the program, so only the row is masked.
-      options: { mask: false, prices: await readPrices(prices) },
+    // Only a row leaves the program, so only the row is masked.
+    const outcomes = await outcomesAt(paths, { mask: false, prices: await readPrices(prices) });
+    const runs = reported(outcomes, {
+      isNamed: (file) => paths.includes(file),
       json,
-      quiet: new Set(["media_omitted"]),
+      quiet: "media_omitted",
       onFailure: (file, { code, message }) =>
         entries.push({ file, ok: false, error: { code, message } }),
     });
@@ -104,14 +67,7 @@ export async function statsCommand(
   else if (files > 0) console.log(statsTables(rows, tally.stats));
 }
 
-interface DatasetFlags {
-  out: string;
-  mask: boolean;
-  redact?: boolean;
-  withoutFailures?: boolean;
-  minReward?: number;
-  json?: boolean;
-}
+type DatasetFlags = OutputFlags & DatasetOptions;
 
 const SKIPPED: Record<NonNullable<DatasetResult["skipped"]>, string> = {
   failures: "with failures",
@@ -133,11 +89,9 @@ export async function datasetCommand(
     [...skipped].map(([reason, runs]) => `; left out ${runs} ${SKIPPED[reason]}`).join("");
 
   async function* lines(): AsyncGenerator<string> {
-    for await (const { trajectory } of runsAt(paths, {
-      options: { mask: false, redact },
-      json,
-      except,
-    })) {
+    const outcomes = await outcomesAt(paths, { mask: false, redact });
+    const isNamed = (file: string): boolean => paths.includes(file);
+    for await (const { trajectory } of reported(outcomes, { isNamed, json, except })) {
       const result = trainingExamples(trajectory, { mask, withoutFailures, minReward });
       if (result.skipped) skipped.set(result.skipped, (skipped.get(result.skipped) ?? 0) + 1);
       else counts.runs++;
@@ -154,13 +108,8 @@ export async function datasetCommand(
   await writeTo(out, lines());
   if (json)
     return console.error(JSON.stringify({ ...counts, skipped: Object.fromEntries(skipped) }));
-  if (counts.mediaOmitted > 0)
-    reportWarnings([
-      {
-        code: "media_omitted",
-        message: `${counts.mediaOmitted} images or clips became a note in the text.`,
-      },
-    ]);
+  const message = `${counts.mediaOmitted} images or clips became a note in the text.`;
+  if (counts.mediaOmitted > 0) reportWarnings([{ code: "media_omitted", message }]);
   reportMasks(counts.masked);
   console.error(`lines: ${counts.lines}, runs: ${counts.runs}${leftOut()}`);
 }

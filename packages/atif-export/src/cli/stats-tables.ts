@@ -3,16 +3,12 @@ import type { NamedRun } from "../runs/csv.ts";
 import type { TrajectoryStats, Usage } from "../stats.ts";
 import { printable } from "./io.ts";
 
+const TEXT_HEADS = ["file", "agent", "model", "task", "ending"];
 const USAGE_HEADS = ["prompt", "cached", "output", "USD"];
 const count = (value: number): string => value.toLocaleString("en-US");
 
-function usageCells({
-  promptTokens,
-  cachedTokens,
-  completionTokens,
-  costUsd,
-  unpricedSteps,
-}: Usage): string[] {
+function usageCells(usage: Usage): string[] {
+  const { promptTokens, cachedTokens, completionTokens, costUsd, unpricedSteps } = usage;
   const tokens = [promptTokens, cachedTokens, completionTokens];
   const cost = costUsd === null ? "-" : `${unpricedSteps > 0 ? "≥" : ""}${costUsd.toFixed(4)}`;
   return [...tokens.map((each) => (promptTokens + completionTokens > 0 ? count(each) : "-")), cost];
@@ -59,18 +55,7 @@ export const runRow = (run: NamedRun): string[] => [
 
 export function statsTables(rows: string[][], totals: TrajectoryStats): string {
   const { models, tools, costUsd, unpricedSteps } = totals;
-  const heads = [
-    "file",
-    "agent",
-    "model",
-    "task",
-    "ending",
-    "steps",
-    "calls",
-    "failed",
-    ...USAGE_HEADS,
-    "time",
-  ];
+  const heads = [...TEXT_HEADS, "steps", "calls", "failed", ...USAGE_HEADS, "time"];
   const total =
     rows.length > 1
       ? [[`total of ${count(rows.length)} runs`, "", "", "", "", ...workCells(totals)]]
@@ -82,7 +67,7 @@ export function statsTables(rows: string[][], totals: TrajectoryStats): string {
     count(failed),
   ]);
   return [
-    table([heads, ...rows, ...total], 5),
+    table([heads, ...rows, ...total], TEXT_HEADS.length),
     models.length > 0 && table([["model", ...USAGE_HEADS], ...modelRows], 1),
     tools.length > 0 && table([["tool", "calls", "failed"], ...toolRows], 1),
     unpricedSteps > 0 &&

@@ -20,20 +20,10 @@ export interface ExportResult {
 }
 
 function toAgent({ name, version, modelName, tools }: Options["agent"]): Agent {
-  const definitions = tools.map((tool) => ({
-    type: "function",
-    function: compact({
-      name: tool.name,
-      description: tool.description,
-      parameters: tool.inputSchema,
-    }),
-  }));
-  return compact({
-    name,
-    version,
-    model_name: modelName,
-    tool_definitions: nonEmpty(definitions.map(requireShallow)),
-  });
+  const definitions = tools.map(({ name, description, inputSchema: parameters }) =>
+    requireShallow({ type: "function", function: compact({ name, description, parameters }) }),
+  );
+  return compact({ name, version, model_name: modelName, tool_definitions: nonEmpty(definitions) });
 }
 
 function defaultNotes({ limits, totals }: Options): string {

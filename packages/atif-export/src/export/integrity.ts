@@ -2,20 +2,15 @@ import { AtifExportError, describeValue } from "../errors.ts";
 import { isObject } from "../json/value.ts";
 import type { ConversationRecords, Records } from "./records.ts";
 
-const isSameId = (a: unknown, b: unknown): boolean => typeof a === "string" && a !== "" && a === b;
+function requireSameId(a: unknown, b: unknown, names: string): void {
+  if (typeof a === "string" && a !== "" && a === b) return;
+  throw new AtifExportError("ownership", `${names} must be the same non-empty id.`);
+}
 
 function checkOwner({ user, owner, conversation }: Partial<ConversationRecords>): void {
   if (user == null && owner == null && conversation?.ownerId == null) return;
-  if (!isSameId(owner?.userId, user?.id)) {
-    throw new AtifExportError(
-      "ownership",
-      "owner.userId and user.id must be the same non-empty id.",
-    );
-  }
-  if (!isSameId(conversation?.ownerId, owner?.id)) {
-    const message = "conversation.ownerId and owner.id must be the same non-empty id.";
-    throw new AtifExportError("ownership", message);
-  }
+  requireSameId(owner?.userId, user?.id, "owner.userId and user.id");
+  requireSameId(conversation?.ownerId, owner?.id, "conversation.ownerId and owner.id");
 }
 
 /** Runs before parsing, so that no other error can quote what the caller may not see. */
@@ -39,10 +34,8 @@ export function checkRecordIds({ messages, turns, voiceSessions }: Records): voi
     const seen = new Set<string>();
     for (const { id } of list) {
       if (seen.has(id)) {
-        throw new AtifExportError(
-          "invalid_records",
-          `Two ${name} have the id ${describeValue(id)}.`,
-        );
+        const message = `Two ${name} have the id ${describeValue(id)}.`;
+        throw new AtifExportError("invalid_records", message);
       }
       seen.add(id);
     }

@@ -102,12 +102,8 @@ export function toStep(
   warnAbout: WarnAbout,
 ): StepDraft {
   const { message, work } = entry;
-  const content = boundContent(
-    "a message",
-    message?.content ?? "",
-    options,
-    warnAbout(message?.id),
-  );
+  const text = message?.content ?? "";
+  const content = boundContent("a message", text, options, warnAbout(message?.id));
   const extra = messageExtra(entry);
   const step: StepDraft = {
     timestamp: (message ?? work?.record)?.createdAt,

@@ -9,7 +9,7 @@ import { sortSessions, turnWork, usageOf, voiceWork, type WarnAbout } from "./ti
 const FIGURES = ["prompt", "completion", "cached", "microUsd"] as const;
 
 export type Usage = Record<(typeof FIGURES)[number], number> & { pricingId?: string };
-type Total = Record<(typeof FIGURES)[number], number> & { priced: boolean; unpriced: boolean };
+type Total = Record<(typeof FIGURES)[number], number> & { priced?: true; unpriced?: true };
 
 /** The figures of a usage record, or `undefined` when it has neither tokens nor cost. */
 function readUsage(record: UsageRecord, warn: Warn): Usage | undefined {
@@ -63,14 +63,7 @@ export function recordedUsage(records: Records, read: UsageReader): (Usage | und
 }
 
 function add(usages: readonly (Usage | undefined)[]): Total {
-  const total = {
-    prompt: 0,
-    completion: 0,
-    cached: 0,
-    microUsd: 0,
-    priced: false,
-    unpriced: false,
-  };
+  const total: Total = { prompt: 0, completion: 0, cached: 0, microUsd: 0 };
   for (const usage of usages) {
     if (!usage) continue;
     for (const figure of FIGURES) total[figure] += usage[figure];

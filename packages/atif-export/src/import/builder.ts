@@ -1,4 +1,5 @@
 /** The one place where steps are collected and become a trajectory. Every importer writes here. */
+import { append } from "../append.ts";
 import {
   buildSteps,
   type CallDraft,
@@ -63,6 +64,11 @@ export function markResult(result: ResultDraft, isError: boolean, exitCode?: unk
   return result;
 }
 
+/** Marks a failed result with the exit code that its text states, if it states one. */
+export function markExitCode(result: ResultDraft, pattern: RegExp): void {
+  markResult(result, true, Number(pattern.exec(asString(result.content) ?? "")?.[1]));
+}
+
 /** The calls with one id in the latest step that used it. Some servers give every call one id. */
 interface CallGroup {
   step: OpenStep;
@@ -76,20 +82,26 @@ export class Builder {
   readonly header: Header = {};
   readonly steps = new Set<OpenStep>();
   readonly subagents = new Map<string, Builder>();
-  /** Further conversations that the same log turned out to hold. */
-  readonly others: Builder[] = [];
+  /** Further conversations that the same log turned out to hold. They all share this list. */
+  readonly others: Builder[];
   /** Set in place of steps, when the log is a trajectory already. */
   document: Trajectory | undefined;
   readonly #calls = new Map<string, CallGroup>();
   readonly #orphans = new Map<string, { step: OpenStep; result: ResultDraft; warn: Warn }[]>();
   readonly #links: { callId: string; agentId: string }[] = [];
 
-  constructor(context: Context) {
+  constructor(context: Context, others: Builder[] = []) {
+    this.others = others;
     this.context = context;
   }
 
   /** `content` is a string or any vendor's blocks. */
-  addStep(source: OpenStep["source"], time?: unknown, content?: unknown): OpenStep {
+  addStep(
+    source: OpenStep["source"],
+    time?: unknown,
+    content?: unknown,
+    fields?: Partial<OpenStep>,
+  ): OpenStep {
     const timestamp = toTimestamp(time);
     if (timestamp === undefined && time != null) {
       const message = `${describeValue(time)} is not a time with a zone; left it out.`;
@@ -98,7 +110,7 @@ export class Builder {
     const parts = content === undefined ? [] : readParts(content, this.context);
     const step: OpenStep = { source, timestamp, parts, reasoning: [], calls: [], message: "" };
     this.steps.add(step);
-    return step;
+    return fields ? Object.assign(step, fields) : step;
   }
 
   addModelCall(time: unknown, model: unknown, counts?: Counts): OpenStep {
@@ -111,9 +123,7 @@ export class Builder {
 
   /** An error or an aborted turn that is no part of a model call. */
   addFailure(time: unknown, text: unknown, marks: Marks = { is_error: true }): OpenStep {
-    const step = this.addStep("system", time, text);
-    mark(step, marks);
-    return step;
+    return this.addStep("system", time, text, { extra: { ...marks } });
   }
 
   addCompaction(time: unknown, summary: unknown): OpenStep {
@@ -123,14 +133,18 @@ export class Builder {
     return step;
   }
 
+  /** A shell command that the person ran, and not the model. */
+  addCommand(time: unknown, command: unknown, output: unknown, exitCode: unknown): OpenStep {
+    const result = markResult({ content: asString(output) ?? "" }, false, exitCode);
+    return this.addStep("system", time, command, { results: [result] });
+  }
+
   /** A user message, of which the harness may have written some parts. Returns its steps. */
   addPrompt(time: unknown, typed: ContentPart[], injected: ContentPart[]): OpenStep[] {
     const steps: OpenStep[] = [];
-    if (injected.length > 0)
-      steps.push(Object.assign(this.addStep("system", time), { parts: injected }));
-    if (typed.length > 0 || injected.length === 0) {
-      steps.push(Object.assign(this.addStep("user", time), { parts: typed }));
-    }
+    if (injected.length > 0) steps.push(this.addStep("system", time, [], { parts: injected }));
+    if (typed.length > 0 || injected.length === 0)
+      steps.push(this.addStep("user", time, [], { parts: typed }));
     return steps;
   }
 
@@ -156,12 +170,10 @@ export class Builder {
   ): void {
     const { warn } = this.context;
     if (!asString(name)) warn("unknown_record", "A tool call names no tool; kept it without one.");
-    const parsed = parseArguments(input, warn);
     const call: CallDraft = {
       id: asString(id) ?? "",
       name: asString(name) ?? "",
-      arguments: parsed.arguments,
-      extra: parsed.extra,
+      ...parseArguments(input, warn),
       results: [],
       warn,
     };
@@ -189,10 +201,8 @@ export class Builder {
       group.calls[Math.min(group.answered++, group.calls.length - 1)]?.results.push(result);
       return;
     }
-    const step = Object.assign(this.addStep("system", time), { results: [result] });
-    const waiting = this.#orphans.get(key) ?? [];
-    waiting.push({ step, result, warn: this.context.warn });
-    this.#orphans.set(key, waiting);
+    const step = this.addStep("system", time, [], { results: [result] });
+    append(this.#orphans, key, { step, result, warn: this.context.warn });
   }
 
   hasCall(id: unknown): boolean {
@@ -202,13 +212,8 @@ export class Builder {
   /** The latest result of the latest call with this id. */
   resultOf(id: unknown): ResultDraft | undefined {
     const orphan = this.#orphans.get(id as string)?.at(-1);
-    return (
-      orphan?.result ??
-      this.#calls
-        .get(id as string)
-        ?.calls.at(-1)
-        ?.results.at(-1)
-    );
+    const call = this.#calls.get(id as string)?.calls.at(-1);
+    return orphan?.result ?? call?.results.at(-1);
   }
 
   /** Says that a call ran a subagent, which `subagents` may or may not come to hold. */
@@ -217,7 +222,7 @@ export class Builder {
   }
 
   startConversation(): Builder {
-    const other = new Builder(this.context);
+    const other = new Builder(this.context, this.others);
     this.others.push(other);
     return other;
   }
@@ -227,11 +232,8 @@ export class Builder {
     if (depth > MAX_SUBAGENT_DEPTH) throw tooDeep("The chain of subagents", MAX_SUBAGENT_DEPTH);
     const { agent, schemaVersion, sessionId } = this.context.options;
     const header = { ...parent, ...compact(this.header) };
-    const inherited = {
-      agentName: header.agentName,
-      agentVersion: header.agentVersion,
-      sessionId: header.sessionId,
-    };
+    const { agentName, agentVersion } = header;
+    const inherited = { agentName, agentVersion, sessionId: header.sessionId };
     const children = [...this.subagents].flatMap(
       ([childId, child]) => child.toTrajectory(inherited, childId, depth + 1) ?? [],
     );
@@ -244,20 +246,18 @@ export class Builder {
       return first;
     }
     this.#finishResults(children);
-    const steps = buildSteps(
-      Array.from(this.steps, (step) => {
-        step.message = joinParts(step.parts);
-        step.reasoning_content = step.reasoning.filter(Boolean).join("\n") || undefined;
-        return step;
-      }),
-    );
+    for (const step of this.steps) {
+      step.message = joinParts(step.parts);
+      step.reasoning_content = step.reasoning.filter(Boolean).join("\n") || undefined;
+    }
+    const steps = buildSteps([...this.steps]);
     return {
       schema_version: this.context.hasAudio ? "ATIF-v1.8" : schemaVersion,
       session_id: sessionId ?? header.sessionId,
       trajectory_id: id ?? sessionId ?? header.sessionId,
       agent: compact({
-        name: agent.name ?? header.agentName ?? "unknown",
-        version: agent.version ?? header.agentVersion ?? "unknown",
+        name: agent.name ?? agentName ?? "unknown",
+        version: agent.version ?? agentVersion ?? "unknown",
         model_name:
           (id === undefined ? agent.modelName : undefined) ??
           header.modelName ??

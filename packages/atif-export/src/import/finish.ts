@@ -2,7 +2,7 @@
 import { AtifExportError, describeValue } from "../errors.ts";
 import { compact, type JsonObject, nonEmpty } from "../json/value.ts";
 import { maskData } from "../redact/mask.ts";
-import { type Redactions, redactTrajectory, redactWarnings } from "../redact/redact.ts";
+import { type Redactions, redactResult } from "../redact/redact.ts";
 import type { Repeats } from "../repeats.ts";
 import type { Trajectory } from "../schema.ts";
 import { trajectoryStats, withSubagents } from "../stats.ts";
@@ -43,11 +43,8 @@ function fillCosts(trajectory: Trajectory, context: Context): boolean {
       const price = found.get(model);
       if (!price) continue;
       const { extra, ...counts } = metrics;
-      step.metrics = {
-        ...counts,
-        cost_usd: costOf(metrics, price),
-        extra: { ...extra, estimate: true },
-      };
+      const cost_usd = costOf(metrics, price);
+      step.metrics = { ...counts, cost_usd, extra: { ...extra, estimate: true } };
     }
   }
   for (const [model, price] of found) {
@@ -123,10 +120,7 @@ export function finish(
   const warnings = context.warnings.map(withCount).sort(inFileOrder);
   context.warnings.length = warningsBefore;
   const { mask, redact } = context.options;
-  const options = redact === true ? {} : redact;
-  const result = options
-    ? { ...redactTrajectory(trajectory, options), warnings: redactWarnings(warnings, options) }
-    : { trajectory, warnings };
+  const result = redactResult({ trajectory, warnings }, redact);
   const { data, masked } = maskData(result.trajectory, mask);
   return { ...result, trajectory: data, masked };
 }

@@ -1,4 +1,5 @@
 /** Imports several files at once, each of which may hold several conversations. */
+import { append } from "../append.ts";
 import { AtifExportError } from "../errors.ts";
 import { parseOrThrow } from "../json/value.ts";
 import { RepeatFinder } from "../repeats.ts";
@@ -59,7 +60,7 @@ async function importPart(record: LogRecord, settings: Settings): Promise<Outcom
 async function* importDataset(
   file: LogFile,
   settings: Settings,
-): AsyncGenerator<Outcome<string> & { part: number }> {
+): AsyncGenerator<ImportOutcome<string>> {
   for await (const batch of readRecords(file.open())) {
     for (const record of batch) {
       const { value } = record;
@@ -68,31 +69,13 @@ async function* importDataset(
         ? value.map((item, index) => ({ ...record, value: item, line: index + 1 }))
         : [record];
       for (const part of parts)
-        yield { ...(await importPart(part, settings).catch(failure)), part: part.line };
+        yield {
+          ...(await importPart(part, settings).catch(failure)),
+          part: part.line,
+          name: file.name,
+        };
     }
   }
-}
-
-async function* importFile(
-  file: LogFile,
-  settings: Settings,
-  neighbours: Neighbours,
-  repeats?: RepeatFinder,
-): AsyncGenerator<Outcome<string> & { part?: number }> {
-  const log = await readLog(readRecords(file.open()), settings, neighbours).catch((error) => {
-    if (!holdsSeveral(error)) throw error;
-  });
-  if (!log) return yield* importDataset(file, settings);
-  const { builder, format } = log;
-  if (builder.others.length === 0)
-    return yield {
-      ok: true,
-      ...finish(builder, format, (draft) => repeats?.find(draft, file.name)),
-      format,
-    };
-  const builders = [builder, ...builder.others].filter(({ steps }) => steps.size > 0);
-  for (const [index, each] of builders.entries())
-    yield { ok: true, ...finish(each, format), format, part: index + 1 };
 }
 
 export async function* outcomesOf(
@@ -103,8 +86,18 @@ export async function* outcomesOf(
 ): AsyncGenerator<ImportOutcome<string>, void> {
   const { name } = file;
   try {
-    for await (const outcome of importFile(file, settings, neighbours, repeats))
-      yield { ...outcome, name };
+    const log = await readLog(readRecords(file.open()), settings, neighbours).catch((error) => {
+      if (!holdsSeveral(error)) throw error;
+    });
+    if (!log) return yield* importDataset(file, settings);
+    const { builder, format } = log;
+    if (builder.others.length === 0) {
+      const result = finish(builder, format, (draft) => repeats?.find(draft, name));
+      return yield { ok: true, ...result, format, name };
+    }
+    const builders = [builder, ...builder.others].filter(({ steps }) => steps.size > 0);
+    for (const [index, each] of builders.entries())
+      yield { ok: true, ...finish(each, format), format, part: index + 1, name };
   } catch (error) {
     yield { ...failure(error), name };
   }
@@ -126,8 +119,7 @@ export async function* importLogs<Name extends string = never>(
   const subagentsOf = new Map<string | undefined, LogFile[]>();
   for (const file of unclaimed) {
     // An unreadable file stays unclaimed, and is reported when its own turn comes.
-    const session = await firstSessionIn(file).catch(() => undefined);
-    subagentsOf.set(session, [...(subagentsOf.get(session) ?? []), file]);
+    append(subagentsOf, await firstSessionIn(file).catch(() => undefined), file);
   }
   const neighbours: Neighbours = {
     *subagents(sessionIds) {

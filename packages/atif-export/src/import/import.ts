@@ -89,9 +89,8 @@ export async function readLog(
       const source = await neighbours.session?.(id);
       if (source === undefined) return undefined;
       try {
-        return (
-          await readLog(readRecords(source), { ...settings, saveMedia: undefined }, NO_NEIGHBOURS)
-        ).builder;
+        const withoutMedia = { ...settings, saveMedia: undefined };
+        return (await readLog(readRecords(source), withoutMedia, NO_NEIGHBOURS)).builder;
       } catch (error) {
         // The reader warns about what it cannot tell without that log.
         if (error instanceof AtifExportError) return undefined;

@@ -44,13 +44,10 @@ function importMessages(
   messages: readonly object[],
   options: ImportMessagesOptions,
 ): ImportResult {
-  const { usage, tools, system, ...shared } = parseInput(
-    messagesOptionsSchema,
-    options,
-    "invalid_options",
-  );
+  const settings = parseInput(messagesOptionsSchema, options, "invalid_options");
+  const { usage, tools, system } = settings;
   parseInput(listSchema, { messages }, "invalid_records");
-  const context = new Context(shared);
+  const context = new Context(settings);
   const builder = new Builder(context);
   const reader = IMPORTERS[format].read(builder);
   reader.add(toJsonData({ system, tools, messages: [] }));
@@ -103,9 +100,8 @@ async function stepsOf(result: AiSdkResult): Promise<JsonObject[]> {
   // Before version 5, a stream that nobody reads never ends.
   await result?.consumeStream?.();
   const schema = z.object({ steps: z.array(object) });
-  return parseInput(schema, { steps: await result?.steps }, "invalid_records").steps.map(
-    toPlainStep,
-  );
+  const { steps } = parseInput(schema, { steps: await result?.steps }, "invalid_records");
+  return steps.map(toPlainStep);
 }
 
 /** From version 7, the results of calls that were approved since the last request are in no step. */
@@ -122,12 +118,8 @@ export async function importAiSdkResult(
   results: AiSdkResult | readonly AiSdkResult[],
   options: ImportAiSdkOptions = {},
 ): Promise<ImportResult> {
-  const {
-    system,
-    prompt,
-    messages = [],
-    ...shared
-  } = parseInput(resultOptionsSchema, options, "invalid_options");
+  const settings = parseInput(resultOptionsSchema, options, "invalid_options");
+  const { system, prompt, messages } = settings;
   const turns = [results].flat();
   const last = turns.pop() as AiSdkResult;
   const steps = await stepsOf(last);
@@ -135,15 +127,10 @@ export async function importAiSdkResult(
     (typeof given === "string" ? [{ role, content: given }] : [given ?? []].flat()).map(
       toPlainMessage,
     );
-  const history = withEarlierUsage(
-    [
-      ...asMessages("user", prompt),
-      ...asMessages("user", messages),
-      ...(await approvedResults(last)),
-    ],
-    (await Promise.all(turns.map(stepsOf))).flat(),
-  );
-  const builder = new Builder(new Context(shared));
+  const asked = [prompt, messages].flatMap((given) => asMessages("user", given));
+  const earlierSteps = (await Promise.all(turns.map(stepsOf))).flat();
+  const history = withEarlierUsage([...asked, ...(await approvedResults(last))], earlierSteps);
+  const builder = new Builder(new Context(settings));
   const reader = IMPORTERS["ai-sdk"].read(builder);
   reader.add(toJsonData({ messages: asMessages("system", system), steps: history.dropped }));
   reader.add(toJsonData({ messages: history.messages, steps }));

@@ -63,6 +63,8 @@ const resultSchema = z.strictObject({
   extra: freeForm.optional(),
 });
 
+const subagentSchema = z.object({ id: z.string(), callId: z.string().optional() });
+
 export interface TrajectoryBuilder {
   /** An agent step stands for one model call. */
   addStep(step: z.input<typeof stepSchema>): void;
@@ -128,23 +130,12 @@ export function toPublicBuilder(builder: Builder): TrajectoryBuilder {
     },
     addResult(input) {
       const { callId, content, isError = false, exitCode, extra } = check(resultSchema, input);
-      builder.attachResult(
-        callId,
-        markResult(
-          {
-            content: toContent(typeof input.content === "bigint" ? input.content : content),
-            extra,
-          },
-          isError,
-          exitCode,
-        ),
-      );
+      const value = typeof input.content === "bigint" ? input.content : content;
+      const result = { content: toContent(value), extra };
+      builder.attachResult(callId, markResult(result, isError, exitCode));
     },
     addSubagent(id, callId) {
-      const given = check(z.object({ id: z.string(), callId: z.string().optional() }), {
-        id,
-        callId,
-      });
+      const given = check(subagentSchema, { id, callId });
       const child = builder.subagents.get(given.id) ?? new Builder(context);
       builder.subagents.set(given.id, child);
       if (given.callId !== undefined) builder.link(given.callId, given.id);

@@ -30,21 +30,16 @@ export function addUp(counts: unknown, warn: Warn): number {
 
 export function toMetrics(counts: Counts, warn: Warn): Metrics {
   const prompt = addUp(counts.prompt, warn);
-  const metrics: Metrics = {
-    prompt_tokens: prompt,
-    completion_tokens: addUp(counts.completion, warn),
-  };
   const extra: JsonObject = {};
   for (const name in counts.extra)
     if (isCount(counts.extra[name])) extra[name] = counts.extra[name];
-  return Object.assign(
-    metrics,
-    compact({
-      cached_tokens: clampCached(readCount(counts.cached, warn), prompt, warn) || undefined,
-      cost_usd: readCost(counts.costUsd),
-      extra: nonEmpty(extra),
-    }),
-  );
+  return compact({
+    prompt_tokens: prompt,
+    completion_tokens: addUp(counts.completion, warn),
+    cached_tokens: clampCached(readCount(counts.cached, warn), prompt, warn) || undefined,
+    cost_usd: readCost(counts.costUsd),
+    extra: nonEmpty(extra),
+  });
 }
 
 /** Another vendor's usage would otherwise pass for a call that cost nothing. */

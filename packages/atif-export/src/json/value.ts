@@ -57,6 +57,14 @@ export function withoutBom(text: string): string {
   return text.startsWith("\uFEFF") ? text.slice(1) : text;
 }
 
+export function parseIfJson(text: string): unknown {
+  try {
+    return JSON.parse(withoutBom(text));
+  } catch {
+    return undefined;
+  }
+}
+
 /** Runs a JSON parser and turns its syntax error into this package's. */
 export function parseOrThrow(
   text: string,

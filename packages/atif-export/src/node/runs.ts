@@ -5,7 +5,7 @@ import { AtifExportError } from "../errors.ts";
 import { asObject, asString } from "../import/fields.ts";
 import type { ImportLogOptions } from "../import/import.ts";
 import { type ImportOutcome, importLogs, type LogFile } from "../import/import-many.ts";
-import { compact, type JsonObject } from "../json/value.ts";
+import { compact, isObject, type JsonObject, parseIfJson } from "../json/value.ts";
 import { maskData } from "../redact/mask.ts";
 import { readChunks } from "./files.ts";
 import { logFilesIn, subagentFilesBeside } from "./log-files.ts";
@@ -18,19 +18,17 @@ const trialOf = (trajectory: string): string => dirname(dirname(resolve(trajecto
 
 async function harborVerdict(trajectory: string): Promise<JsonObject | undefined> {
   const text = await readFile(join(trialOf(trajectory), "result.json"), "utf8").catch(() => "");
-  try {
-    const { task_name, verifier_result, exception_info } = JSON.parse(text);
-    const error = asString(asObject(exception_info).exception_type);
-    return compact({
-      task_name,
-      reward: verifier_result?.rewards?.reward,
-      is_error: error ? true : undefined,
-      error,
-    });
-  } catch {
-    // A trial that is still running has no verdict, and its row says so.
-    return undefined;
-  }
+  const result = parseIfJson(text);
+  // A trial that is still running has no verdict, and its row says so.
+  if (!isObject(result)) return undefined;
+  const { reward } = asObject(asObject(result.verifier_result).rewards);
+  const error = asString(asObject(result.exception_info).exception_type);
+  return compact({
+    task_name: result.task_name,
+    reward,
+    is_error: error ? true : undefined,
+    error,
+  });
 }
 
 /** A trial also holds settings, the verifier's files, and the raw log that its trajectory repeats. */
@@ -71,26 +69,19 @@ export async function* readRuns<Name extends string = never>(
     const names = await filesAt(path);
     if (names[0] === path) named.push(path);
     for (const name of names) files.set(resolve(name), { name, open: () => readChunks(name) });
-    if (names.length === 0)
-      yield {
-        name: path,
-        ok: false,
-        error: new AtifExportError("unknown_format", "The folder holds no log files."),
-      };
+    if (names.length > 0) continue;
+    const error = new AtifExportError("unknown_format", "The folder holds no log files.");
+    yield { name: path, ok: false, error };
   }
   for (const name of await subagentFilesBeside(named))
     if (!files.has(resolve(name)))
       files.set(resolve(name), { name, open: () => readChunks(name), onlyAsSubagent: true });
   for await (const outcome of importLogs(files.values(), options)) {
-    const verdict =
-      outcome.ok &&
-      HARBOR_TRAJECTORY.test(resolve(outcome.name)) &&
-      (await harborVerdict(outcome.name));
-    if (outcome.ok && verdict)
-      outcome.trajectory.extra = {
-        ...outcome.trajectory.extra,
-        ...maskData(verdict, options.mask ?? true).data,
-      };
+    if (outcome.ok && HARBOR_TRAJECTORY.test(resolve(outcome.name))) {
+      const { trajectory } = outcome;
+      const verdict = maskData(await harborVerdict(outcome.name), options.mask ?? true).data;
+      if (verdict) trajectory.extra = { ...trajectory.extra, ...verdict };
+    }
     yield outcome;
   }
 }

@@ -93,15 +93,11 @@ class Redactor {
     }
     if (typeof value !== "object" || value === null) return value;
     if (depth > MAX_DOCUMENT_DEPTH) throw tooDeep("The document", MAX_DOCUMENT_DEPTH);
+    const isList = Array.isArray(value);
     return mapExact(value, (name, member) => [
-      isFreeForm && !Array.isArray(value) ? this.text(name) : name,
+      isFreeForm && !isList ? this.text(name) : name,
       // The items of a list go by the list's name, as in `api_keys: [...]`.
-      this.value(
-        member,
-        Array.isArray(value) ? key : name,
-        isFreeForm || FREE_FORM.has(name),
-        depth + 1,
-      ),
+      this.value(member, isList ? key : name, isFreeForm || FREE_FORM.has(name), depth + 1),
     ]);
   }
 }
@@ -116,8 +112,16 @@ export function redactTrajectory(
   return { trajectory: redacted, redactions: Object.fromEntries(redactor.counts) };
 }
 
-/** Warnings quote the log. */
-export function redactWarnings(warnings: Warning[], options: RedactOptions): Warning[] {
+/** Redacts the warnings too, since they quote the input. */
+export function redactResult(
+  { trajectory, warnings }: { trajectory: Trajectory; warnings: Warning[] },
+  redact: RedactOptions | boolean = false,
+): { trajectory: Trajectory; warnings: Warning[]; redactions?: Redactions } {
+  if (!redact) return { trajectory, warnings };
+  const options = redact === true ? {} : redact;
   const redactor = new Redactor(options);
-  return warnings.map((warning) => ({ ...warning, message: redactor.text(warning.message) }));
+  return {
+    ...redactTrajectory(trajectory, options),
+    warnings: warnings.map((warning) => ({ ...warning, message: redactor.text(warning.message) })),
+  };
 }

@@ -1,5 +1,6 @@
 /** Trajectories as fine-tuning data, in the shape of a Chat Completions request. */
 import * as z from "zod";
+import { append } from "../append.ts";
 import { stringifyExact } from "../json/exact.ts";
 import { compact, type JsonObject, nonEmpty } from "../json/value.ts";
 import { parseInput } from "../parse-input.ts";
@@ -73,7 +74,9 @@ class Conversation {
   }
 
   #reply(step: Step): void {
-    const results = byCall(step.observation?.results ?? []);
+    const results = new Map<string | undefined, ObservationResult[]>();
+    for (const result of step.observation?.results ?? [])
+      append(results, result.source_call_id ?? undefined, result);
     const loose = results.get(undefined) ?? [];
     const allCalls = step.tool_calls ?? [];
     // Some agents, such as Terminus, record one result for all the calls of a step.
@@ -105,12 +108,10 @@ class Conversation {
         }),
       );
     }
-    for (const { tool_call_id } of calls)
-      this.messages.push({
-        role: "tool",
-        tool_call_id,
-        content: this.#textOf(results.get(tool_call_id) ?? []),
-      });
+    for (const { tool_call_id } of calls) {
+      const content = this.#textOf(results.get(tool_call_id) ?? []);
+      this.messages.push({ role: "tool", tool_call_id, content });
+    }
     if (after) this.messages.push({ role: "assistant", content: after });
     this.#say("user", this.#textOf(loose));
   }
@@ -143,15 +144,6 @@ class Conversation {
       this.finished.push(messages);
     this.messages = [];
   }
-}
-
-function byCall(results: ObservationResult[]): Map<string | undefined, ObservationResult[]> {
-  const groups = new Map<string | undefined, ObservationResult[]>();
-  for (const result of results) {
-    const id = result.source_call_id ?? undefined;
-    groups.set(id, [...(groups.get(id) ?? []), result]);
-  }
-  return groups;
 }
 
 /** Responses lists a function's fields flat, and Chat Completions under `function`. */
@@ -194,10 +186,6 @@ export function trainingExamples(
     mediaOmitted += conversation.mediaOmitted;
   }
   const { data, masked } = maskData(examples, settings.mask);
-  return compact({
-    examples: data,
-    skipped: data.length > 0 ? undefined : ("no_exchange" as const),
-    mediaOmitted,
-    masked,
-  });
+  const reason = data.length === 0 && ({ skipped: "no_exchange" } as const);
+  return { examples: data, ...reason, mediaOmitted, masked };
 }

@@ -114,12 +114,8 @@ function totalRules(
     let sum = 0;
     for (const step of steps) if (!step?.is_copied_context) sum += step?.metrics?.[name] ?? 0;
     if (sum - total > (name === "cost_usd" ? COST_TOLERANCE * Math.max(1, sum) : 0)) {
-      walk.report(
-        "S4",
-        `${total} is below the steps' sum, ${sum}`,
-        "final_metrics",
-        `total_${name}`,
-      );
+      const message = `${total} is below the steps' sum, ${sum}`;
+      walk.report("S4", message, "final_metrics", `total_${name}`);
     }
   }
   if (totals.total_steps != null && totals.total_steps !== steps.length && !notes) {
@@ -146,14 +142,8 @@ function linkRules({ steps }: Checked<Trajectory>, childIds: Set<string>, walk: 
         if (id == null || ref?.trajectory_path != null || childIds.has(id)) return;
         const resultPath = ["steps", stepIndex, "observation", "results", resultIndex];
         const message = `no embedded trajectory has the id ${describeValue(id)}`;
-        walk.report(
-          "S2",
-          message,
-          ...resultPath,
-          "subagent_trajectory_ref",
-          index,
-          "trajectory_id",
-        );
+        const refPath = [...resultPath, "subagent_trajectory_ref", index];
+        walk.report("S2", message, ...refPath, "trajectory_id");
       });
     });
   });

@@ -1,7 +1,7 @@
 import { AtifExportError } from "../errors.ts";
 import type { Finding } from "../finding.ts";
 import { parseExact } from "../json/exact.ts";
-import { isObject, parseOrThrow, withoutBom } from "../json/value.ts";
+import { isObject, parseIfJson, parseOrThrow, withoutBom } from "../json/value.ts";
 import type { Trajectory } from "../schema.ts";
 import { readText, type TextSource } from "../text-source.ts";
 import { type ValidateOptions, Walk } from "./findings.ts";
@@ -33,12 +33,7 @@ function refuseVersion2(text: string): void {
     .trimStart()
     .split("\n", 1);
   if (!firstLine.includes('"meta"')) return;
-  let record: unknown;
-  try {
-    record = JSON.parse(firstLine);
-  } catch {
-    return;
-  }
+  const record = parseIfJson(firstLine);
   if (isObject(record) && record.type === "meta") {
     const message = "This is the ATIF-v2.0 draft (NDJSON). Only v1.0 to v1.8 are supported.";
     throw new AtifExportError("unsupported_version", message);

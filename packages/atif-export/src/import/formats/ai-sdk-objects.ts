@@ -58,21 +58,12 @@ export function toPlainStep(value: unknown): JsonObject {
   const { usage, finishReason, providerMetadata, stepNumber } = step;
   const { modelId, timestamp, messages } = asObject(step.response);
   const first = asObject(asArray(messages)[0]);
-  const response = {
-    modelId,
-    timestamp,
-    messages: stepNumber === 0 && first.role === "tool" ? [toPlainMessage(first)] : [],
-  };
+  const approved = stepNumber === 0 && first.role === "tool" ? [toPlainMessage(first)] : [];
+  const response = { modelId, timestamp, messages: approved };
   const common = { usage, finishReason, providerMetadata, stepNumber, response };
   if (Array.isArray(step.content))
     return { ...common, content: partsAsSeen(step).map(toPlainPart) };
   const { text, reasoning, toolCalls, toolResults } = step;
-  return {
-    ...common,
-    text,
-    reasoning,
-    toolCalls,
-    toolResults,
-    files: asArray(step.files).map(toPlainFile),
-  };
+  const files = asArray(step.files).map(toPlainFile);
+  return { ...common, text, reasoning, toolCalls, toolResults, files };
 }

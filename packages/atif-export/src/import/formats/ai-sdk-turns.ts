@@ -1,4 +1,5 @@
 /** A result counts only its own call. The history before it is messages, which state no usage. */
+import { append } from "../../append.ts";
 import type { JsonObject } from "../../json/value.ts";
 import { blocksOf } from "../content.ts";
 import { asObject, asObjects, asString } from "../fields.ts";
@@ -22,10 +23,7 @@ export function withEarlierUsage(
   earlierSteps: JsonObject[],
 ): { messages: JsonObject[]; dropped: JsonObject[] } {
   const waiting = new Map<string, JsonObject[]>();
-  for (const step of earlierSteps) {
-    const key = replyKey(step);
-    waiting.set(key, [...(waiting.get(key) ?? []), step]);
-  }
+  for (const step of earlierSteps) append(waiting, replyKey(step), step);
   const dropped = new Set(earlierSteps);
   // From the end, because a history loses its oldest messages first.
   const messages = history.toReversed().map((message) => {
@@ -33,13 +31,8 @@ export function withEarlierUsage(
     if (!step) return message;
     dropped.delete(step);
     const { modelId, timestamp } = asObject(step.response);
-    return {
-      ...message,
-      usage: step.usage,
-      providerMetadata: step.providerMetadata,
-      modelId,
-      timestamp,
-    };
+    const { usage, providerMetadata } = step;
+    return { ...message, usage, providerMetadata, modelId, timestamp };
   });
   return { messages: messages.reverse(), dropped: [...dropped] };
 }

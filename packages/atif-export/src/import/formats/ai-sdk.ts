@@ -24,12 +24,10 @@ const QUIET_PARTS = kinds(
 );
 const FAILED_OUTPUTS = kinds("error-text error-json execution-denied");
 const SOURCES = kinds("source source-url source-document");
+const COUNT_FIELDS = ["inputTokens", "outputTokens", "promptTokens", "inputTokenDetails"];
 
 function countsOf({ usage, providerMetadata }: JsonObject, warn: Warn): Counts | undefined {
-  if (
-    !statesCounts(usage, ["inputTokens", "outputTokens", "promptTokens", "inputTokenDetails"], warn)
-  )
-    return undefined;
+  if (!statesCounts(usage, COUNT_FIELDS, warn)) return undefined;
   const input = asNumber(usage.inputTokens ?? usage.promptTokens);
   const output = asNumber(usage.outputTokens ?? usage.completionTokens);
   if (input === undefined && output === undefined) return undefined;
@@ -63,16 +61,11 @@ function addResultPart(builder: Builder, part: JsonObject, isRaw: boolean): void
   const { toolCallId: id, output } = part;
   if (part.type === "tool-error") builder.addResult(id, errorText(part.error), true);
   else if (isRaw || !isObject(output) || !("value" in output || FAILED_OUTPUTS.has(output.type))) {
-    builder.addResult(
-      id,
-      memberAsText(part, "output" in part ? "output" : "result"),
-      part.isError === true,
-    );
+    const value = memberAsText(part, "output" in part ? "output" : "result");
+    builder.addResult(id, value, part.isError === true);
   } else {
-    const value =
-      output.type === "content"
-        ? output.value
-        : memberAsText(output, "value" in output ? "value" : "reason");
+    const key = "value" in output ? "value" : "reason";
+    const value = output.type === "content" ? output.value : memberAsText(output, key);
     builder.addResult(id, value, FAILED_OUTPUTS.has(output.type));
   }
 }
@@ -114,11 +107,11 @@ function addPart(builder: Builder, step: OpenStep, item: unknown, isRaw = false)
 /** Version 4 repeats the parts in `content` and `toolInvocations`; older messages have only those. */
 function partsOf(message: JsonObject): unknown[] {
   const attachments = asObjects(message.experimental_attachments).map(
-    ({ url, contentType, name }) => ({
+    ({ url, contentType: mediaType, name: filename }) => ({
       type: "file",
       url,
-      mediaType: contentType,
-      filename: name,
+      mediaType,
+      filename,
     }),
   );
   if (asArray(message.parts).length > 0) return [...asArray(message.parts), ...attachments];

@@ -1,4 +1,5 @@
 /** Anthropic's Messages API. Claude Code's logs hold the same messages. */
+import type { ResultDraft } from "../../draft.ts";
 import type { JsonObject } from "../../json/value.ts";
 import type { Warn } from "../../warnings.ts";
 import type { Builder, OpenStep } from "../builder.ts";
@@ -9,6 +10,7 @@ import { type Counts, statesCounts, toMetrics } from "../usage.ts";
 import { hasBody, isPlainChat, readChat, someMessage, warnOfForeign } from "./chat.ts";
 
 const OWN_BLOCKS = kinds("thinking redacted_thinking");
+const FOREIGN_FIELDS = ["tool_calls", "function_call", "toolCalls", "parts", "message"];
 /** The top level of a usage leaves these model calls out. */
 const SIDE_CALLS = kinds("advisor_message compaction");
 
@@ -55,40 +57,32 @@ export function addSideCalls(
 }
 
 /** A server tool reports its failure as the type of its content. */
-export const isFailedResult = (block: JsonObject): boolean =>
+const isFailedResult = (block: JsonObject): boolean =>
   block.is_error === true || (asString(asObject(block.content).type)?.endsWith("_error") ?? false);
+
+export const addToolResult = (builder: Builder, block: JsonObject, time: unknown): ResultDraft =>
+  builder.addResult(block.tool_use_id, block.content, isFailedResult(block), time);
 
 export function addAssistantBlock(builder: Builder, step: OpenStep, item: unknown): void {
   const block = asObject(item);
   if (block.type === "thinking") step.reasoning.push(asString(block.thinking) ?? "");
   else if (isToolUse(block)) builder.addCall(step, block.id, block.name, block.input);
-  else if (isToolResult(block)) {
-    builder.addResult(block.tool_use_id, block.content, isFailedResult(block), step.timestamp);
-  } else builder.addContent(step, block.type === "compaction" ? block.content : item);
+  else if (isToolResult(block)) addToolResult(builder, block, step.timestamp);
+  else builder.addContent(step, block.type === "compaction" ? block.content : item);
 }
 
 function addMessage(builder: Builder, message: JsonObject): void {
   const { role, content, timestamp } = message;
   if (role === "assistant") {
-    const step = builder.addModelCall(
-      timestamp,
-      message.model,
-      anthropicCounts(message.usage, builder.context.warn),
-    );
+    const counts = anthropicCounts(message.usage, builder.context.warn);
+    const step = builder.addModelCall(timestamp, message.model, counts);
     for (const block of blocksOf(content)) addAssistantBlock(builder, step, block);
     addSideCalls(builder, message, timestamp, []);
-    warnOfForeign(builder, message, [
-      "tool_calls",
-      "function_call",
-      "toolCalls",
-      "parts",
-      "message",
-    ]);
+    warnOfForeign(builder, message, FOREIGN_FIELDS);
   } else if (role !== "user" && role !== "system") builder.context.warnUnknown("role", role);
   else if (hasBody(builder, message, ["content"])) {
     const results = asObjects(content).filter(isToolResult);
-    for (const block of results)
-      builder.addResult(block.tool_use_id, block.content, isFailedResult(block), timestamp);
+    for (const block of results) addToolResult(builder, block, timestamp);
     const others = blocksOf(content).filter((block) => !isToolResult(asObject(block)));
     if (others.length > 0 || results.length === 0) builder.addStep(role, timestamp, others);
   }

@@ -10,12 +10,8 @@ const ROLES = kinds("system developer user assistant tool function");
 function unwrapResponse(record: JsonObject): JsonObject {
   if (!Array.isArray(record.choices)) return record;
   const { usage, model, created } = record;
-  return {
-    ...asObject(asObject(record.choices[0]).message),
-    usage,
-    model,
-    timestamp: fromSeconds(created),
-  };
+  const { message } = asObject(record.choices[0]);
+  return { ...asObject(message), usage, model, timestamp: fromSeconds(created) };
 }
 
 export const roleOf = (record: JsonObject): string | undefined =>

@@ -2,15 +2,15 @@
 import { compact, type JsonObject } from "../../json/value.ts";
 import { readCount } from "../../tokens.ts";
 import type { Warn } from "../../warnings.ts";
-import { type Builder, mark, markResult, type OpenStep } from "../builder.ts";
+import { type Builder, mark, markExitCode, type OpenStep } from "../builder.ts";
 import { blocksOf, errorText, joinParts, readParts } from "../content.ts";
 import { asArray, asObject, asString } from "../fields.ts";
 import { readCost, toMetrics } from "../usage.ts";
 import {
   addAssistantBlock,
   addSideCalls,
+  addToolResult,
   anthropicCounts,
-  isFailedResult,
   isToolResult,
   isToolUse,
 } from "./anthropic.ts";
@@ -88,16 +88,10 @@ export class ClaudeAgent {
       const block = asObject(item);
       if (!isToolResult(block)) others.push(item);
       else if (!isEcho || !builder.resultOf(block.tool_use_id)) {
-        const failed = isFailedResult(block);
-        const result = builder.addResult(block.tool_use_id, block.content, failed, line.timestamp);
-        if (failed)
-          markResult(result, true, Number(EXIT_CODE.exec(asString(result.content) ?? "")?.[1]));
-        if (agentId)
-          this.spawns.push({
-            callId: asString(block.tool_use_id) ?? "",
-            agentId,
-            warn: builder.context.warn,
-          });
+        const result = addToolResult(builder, block, line.timestamp);
+        if (result.extra?.is_error) markExitCode(result, EXIT_CODE);
+        const callId = asString(block.tool_use_id) ?? "";
+        if (agentId) this.spawns.push({ callId, agentId, warn: builder.context.warn });
         agentId = undefined;
       }
     }
@@ -141,25 +135,21 @@ export class ClaudeAgent {
     );
     const texts = [...(typeof line.content === "string" ? [line.content] : []), ...errors];
     if (texts.length === 0) return [];
-    const step = this.builder.addStep("system", line.timestamp, texts);
-    step.extra = compact({ subtype: asString(line.subtype) });
-    if (errors.length > 0 || line.level === "error") mark(step, { is_error: true });
-    return [step];
+    const is_error = errors.length > 0 || line.level === "error" || undefined;
+    const extra = compact({ subtype: asString(line.subtype), is_error });
+    return [this.builder.addStep("system", line.timestamp, texts, { extra })];
   }
 
   /** The line that ends each turn of `--output-format stream-json`. */
   addTurnResult(line: JsonObject): OpenStep[] {
     const { builder } = this;
     const { warn } = builder.context;
-    const calls = this.#turn.filter(({ metrics }) => metrics);
-    const last = calls.at(-1)?.metrics;
+    const calls = this.#turn.flatMap(({ metrics }) => metrics ?? []);
+    const last = calls.at(-1);
     const usage = asObject(line.usage);
     if (last) {
       // Assistant lines are written before their output is counted, so only this line has the sum.
-      const counted = calls.reduce(
-        (sum, { metrics }) => sum + (metrics?.completion_tokens ?? 0),
-        0,
-      );
+      const counted = calls.reduce((sum, call) => sum + (call.completion_tokens ?? 0), 0);
       const missing = readCount(usage.output_tokens, warn) - counted;
       if (missing > 0) {
         last.completion_tokens = (last.completion_tokens ?? 0) + missing;
@@ -174,17 +164,10 @@ export class ClaudeAgent {
     const cost = readCost(line.total_cost_usd);
     if (cost) builder.header.totals = { total_cost_usd: cost };
     const errors = asArray(line.errors).map(errorText);
-    if (
-      errors.length === 0 &&
-      line.is_error !== true &&
-      !asString(line.subtype)?.startsWith("error")
-    )
-      return [];
-    const step = builder.addFailure(
-      line.timestamp,
-      errors.length > 0 ? errors : (line.result ?? line.subtype),
-    );
-    step.extra = compact({ ...step.extra, subtype: asString(line.subtype) });
-    return [step];
+    const subtype = asString(line.subtype);
+    if (errors.length === 0 && line.is_error !== true && !subtype?.startsWith("error")) return [];
+    const text = errors.length > 0 ? errors : (line.result ?? line.subtype);
+    const extra = compact({ is_error: true, subtype });
+    return [builder.addStep("system", line.timestamp, text, { extra })];
   }
 }

@@ -18,6 +18,8 @@ const BOOKKEEPING = kinds(`summary file-history-snapshot file-history-delta attr
   tag bridge-session frame-link relocated worktree-state atis-latch content-replacement
   stream_event rate_limit_event tool_progress tool_use_summary auth_status prompt_suggestion
   api-request api-request-route api-request-blob api-request-resumed call-started tools-used`);
+/** Line types that may come before any message, and that no other log has. */
+const OPENING_TYPES = kinds("summary api-request-route file-history-snapshot queue-operation");
 const MAIN = "";
 
 const isMessageLine = ({ type, message }: JsonObject): boolean =>
@@ -58,11 +60,8 @@ class ClaudeCodeReader implements Reader {
   }
 
   #agent(id: string): ClaudeAgent {
-    let agent = this.#agents.get(id);
-    if (!agent) {
-      agent = new ClaudeAgent(new Builder(this.#root.context));
-      this.#agents.set(id, agent);
-    }
+    const agent = this.#agents.get(id) ?? new ClaudeAgent(new Builder(this.#root.context));
+    this.#agents.set(id, agent);
     return agent;
   }
 
@@ -127,21 +126,15 @@ class ClaudeCodeReader implements Reader {
     if (type === "attachment") return this.#addAttachment(line, agent.builder);
     if (isTurnResult(line)) return agent.addTurnResult(line);
     if (type === "progress") this.#addProgress(line);
-    else if (type === "cost-state") this.#readCost(line);
-    else if (type === "api-request-shape") this.#readTools(line);
-    else this.#root.context.warnUnknown("line type", type);
+    else if (type === "cost-state") {
+      // For a model that it does not know, Claude Code guesses a price.
+      this.#cost = line.hasUnknownModelCost === true ? undefined : line;
+      this.#isCostStale = false;
+    } else if (type === "api-request-shape") {
+      // Calls that only write a title have no tools, and subagents' files are read later.
+      this.#root.header.toolDefinitions ??= nonEmpty(toolDefinitions(asObject(line.shape).tools));
+    } else this.#root.context.warnUnknown("line type", type);
     return [];
-  }
-
-  #readCost(line: JsonObject): void {
-    // For a model that it does not know, Claude Code guesses a price.
-    this.#cost = line.hasUnknownModelCost === true ? undefined : line;
-    this.#isCostStale = false;
-  }
-
-  /** Calls that only write a title have no tools, and subagents' files are read later. */
-  #readTools({ shape }: JsonObject): void {
-    this.#root.header.toolDefinitions ??= nonEmpty(toolDefinitions(asObject(shape).tools));
   }
 
   #stateCost({ totalCostUSD, modelUsage }: JsonObject): void {
@@ -246,10 +239,7 @@ export const claudeCode: Format = {
   recognizes: (line) =>
     isMessageLine(line) ||
     (isTurnResult(line) && "total_cost_usd" in line) ||
-    line.type === "summary" ||
-    line.type === "api-request-route" ||
-    line.type === "file-history-snapshot" ||
-    line.type === "queue-operation" ||
+    OPENING_TYPES.has(line.type) ||
     ("parentUuid" in line && (line.type === "progress" || line.type === "attachment")) ||
     "claude_code_version" in line,
   read: (builder) => new ClaudeCodeReader(builder),

@@ -1,4 +1,5 @@
 /** What a person typed to Claude Code, as opposed to what the harness sent in their role. */
+import { append } from "../../append.ts";
 import type { JsonObject } from "../../json/value.ts";
 import type { ContentPart } from "../../schema.ts";
 import { type Builder, mark, type OpenStep } from "../builder.ts";
@@ -89,7 +90,7 @@ export class PromptQueue {
       return [];
     }
     const steps = addClaudePrompt(this.#builder, timestamp, prompt, false);
-    this.#removed.set(key, [...(this.#removed.get(key) ?? []), steps]);
+    append(this.#removed, key, steps);
     return steps;
   }
 

@@ -6,34 +6,30 @@ import { errorText } from "../content.ts";
 import { asObject, asString, kinds } from "../fields.ts";
 import type { Reader } from "../importer.ts";
 import { toMetrics } from "../usage.ts";
+import { codexCounts } from "./codex-usage.ts";
 
 type Call = [name: unknown, input: unknown, output?: unknown];
 
-const CALLS = new Map<unknown, (item: JsonObject) => Call>([
-  [
-    "command_execution",
-    ({ type, command, aggregated_output }) => [type, { command }, aggregated_output],
-  ],
-  ["file_change", ({ type, changes }) => [type, { changes }]],
-  ["web_search", ({ type, query }) => [type, { query }]],
-  ["todo_list", ({ type, items }) => [type, { items }]],
-  [
-    "mcp_tool_call",
-    (item) => [
-      item.tool,
-      item.arguments ?? {},
-      errorText(item.error) ?? asObject(item.result).content,
-    ],
-  ],
-  [
-    "collab_tool_call",
-    ({ tool, prompt, receiver_thread_ids, agents_states }) => [
-      tool,
-      compact({ prompt, receiver_thread_ids }),
-      agents_states,
-    ],
-  ],
-]);
+function callIn(item: JsonObject): Call | undefined {
+  const { type, tool, prompt, receiver_thread_ids } = item;
+  switch (type) {
+    case "command_execution":
+      return [type, { command: item.command }, item.aggregated_output];
+    case "file_change":
+      return [type, { changes: item.changes }];
+    case "web_search":
+      return [type, { query: item.query }];
+    case "todo_list":
+      return [type, { items: item.items }];
+    case "mcp_tool_call":
+      return [tool, item.arguments ?? {}, errorText(item.error) ?? asObject(item.result).content];
+    case "collab_tool_call":
+      return [tool, compact({ prompt, receiver_thread_ids }), item.agents_states];
+    default:
+      return undefined;
+  }
+}
+
 const ITEM_EVENTS = kinds("item.started item.updated item.completed");
 
 export const isExecEvent = (line: JsonObject): boolean =>
@@ -41,7 +37,6 @@ export const isExecEvent = (line: JsonObject): boolean =>
   (ITEM_EVENTS.has(line.type) && isObject(line.item));
 
 export class CodexExecReader implements Reader {
-  readonly #root: Builder;
   #builder: Builder;
   /** The turn's latest step. A result ends it, because the model is then called again. */
   #step: OpenStep | undefined;
@@ -52,7 +47,6 @@ export class CodexExecReader implements Reader {
   #lastError: string | undefined;
 
   constructor(builder: Builder) {
-    this.#root = builder;
     this.#builder = builder;
   }
 
@@ -71,12 +65,12 @@ export class CodexExecReader implements Reader {
       if (text !== this.#lastError) this.#builder.addFailure(undefined, text);
       this.#lastError = text;
       this.#isAnswered = true;
-    } else this.#root.context.warnUnknown("event", type);
+    } else this.#builder.context.warnUnknown("event", type);
   }
 
   #startThread(id: string | undefined): void {
     if ((this.#builder.header.sessionId ?? id) !== id) {
-      this.#builder = this.#root.startConversation();
+      this.#builder = this.#builder.startConversation();
       this.#counted = {};
       this.#step = undefined;
     }
@@ -91,7 +85,7 @@ export class CodexExecReader implements Reader {
 
   #addItem(item: JsonObject, isComplete: boolean): void {
     const builder = this.#builder;
-    const call = CALLS.get(item.type)?.(item);
+    const call = callIn(item);
     if (call) {
       const [name, input, output] = call;
       if (!this.#running.has(item.id)) builder.addCall(this.#modelStep(), item.id, name, input);
@@ -110,18 +104,10 @@ export class CodexExecReader implements Reader {
   }
 
   #bill(usage: JsonObject): void {
-    const { warn } = this.#root.context;
+    const { warn } = this.#builder.context;
     const added = (name: string): number =>
       Math.max(0, readCount(usage[name], warn) - readCount(this.#counted[name], warn));
-    const counts = {
-      prompt: added("input_tokens"),
-      completion: added("output_tokens"),
-      cached: added("cached_input_tokens"),
-      extra: {
-        reasoning_output_tokens: added("reasoning_output_tokens"),
-        cache_write_input_tokens: added("cache_write_input_tokens"),
-      },
-    };
+    const counts = codexCounts(added);
     (this.#step ?? this.#modelStep()).metrics = toMetrics(counts, warn);
     this.#counted = usage;
     this.#step = undefined;

@@ -1,6 +1,6 @@
 /** How a Codex tool call ended: its output may say, or an event before or after it. */
 import type { ResultDraft } from "../../draft.ts";
-import type { JsonObject } from "../../json/value.ts";
+import { type JsonObject, parseIfJson } from "../../json/value.ts";
 import { type Builder, markResult } from "../builder.ts";
 import { errorText } from "../content.ts";
 import { asArray, asObject, asString } from "../fields.ts";
@@ -10,13 +10,8 @@ const EXIT_LINE = /^(?:Exit code:|Process exited with code) (-?\d+)\r?$/m;
 
 export function exitCodeIn({ content }: ResultDraft): unknown {
   const text = asString(content) ?? "";
-  if (text.startsWith("{") && text.includes('"exit_code"')) {
-    try {
-      return JSON.parse(text).metadata?.exit_code;
-    } catch {
-      return undefined;
-    }
-  }
+  if (text.startsWith("{") && text.includes('"exit_code"'))
+    return asObject(asObject(parseIfJson(text)).metadata).exit_code;
   // Only above `Output:`, because the command may print such a line too.
   const code = EXIT_LINE.exec(HEADER.exec(text)?.[1] ?? "")?.[1];
   return code === undefined ? undefined : Number(code);

@@ -5,6 +5,16 @@ import type { Counts } from "../usage.ts";
 const fingerprint = (usage: JsonObject): string =>
   JSON.stringify([usage.input_tokens, usage.cached_input_tokens ?? 0, usage.output_tokens]);
 
+export const codexCounts = (count: (name: string) => unknown): Counts => ({
+  prompt: count("input_tokens"),
+  completion: count("output_tokens"),
+  cached: count("cached_input_tokens"),
+  extra: {
+    reasoning_output_tokens: count("reasoning_output_tokens"),
+    cache_write_input_tokens: count("cache_write_input_tokens"),
+  },
+});
+
 /**
  * What a usage line means for the model call in progress: nothing (`repeat`), or that it is over,
  * with its usage unless that is unknown or was counted already.
@@ -44,15 +54,6 @@ export class CodexUsage {
     if (balance + side === 0) this.#balance.delete(key);
     else this.#balance.set(key, balance + side);
     const wasStatedByTheOtherKind = balance * side < 0;
-    if (wasStatedByTheOtherKind) return {};
-    const { reasoning_output_tokens, cache_write_input_tokens } = usage;
-    return {
-      counts: {
-        prompt: usage.input_tokens,
-        completion: usage.output_tokens,
-        cached: usage.cached_input_tokens,
-        extra: { reasoning_output_tokens, cache_write_input_tokens },
-      },
-    };
+    return wasStatedByTheOtherKind ? {} : { counts: codexCounts((name) => usage[name]) };
   }
 }

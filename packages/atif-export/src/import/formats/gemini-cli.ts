@@ -43,11 +43,8 @@ function addResult(
   const hasError = responses.some((response) => asObject(response).error != null);
   const result = builder.addResult(id, blocks.length > 1 ? blocks : blocks[0], failed || hasError);
   if (name !== "run_shell_command") return;
-  markResult(
-    result,
-    false,
-    Number([...(asString(result.content) ?? "").matchAll(EXIT_CODE)].at(-1)?.[1]),
-  );
+  const exitLine = [...(asString(result.content) ?? "").matchAll(EXIT_CODE)].at(-1);
+  markResult(result, false, Number(exitLine?.[1]));
 }
 
 function addReply(builder: Builder, message: JsonObject): OpenStep {
@@ -96,11 +93,8 @@ function addUserMessage(builder: Builder, { content, timestamp }: JsonObject): O
   // What stands beside a function's response is more of the tool's output, such as an image.
   const isEcho = blocks.length < blocksOf(content).length;
   const isInjected = ({ text }: ContentPart): boolean => isEcho || INJECTED.test(text ?? "");
-  return builder.addPrompt(
-    timestamp,
-    parts.filter((part) => !isInjected(part)),
-    parts.filter(isInjected),
-  );
+  const typed = parts.filter((part) => !isInjected(part));
+  return builder.addPrompt(timestamp, typed, parts.filter(isInjected));
 }
 
 function addMessage(builder: Builder, message: JsonObject): OpenStep[] {
@@ -118,7 +112,6 @@ function addMessage(builder: Builder, message: JsonObject): OpenStep[] {
 }
 
 class GeminiReader implements Reader {
-  readonly #root: Builder;
   #builder: Builder;
   /** A message is written again whenever it changes, so none is read before the end. */
   readonly #messages = new Map<unknown, { message: JsonObject; warn: Warn }>();
@@ -126,12 +119,11 @@ class GeminiReader implements Reader {
   readonly #undone = new Set<unknown>();
 
   constructor(builder: Builder) {
-    this.#root = builder;
     this.#builder = builder;
   }
 
   add(record: JsonObject): void {
-    const { context } = this.#root;
+    const { context } = this.#builder;
     if ("$rewindTo" in record) {
       const index = this.#standing.lastIndexOf(record.$rewindTo);
       if (index >= 0) for (const id of this.#standing.splice(index)) this.#undone.add(id);
@@ -144,7 +136,7 @@ class GeminiReader implements Reader {
       const { sessionId = record.sessionId } = this.#builder.header;
       if (sessionId !== record.sessionId) {
         this.finish();
-        this.#builder = this.#root.startConversation();
+        this.#builder = this.#builder.startConversation();
       }
       this.#builder.header.sessionId = asString(record.sessionId);
       context.eachIn("messages", asArray(record.messages), (message) =>
@@ -159,12 +151,12 @@ class GeminiReader implements Reader {
   #keep(message: JsonObject): void {
     const id = message.id ?? message;
     if (!this.#messages.has(id)) this.#standing.push(id);
-    this.#messages.set(id, { message, warn: this.#root.context.warn });
+    this.#messages.set(id, { message, warn: this.#builder.context.warn });
   }
 
   finish(): void {
     for (const [id, { message, warn }] of this.#messages) {
-      this.#root.context.warn = warn;
+      this.#builder.context.warn = warn;
       const steps = addMessage(this.#builder, message);
       if (this.#undone.has(id)) for (const step of steps) mark(step, { rolled_back: true });
     }

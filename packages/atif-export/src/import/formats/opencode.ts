@@ -103,12 +103,8 @@ function addMessage(builder: Builder, message: JsonObject): OpenStep[] {
     builder.context.warnUnknown("role", info.role);
   } else if (type === "assistant") return addReply(builder, message, asObjects(message.content));
   else if (type === "user") {
-    const files = asObjects(message.files).map((file) => ({
-      ...file,
-      type: "file",
-      filename: file.name,
-    }));
-    return [builder.addStep("user", time, [text, ...files])];
+    const toBlock = (file: JsonObject) => ({ ...file, type: "file", filename: file.name });
+    return [builder.addStep("user", time, [text, ...asObjects(message.files).map(toBlock)])];
   } else if (type === "synthetic" || type === "system" || type === "skill")
     return [builder.addStep("system", time, text)];
   else if (type === "compaction") {
@@ -116,10 +112,8 @@ function addMessage(builder: Builder, message: JsonObject): OpenStep[] {
     const call = counts ? [builder.addModelCall(time, asObject(message.model).id, counts)] : [];
     return [...call, builder.addCompaction(time, message.summary)];
   } else if (type === "shell") {
-    const step = builder.addStep("system", time, message.command);
     const output = asObject(message.output).output ?? message.output;
-    step.results = [markResult({ content: asString(output) ?? "" }, false, message.exit)];
-    return [step];
+    return [builder.addCommand(time, message.command, output, message.exit)];
   } else if (!QUIET_MESSAGES.has(type)) builder.context.warnUnknown("message type", type);
   return [];
 }

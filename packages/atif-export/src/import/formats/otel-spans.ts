@@ -1,4 +1,5 @@
 /** Reads OTLP or Jaeger JSON into spans, and picks the ones that are model calls. */
+import { append } from "../../append.ts";
 import { parseExact, toJsonData } from "../../json/exact.ts";
 import { isObject, type JsonObject } from "../../json/value.ts";
 import type { Warn } from "../../warnings.ts";
@@ -25,6 +26,7 @@ const INPUT = /^(?:input\.messages$|system_instructions$|prompt\.\d)/;
 const OUTPUT = /^(?:output\.messages$|completion\.\d)/;
 const FOREIGN_CONTENT =
   /^(?:ai\.prompt|llm\.input_messages|gcp\.vertex\.agent\.llm_request|input\.value|gen_ai\.prompt$)/;
+const MESSAGE_EVENT = /^gen_ai\.(?:\w+\.message|choice|content\.\w+)$/;
 const USAGE = /^usage\./;
 
 function toInteger(value: unknown): bigint | undefined {
@@ -59,19 +61,13 @@ export function structured(value: unknown): unknown {
 function toSpan(span: JsonObject, warn: Warn): Span {
   const events = asObjects(span.events);
   const attributes: JsonObject = Object.create(null);
-  for (const { key, value } of [...events, span].flatMap((holder) =>
-    asObjects(holder.attributes),
-  )) {
+  const pairs = [...events, span].flatMap((holder) => asObjects(holder.attributes));
+  for (const { key, value } of pairs) {
     if (typeof key === "string" && key.startsWith(PREFIX))
       attributes[key.slice(PREFIX.length)] = toJsonData(decode(value));
   }
-  if (
-    events.some(({ name }) =>
-      /^gen_ai\.(?:\w+\.message|choice|content\.\w+)$/.test(asString(name) ?? ""),
-    )
-  ) {
+  if (events.some(({ name }) => MESSAGE_EVENT.test(asString(name) ?? "")))
     warn("unknown_record", "Skipped messages that are recorded as span events.");
-  }
   const { code, message } = asObject(span.status);
   const traceId = asString(span.traceId);
   return {
@@ -125,13 +121,11 @@ function describesCall(span: Span): boolean {
 
 export function* ancestorsOf(span: Span, byId: ReadonlyMap<string, Span>): Generator<Span> {
   const seen = new Set([span]);
-  for (
-    let parent = byId.get(span.parentId);
-    parent && !seen.has(parent);
-    parent = byId.get(parent.parentId)
-  ) {
+  let parent = byId.get(span.parentId);
+  while (parent && !seen.has(parent)) {
     seen.add(parent);
     yield parent;
+    parent = byId.get(parent.parentId);
   }
 }
 
@@ -161,12 +155,8 @@ export function modelCalls(spans: Span[], byId: ReadonlyMap<string, Span>): Set<
   }
   for (const wrappers of wrappersOf.values()) for (const wrapper of wrappers) calls.delete(wrapper);
   const below = new Map<Span, Span[]>();
-  for (const span of calls) {
-    for (const wrapper of wrappersOf.get(span) ?? []) {
-      if (!below.has(wrapper)) below.set(wrapper, []);
-      below.get(wrapper)?.push(span);
-    }
-  }
+  for (const span of calls)
+    for (const wrapper of wrappersOf.get(span) ?? []) append(below, wrapper, span);
   for (const [wrapper, inner] of below) {
     const [first, last] = [inner[0] as Span, inner.at(-1) as Span];
     inherit(first, wrapper, INPUT);

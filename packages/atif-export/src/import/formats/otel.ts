@@ -1,6 +1,5 @@
 /** OpenTelemetry traces that follow the GenAI semantic conventions. */
 import type { ResultDraft } from "../../draft.ts";
-
 import { type JsonObject, nonEmpty } from "../../json/value.ts";
 import { Builder, mark, type OpenStep } from "../builder.ts";
 import { readToolOutput } from "../content.ts";
@@ -79,11 +78,8 @@ class Conversation {
     const { builder } = this;
     const { attributes } = span;
     this.#addInput(inputOf(attributes), timeOf(span));
-    const step = builder.addModelCall(
-      timeOf(span),
-      attributes["response.model"] ?? attributes["request.model"],
-      countsOf(span),
-    );
+    const model = attributes["response.model"] ?? attributes["request.model"];
+    const step = builder.addModelCall(timeOf(span), model, countsOf(span));
     const parts = outputOf(attributes).flatMap((message) => message.parts);
     this.#addReply(step, parts);
     this.#latest = step;
@@ -127,10 +123,8 @@ class Conversation {
         const unfilled =
           this.#latestHasOutput || this.#latest?.extra?.is_error ? undefined : this.#latest;
         if (newCalls.length > 0 || (hasNewText && (calls.length === 0 || unfilled))) {
-          this.#addReply(unfilled ?? builder.addStep("agent"), [
-            ...parts.filter((part) => !isCall(part)),
-            ...newCalls,
-          ]);
+          const said = parts.filter((part) => !isCall(part));
+          this.#addReply(unfilled ?? builder.addStep("agent"), [...said, ...newCalls]);
           this.#latestHasOutput = true;
         }
       } else if (parts.length > 0) {
@@ -155,13 +149,9 @@ class Conversation {
   }
 
   addToolRun(span: Span): void {
-    const {
-      "tool.name": name,
-      "tool.call.id": givenId,
-      "tool.call.result": output,
-    } = span.attributes;
+    const { "tool.name": name, "tool.call.result": output } = span.attributes;
     const id =
-      asString(givenId) ??
+      asString(span.attributes["tool.call.id"]) ??
       [...this.#notRun].find(([, each]) => each === name)?.[0] ??
       span.id.slice(-16);
     if (!this.#notRun.has(id)) {

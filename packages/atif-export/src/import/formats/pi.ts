@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from "../../json/value.ts";
 import { toTimestamp } from "../../time.ts";
 import { isCount } from "../../tokens.ts";
-import { type Builder, mark, markResult, type OpenStep } from "../builder.ts";
+import { type Builder, mark, markExitCode, type OpenStep } from "../builder.ts";
 import { blocksOf } from "../content.ts";
 import { asObject, asObjects, asString, kinds } from "../fields.ts";
 import type { Format, Reader } from "../importer.ts";
@@ -49,10 +49,8 @@ function addSystemMessage(builder: Builder, message: JsonObject, time: unknown):
   const step = builder.addStep("system", time, message.content || undefined);
   if (texts.length > 0) builder.addContent(step, texts.join("\n\n"));
   const { header } = builder;
-  header.toolDefinitions = [
-    ...(header.toolDefinitions ?? []),
-    ...toolDefinitions(message.toolsAdded),
-  ];
+  header.toolDefinitions ??= [];
+  header.toolDefinitions.push(...toolDefinitions(message.toolsAdded));
   const removed = [
     ...sections.filter(([, text]) => text === null).map(([section]) => ({ section })),
     ...asObjects(message.toolsRemoved).map(({ name }) => ({ tool: name })),
@@ -69,18 +67,14 @@ function addMessage(builder: Builder, message: JsonObject, time: unknown): OpenS
   if (role === "compactionSummary") return builder.addCompaction(time, message.summary);
   if (HARNESS_ROLES.has(role)) return builder.addStep("system", time, content ?? message.summary);
   if (role === "bashExecution") {
-    const step = builder.addStep("system", time, message.command);
-    step.results = [
-      markResult({ content: asString(message.output) ?? "" }, false, message.exitCode),
-    ];
+    const step = builder.addCommand(time, message.command, message.output, message.exitCode);
     if (message.cancelled === true) mark(step, { interrupted: true });
     return step;
   }
   if (role === "toolResult") {
     const failed = message.isError === true;
     const result = builder.addResult(message.toolCallId, content, failed, time);
-    if (failed)
-      markResult(result, true, Number(EXIT_CODE.exec(asString(result.content) ?? "")?.[1]));
+    if (failed) markExitCode(result, EXIT_CODE);
   } else builder.context.warnUnknown("role", role);
   return undefined;
 }
@@ -108,7 +102,6 @@ interface Entry {
 }
 
 class PiReader implements Reader {
-  readonly #root: Builder;
   #builder: Builder;
   readonly #entries = new Map<unknown, Entry>();
   #last: Entry | undefined;
@@ -116,7 +109,6 @@ class PiReader implements Reader {
   #branchedAt = "";
 
   constructor(builder: Builder) {
-    this.#root = builder;
     this.#builder = builder;
   }
 
@@ -141,7 +133,7 @@ class PiReader implements Reader {
   #readHeader({ id, timestamp, parentSession, branchedFrom }: JsonObject): void {
     if ((this.#builder.header.sessionId ?? id) !== id) {
       this.finish();
-      this.#builder = this.#root.startConversation();
+      this.#builder = this.#builder.startConversation();
     }
     const parent = asString(parentSession ?? branchedFrom);
     this.#builder.header.sessionId = asString(id);

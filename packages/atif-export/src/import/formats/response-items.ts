@@ -64,12 +64,8 @@ export function addOutput(builder: Builder, item: JsonObject, time?: unknown): R
   const given = item.type === "mcp_approval_response" ? { approve, reason } : (output ?? tools);
   const isScreenshot = asObject(given).type === "computer_screenshot";
   const content = isScreenshot ? { ...asObject(given), type: "input_image" } : given;
-  const result = builder.addResult(
-    callIdOf(item),
-    content,
-    item.status === "failed" || approve === false,
-    time,
-  );
+  const failed = item.status === "failed" || approve === false;
+  const result = builder.addResult(callIdOf(item), content, failed, time);
   if (item.type !== "shell_call_output") return result;
   const codes = asObjects(output).map(({ outcome }) => asObject(outcome).exit_code);
   return markResult(result, false, codes.find(Boolean) ?? codes[0]);

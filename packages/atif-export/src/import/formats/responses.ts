@@ -97,23 +97,19 @@ export function addResponse(items: ItemReader, response: JsonObject): OpenStep {
   items.step = undefined;
   if (error || status === "failed") mark(step, { is_error: true, error: errorText(error) });
   else if (status === "cancelled" || status === "incomplete") {
-    mark(step, {
-      interrupted: true,
-      error: asString(asObject(response.incomplete_details).reason),
-    });
+    const { reason } = asObject(response.incomplete_details);
+    mark(step, { interrupted: true, error: asString(reason) });
   }
   return step;
 }
 
 class ResponsesReader implements Reader {
-  readonly #root: Builder;
   #current: ItemReader;
   /** The conversation that each response id, or each id of a stored conversation, belongs to. */
   readonly #conversations = new Map<unknown, ItemReader>();
   #awaitsResponse = false;
 
   constructor(builder: Builder) {
-    this.#root = builder;
     this.#current = new ItemReader(builder);
   }
 
@@ -127,7 +123,10 @@ class ResponsesReader implements Reader {
 
   #addResponse(response: JsonObject): void {
     if (typeof response.id === "string" && this.#conversations.has(response.id)) {
-      this.#root.context.warn("record_skipped", "Skipped a response that the log holds twice.");
+      this.#current.builder.context.warn(
+        "record_skipped",
+        "Skipped a response that the log holds twice.",
+      );
       return;
     }
     this.#current = this.#conversations.get(response.previous_response_id) ?? this.#current;
@@ -150,13 +149,15 @@ class ResponsesReader implements Reader {
       !(request.previous_response_id && this.#awaitsResponse)
     ) {
       const repeated = link == null ? this.#repeatedCount(items) : 0;
-      if (repeated === 0) this.#current = new ItemReader(this.#root.startConversation());
+      if (repeated === 0) this.#current = new ItemReader(this.#current.builder.startConversation());
       items = items.slice(repeated);
     }
     if (storedId != null) this.#conversations.set(storedId, this.#current);
     this.#current.readSettings(request);
     this.#current.step = undefined;
-    this.#root.context.eachIn("input", items, (item) => this.#current.add(asObject(item)));
+    this.#current.builder.context.eachIn("input", items, (item) =>
+      this.#current.add(asObject(item)),
+    );
     this.#awaitsResponse = true;
   }
 

@@ -35,12 +35,9 @@ function addObservation(
   content: unknown,
   extra: JsonObject,
 ): void {
-  const step = builder.addStep("system", time, content);
-  step.extra = markResult(
-    {},
-    Boolean(extra.interrupt_type === "FormatError" || extra.exception_info),
-    extra.returncode ?? exitCodeIn(content),
-  ).extra;
+  const failed = Boolean(extra.interrupt_type === "FormatError" || extra.exception_info);
+  const outcome = markResult({}, failed, extra.returncode ?? exitCodeIn(content));
+  builder.addStep("system", time, content, { extra: outcome.extra });
 }
 
 function miniMessageReader(): (builder: Builder, message: JsonObject) => void {
@@ -59,11 +56,8 @@ function miniMessageReader(): (builder: Builder, message: JsonObject) => void {
     // A reply that could not be parsed survives only on the message that complains about it.
     if (role === "assistant" || isObject(extra.response)) {
       const counts = openAiCounts(response.usage ?? message.usage, builder.context.warn);
-      const step = builder.addModelCall(
-        time,
-        response.model,
-        counts && { ...counts, costUsd: extra.cost },
-      );
+      const priced = counts && { ...counts, costUsd: extra.cost };
+      const step = builder.addModelCall(time, response.model, priced);
       if (role === "assistant") addOpenAiReply(builder, step, message);
       else {
         const reply = asObject(asObjects(response.choices)[0]?.message);
@@ -74,11 +68,8 @@ function miniMessageReader(): (builder: Builder, message: JsonObject) => void {
     }
     if (role === "tool" || message.type === "function_call_output") {
       const id = message.tool_call_id ?? message.call_id;
-      markResult(
-        builder.addResult(id, content ?? message.output, Boolean(extra.exception_info), time),
-        false,
-        extra.returncode,
-      );
+      const result = builder.addResult(id, content ?? message.output, false, time);
+      markResult(result, Boolean(extra.exception_info), extra.returncode);
     } else if (role === "exit") {
       const step = builder.addStep("system", time, content);
       step.extra = compact({ exit_status: extra.exit_status });
@@ -136,10 +127,8 @@ export const sweAgent: Format = {
         } else if (role === "user" && hasReplied) addObservation(builder, undefined, content, {});
         else {
           hasReplied ||= role === "assistant";
-          addOpenAiMessage(builder, {
-            tool_call_id: asArray(message.tool_call_ids)[0],
-            ...message,
-          });
+          const [tool_call_id] = asArray(message.tool_call_ids);
+          addOpenAiMessage(builder, { tool_call_id, ...message });
         }
       });
       readInfo(builder, asObject(record.info));
