@@ -2,19 +2,19 @@
 // Type imports count. Tests and their helpers may import anything.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import ts from "typescript";
 import { packages, ROOT } from "./release/workspace.ts";
 
 type Edge = readonly [from: string, to: string];
+
+const RELATIVE_IMPORT = /(?<=(?:from |import[ (])")\.[^"]+/g;
 
 function importsUnder(source: string): Edge[] {
   return readdirSync(source, { recursive: true, encoding: "utf8" })
     .filter((file) => /\.tsx?$/.test(file) && !/^testing|\.test\.ts$/.test(file))
     .flatMap((file) =>
-      ts
-        .preProcessFile(readFileSync(join(source, file), "utf8"))
-        .importedFiles.filter(({ fileName }) => fileName.startsWith("."))
-        .map(({ fileName }): Edge => [file, join(dirname(file), fileName)]),
+      (readFileSync(join(source, file), "utf8").match(RELATIVE_IMPORT) ?? []).map(
+        (imported): Edge => [file, join(dirname(file), imported)],
+      ),
     );
 }
 
