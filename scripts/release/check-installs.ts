@@ -148,7 +148,8 @@ try {
     for (let job = jobs.shift(); job; job = jobs.shift())
       await job().catch((error) => failures.push(error));
   };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  // More jobs than cores, since each waits for downloads and servers much of the time.
+  await Promise.all(Array.from({ length: 2 * availableParallelism() }, work));
   console.table(rows);
   if (failures.length > 0) throw new AggregateError(failures);
   // Last, since they build again, and nothing may be packed meanwhile.

@@ -11,6 +11,8 @@ export async function install(manual: Block[], project: string, env: object): Pr
   writeFileSync(join(project, ".npmrc"), "audit=false\nfund=false\nprefer-offline=true\n");
   for (const { code } of manual.filter(({ language }) => language === "sh")) {
     const script = code
+      // The clone is installed already, since this script runs from it.
+      .replace(/^npx --yes pnpm@\S+ install\n/, "")
       .replaceAll("/path/to/clone", resolve(ROOT))
       .replaceAll("/path/to/your-project", project);
     await shell(ROOT, script, env);
