@@ -1,6 +1,7 @@
 import { preview } from "../check.ts";
 import { letterCount, spellingOf } from "../corpus/alphabet.ts";
 import type { Corpus } from "../corpus/corpus.ts";
+import { SIGNATURE_COUNT } from "../corpus/features.ts";
 import { SyllableWalkerError } from "../errors.ts";
 import { log } from "../math/portable.ts";
 import { getOrCreate, memoize } from "../memo.ts";
@@ -8,7 +9,7 @@ import { getOrCreate, memoize } from "../memo.ts";
 /** The syllables of one signature, as corpus positions in ascending order. */
 export interface Group {
   readonly signature: number;
-  readonly members: readonly number[];
+  readonly members: Uint32Array;
 }
 
 /** All that the walk needs in place of a neighbour graph, built in linear time. */
@@ -24,17 +25,30 @@ const logFrequency = (frequency: number): number => log(frequency + 1e-6);
 export const indexOf = memoize((corpus: Corpus): CorpusIndex => {
   checkCorpus(corpus);
   const { syllables, frequencies, signatures } = corpus;
-  const bySignature = new Map<number, number[]>();
+  const sizes = new Uint32Array(SIGNATURE_COUNT);
+  for (const signature of signatures) sizes[signature] = (sizes[signature] ?? 0) + 1;
+
+  const sorted = new Uint32Array(syllables.length);
+  const nextPlace = new Uint32Array(SIGNATURE_COUNT);
+  const groups: Group[] = [];
+  let filled = 0;
+  sizes.forEach((size, signature) => {
+    if (size === 0) return;
+    nextPlace[signature] = filled;
+    groups.push({ signature, members: sorted.subarray(filled, filled + size) });
+    filled += size;
+  });
+
   const lengths = new Uint16Array(syllables.length);
   const logFrequencies = new Float64Array(syllables.length);
   const knownLogs = new Map<number, number>();
   signatures.forEach((signature, position) => {
-    getOrCreate(bySignature, signature, () => []).push(position);
+    const place = nextPlace[signature] ?? 0;
+    sorted[place] = position;
+    nextPlace[signature] = place + 1;
     lengths[position] = letterCount(syllables[position] ?? "");
     logFrequencies[position] = getOrCreate(knownLogs, frequencies[position] ?? 1, logFrequency);
   });
-  const groups = Array.from(bySignature, ([signature, members]) => ({ signature, members }));
-  groups.sort((a, b) => a.signature - b.signature);
   return { groups, lengths, logFrequencies };
 });
 

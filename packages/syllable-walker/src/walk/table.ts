@@ -212,7 +212,7 @@ function bisect(size: number, passes: (place: number) => boolean): number {
   return low;
 }
 
-const countBelow = (sorted: ArrayLike<number>, end: number): number =>
+const countBelow = (sorted: Uint32Array, end: number): number =>
   bisect(sorted.length, (place) => (sorted[place] ?? 0) >= end);
 
 const CACHED_TABLES = 4;
