@@ -132,7 +132,6 @@ describe("the reach cache", () => {
     expect(await ok("rebuild-reach-cache", { run_id })).toEqual({
       patch: "a",
       run_id,
-      ok: true,
       status: "rebuilt",
       ipc_input_hash: first.reach_cache_ipc_input_hash,
       ipc_output_hash: (await ok("stats")).patch_a.reach_cache_ipc_output_hash,

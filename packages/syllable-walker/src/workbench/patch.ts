@@ -1,6 +1,5 @@
 import { setImmediate } from "node:timers/promises";
 import { messageOf, SyllableWalkerError } from "../errors.ts";
-import type { Seal } from "../runs/hashes.ts";
 import type { WorkbenchStorage } from "../storage/storage.ts";
 import { indexOf } from "../walk/groups.ts";
 import { PROFILE_NAMES } from "../walk/parameters.ts";
@@ -132,14 +131,11 @@ export async function rebuildReachCache(load: Load): Promise<Required<CacheState
     throw new SyllableWalkerError("invalid_corpus", `${refusal}: its manifest has no hashes`);
   }
   const reaches = await measureProfiles(run.corpus);
-  const seal: Seal = await writeReachCache(run, reaches).catch((cause: unknown) => {
+  const seal = await writeReachCache(run, reaches).catch((cause: unknown) => {
     throw new SyllableWalkerError("io_error", `${refusal}: ${messageOf(cause)}`, { cause });
   });
-  const cache = {
-    status: "hit",
-    verdict: { status: "verified", reason: "cache-rebuilt" },
-    seal,
-  } as const;
+  const verdict = { status: "verified", reason: "cache-rebuilt" } as const;
+  const cache = { status: "hit", verdict, seal } as const;
   load.reaches = reaches;
   load.cache = cache;
   return cache;

@@ -1,7 +1,14 @@
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { createClient, loaded } from "../testing/client.ts";
 import { harbourText } from "../testing/fixtures.ts";
 import { withDeadline } from "./deadline.ts";
+
+// A refusal changes nothing, so one workbench serves them all.
+let client;
+beforeAll(async () => {
+  client = await loaded();
+  await client.ok("combine", { count: 5 });
+});
 
 test.each([
   ["load-corpus", {}, /run_id: expected string \(got nothing\)/],
@@ -52,8 +59,7 @@ test.each([
   ["session-lock/heartbeat", { lock_holder_id: "tab" }, /session_id/],
   ["session-lock/release", { session_id: "s" }, /lock_holder_id/],
 ])("%s refuses %j", async (route, body, message) => {
-  const { ok, refused } = await loaded();
-  await ok("combine", { count: 5 });
+  const { ok, refused } = client;
   expect((await refused(route, body)).error).toMatch(message);
   expect((await ok("stats")).patch_a).toMatchObject({ walker_ready: true, has_candidates: true });
 });
@@ -69,7 +75,7 @@ test.each([
   ["session-lock/heartbeat", "session_id"],
   ["session-lock/release", "session_id"],
 ])("%s refuses a path as its %s", async (route, field) => {
-  const { refused } = await loaded();
+  const { refused } = client;
   for (const value of [
     "../x",
     "a/../../x",

@@ -146,12 +146,7 @@ interface Responses {
   "name-classes": {
     classes: { name: string; description: string; syllable_range: [number, number] }[];
   };
-  "rebuild-reach-cache": {
-    patch: PatchName;
-    run_id: string;
-    ok: boolean;
-    status: "rebuilt";
-  } & Hashes &
+  "rebuild-reach-cache": { patch: PatchName; run_id: string; status: "rebuilt" } & Hashes &
     Verification;
   "save-session": {
     ok: boolean;

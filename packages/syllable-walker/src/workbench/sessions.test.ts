@@ -1,12 +1,16 @@
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { unzipSync } from "fflate";
+import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { createClient, unreliable, withSession } from "../testing/client.ts";
 import { editFile, scratch } from "../testing/fixtures.ts";
 import { createMemoryStorage } from "../workbench.ts";
 
-const packaged = async ({ workbench }) => unzipSync((await workbench.package()).bytes);
+const packaged = async ({ workbench }) =>
+  Object.entries(unzipSync((await workbench.package()).bytes)).map(([path, bytes]) => [
+    path,
+    strFromU8(bytes),
+  ]);
 
 test("a session restores exactly what was saved, after later work and a restart", async () => {
   const storage = scratch();

@@ -224,16 +224,13 @@ export class Workbench {
     const loadedId = load.run.manifest.run_id;
     const { patch, run_id = loadedId } = parse("rebuild-reach-cache", request);
     if (run_id !== loadedId) {
-      throw new SyllableWalkerError(
-        "invalid_option",
-        `patch ${patch} holds the run ${loadedId}, not ${run_id}`,
-      );
+      const message = `patch ${patch} holds the run ${loadedId}, not ${run_id}`;
+      throw new SyllableWalkerError("invalid_option", message);
     }
     const { seal, verdict } = await rebuildReachCache(load);
     return {
       patch,
       run_id,
-      ok: verdict.status === "verified",
       status: "rebuilt",
       ipc_input_hash: seal.input_hash,
       ipc_output_hash: seal.output_hash,
