@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 
 export type Row = [measure: string, result: string];
 
@@ -29,9 +28,4 @@ export const coldAndWarm = ([first = 0, ...rest]: readonly number[]): string =>
 export function readDictionary(): string[] {
   const lines = readFileSync("/usr/share/dict/words", "utf8").toLowerCase().split("\n");
   return [...new Set(lines.filter((word) => /^[a-z]+$/.test(word)))];
-}
-
-export function readAlice(): string | undefined {
-  const root = process.env.BENCHWORK_DATA;
-  return root ? readFileSync(join(root, "syllable-walker", "alice-en.txt"), "utf8") : undefined;
 }

@@ -1,9 +1,11 @@
-import Foswig from "foswig";
-import { buildCorpus, combine, generateNames } from "../dist/index.js";
-import { coldAndWarm, median, type Row, readAlice, readDictionary, timed } from "./measure.ts";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { CONTENDERS, PROGRAM } from "./contenders.mjs";
+import { median, ms, type Row, readDictionary, timed } from "./measure.ts";
 
-const COUNT = 10_000;
 const ROUNDS = 40;
+const FIRST_CALLS = 9;
 
 const triplesOf = (word: string): string[] =>
   Array.from(word, (_, place) => `^${word}$`.slice(place, place + 3));
@@ -23,64 +25,36 @@ function createJudge(): (names: readonly string[]) => string {
   };
 }
 
-function foswigNames(text: string, order: number): string[] {
-  const chain = new Foswig(order, [...new Set(text.toLowerCase().match(/[a-z]+/g))]);
-  const names = new Set<string>();
-  while (names.size < COUNT) {
-    names.add(
-      chain.generate({ minLength: 5, maxLength: 10, allowDuplicates: false, maxAttempts: 1000 }),
-    );
-  }
-  return [...names];
-}
-
-/** Each contender starts from the raw text every time. */
+/** The contenders take turns, and the first is the peer. */
 export async function benchNames(): Promise<Row[]> {
-  const text = readAlice();
-  if (!text) return [["Names", "skipped: set BENCHWORK_DATA"]];
-  const contenders: [string, (seed: number) => string[]][] = [
-    [
-      "generateNames",
-      (seed) =>
-        generateNames({ corpus: buildCorpus(text), count: COUNT, seed, style: "lower" }).names,
-    ],
-    ["foswig, order 2", () => foswigNames(text, 2)],
-    ["foswig, order 3", () => foswigNames(text, 3)],
-    [
-      "plain dialect walk",
-      (seed) => combine(buildCorpus(text), { profile: "dialect", seed }).map(({ name }) => name),
-    ],
-  ];
-  const results = contenders.map(([label, run]) => ({
+  const data = process.env.BENCHWORK_DATA;
+  if (!data) return [["Names", "skipped: set BENCHWORK_DATA"]];
+  const file = join(data, "syllable-walker", "alice-en.txt");
+  const text = readFileSync(file, "utf8");
+  const results = Object.entries(CONTENDERS).map(([label, run]) => ({
     label,
     run,
-    times: [] as number[],
+    warm: [] as number[],
+    first: [] as number[],
     names: [] as string[],
   }));
   for (let seed = 0; seed < ROUNDS; seed++) {
     for (const result of results) {
-      const [time, names] = await timed(() => result.run(seed));
-      result.times.push(time);
+      const [time, names] = await timed(() => result.run(text, seed));
+      if (seed > 0) result.warm.push(time);
       result.names = names;
     }
   }
+  for (let call = 0; call < FIRST_CALLS; call++) {
+    for (const { label, first } of results)
+      first.push(Number(execFileSync(process.execPath, [PROGRAM, label, file])));
+  }
   const judge = createJudge();
-  const against = (from: number, to: number): string => {
-    const [ours = 0, ...peers] = results.map(({ times }) => median(times.slice(from, to)));
-    return peers
-      .slice(0, 2)
-      .map((peer) => `${(ours / peer).toFixed(2)}×`)
-      .join(", ");
-  };
-  return [
-    ...results.map(
-      ({ label, times, names }): Row => [
-        `10,000 names: ${label}`,
-        `${coldAndWarm(times)}; ${judge(names)}`,
-      ],
-    ),
-    ["Time against foswig, order 2 and 3", against(1, ROUNDS)],
-    ["The same, in rounds 2 to 10", against(1, 10)],
-    ["The same, in the first round", against(0, 1)],
-  ];
+  const againstPeer = (times: number[], peer: number[] = []): string =>
+    `${ms(median(times))} (${(median(times) / median(peer)).toFixed(2)}×)`;
+  const [peer] = results;
+  return results.map(({ label, warm, first, names }) => [
+    `10,000 names: ${label}`,
+    `${againstPeer(warm, peer?.warm)}, first call ${againstPeer(first, peer?.first)}; ${judge(names)}`,
+  ]);
 }
