@@ -18,10 +18,12 @@ const median = (values: number[]): number =>
 /** The first job is the peer. Jobs take turns, so that a busy spell falls on all alike. */
 async function compare(
   input: string,
-  content: string | Iterable<string>,
+  content: () => string | Iterable<string>,
   jobs: Record<string, string>,
 ): Promise<void> {
-  await writeFile(file, content);
+  // An argument, such as "10000 steps", picks one input.
+  if ((process.argv[2] ?? input) !== input) return;
+  await writeFile(file, content());
   const size = `${((await stat(file)).size / 1e6).toFixed(1)} MB`;
   const runs = Array.from({ length: RUNS }, () =>
     Object.keys(jobs).map((job) =>
@@ -43,20 +45,20 @@ async function compare(
 try {
   const json = "JSON.parse + JSON.stringify";
   for (const count of [10_000, 100_000]) {
-    await compare(`${count} steps`, trajectoryChunks(trajectory(count)), {
+    await compare(`${count} steps`, () => trajectoryChunks(trajectory(count)), {
       json,
       validate: "parse, validate, write",
       strict: "the same, strict",
     });
   }
   for (const count of [10_000, 100_000]) {
-    await compare(`${count} messages`, JSON.stringify(records(count)), {
+    await compare(`${count} messages`, () => JSON.stringify(records(count)), {
       json,
       export: "export, write",
       unmaskedExport: "the same, mask: false",
     });
   }
-  await compare("Claude Code log", claudeCodeLog(100e6), {
+  await compare("Claude Code log", () => claudeCodeLog(100e6), {
     lines: "parse each line, write the lot",
     stream: "parse and write line by line",
     import: "import, write",

@@ -1,6 +1,7 @@
 /**
  * Finds where text stops being JSON. Engines say so for some errors only, and each in its own words.
- * `jsonc-parser` is as fast, but overflows the stack on deep nesting and breaks a user's Node bundle.
+ * `jsonc-parser` and `momoa` overflow the stack on deep nesting, and `@streamparser/json` gives no
+ * position for a misplaced token, such as a trailing comma.
  */
 
 const SPACE = /[ \t\r\n]*/y;
