@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** A folder for PYTHONPATH that hides two optional packages, which take most of a second to import. */
 export function withoutSlowExtras(parent: string) {
@@ -47,6 +48,8 @@ export async function startJupyter(tools: string, { token = `${randomUUID()}`, b
   const address = `http://127.0.0.1:${port}${base}`;
   const call = (method: string, path: string) =>
     fetch(`${address}/api/${path}`, { method, headers: { authorization: `token ${token}` } });
+  // It names its address a moment before it listens there.
+  while (child.exitCode === null && !(await call("GET", "status").catch(() => {}))) await sleep(10);
   return {
     address,
     port,
