@@ -15,8 +15,12 @@ shared_state <- NULL
 
 global_names <- function() setdiff(ls(globalenv(), all.names = TRUE), ".Random.seed")
 
-peek <- function(name, place = globalenv()) {
-  if (exists(name, place, inherits = FALSE) && !bindingIsActive(name, place)) get(name, place)
+# A global's value. NULL for an active binding or a promise, unless that only loads a data set.
+peek <- function(name) {
+  if (!exists(name, globalenv(), inherits = FALSE) || bindingIsActive(name, globalenv())) return()
+  held <- bindings(name, globalenv())
+  code <- if (is_promise(held)) eval(call("substitute", as.name(name)), held)
+  if (!is.language(code) || identical(all.names(code)[1], "lazyLoadDBfetch")) globalenv()[[name]]
 }
 
 address <- function(value) format(.Internal(address(value)))

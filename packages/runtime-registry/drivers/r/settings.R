@@ -30,7 +30,7 @@ names_reached <- function(expression) {
   if ("source" %in% found) found <- union(found, quietly(sourced_names(expression)))
   at <- 0
   while ((at <- at + 1) <= length(found)) {
-    value <- settled(found[at], globalenv())
+    value <- peek(found[at])
     if (is_from_cells(value)) found <- union(found, all.names(body(value)))
   }
   found
@@ -40,11 +40,6 @@ sourced_names <- function(expression) {
   texts <- unlist(strsplit(deparse(expression), '"', fixed = TRUE))
   files <- texts[grepl("[.][Rr]$", texts) & file.exists(texts)]
   unlist(lapply(files, function(file) all.names(parse(file, keep.source = FALSE))))
-}
-
-settled <- function(name, place) {
-  is_plain <- exists(name, place, inherits = FALSE) && !bindingIsActive(name, place)
-  if (is_plain && !is_promise(bindings(name, place))) place[[name]]
 }
 
 in_namespace <- function(package, name) call("[[", call("asNamespace", package), name)
@@ -248,7 +243,7 @@ leftovers <- function(temporary) {
   attached <- grep("^package:", added, value = TRUE, invert = TRUE)
   devices <- sprintf("%s()", names(grDevices::dev.list()))
   stores <- lapply(noted$stores, eval, baseenv())
-  is_store <- function(name) any(vapply(stores, identical, TRUE, settled(name, globalenv())))
+  is_store <- function(name) any(vapply(stores, identical, TRUE, peek(name)))
   borrowed <- Filter(is_store, if (length(stores)) ls(globalenv()))
   files <- list.files(grep("tmp$", temporary, value = TRUE), full.names = TRUE)
   files <- files[utils::file_test("-f", files)]

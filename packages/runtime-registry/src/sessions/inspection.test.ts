@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { workspaceSession } from "../testing/sessions.ts";
-import { write } from "../testing/setup.ts";
+import { textOf, write } from "../testing/setup.ts";
 
 /** Each row is a cell, the names that it reads, and those that it writes. */
 const PYTHON = [
@@ -67,6 +67,14 @@ test.for([
     found.push([code, own.sort().join(" "), writes.sort().join(" ")]);
   }
   expect(found).toEqual(rows);
+});
+
+test("tracking and listing leave an R promise unforced", async (context) => {
+  const { session, run } = await workspaceSession("bare R", {}, {}, context);
+  await run("n <- 1; delayedAssign('late', n); data(women)");
+  await session.run("r", "n <- 2", { trackEffects: true });
+  expect((await session.variables("r")).at(-1)).toMatchObject({ name: "women", shape: [15, 2] });
+  expect(textOf(await run("n <- 3; late"))).toBe("[1] 3\n");
 });
 
 test("files are told apart by how they were opened", async () => {
