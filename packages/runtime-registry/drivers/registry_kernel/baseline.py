@@ -23,6 +23,7 @@ from operator import is_
 from typing import Callable, Tuple, cast
 
 from . import origins
+from .objects import HEAP_TYPE, attributes_of
 
 # A module's name, then a string for each attribute and a tuple of the key for each item.
 Path = Tuple[object, ...]
@@ -32,7 +33,6 @@ MAX_SEARCHED_ITEMS = 300
 MAX_SEARCHED_IN_LIST = 16
 MAX_ARRAY_BYTES = 2**16
 SEQUENCES = (list, set, collections.deque)
-HEAP_TYPE = 1 << 9
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
 # These change with every cell. What cells set in IPython is saved by `snapshot.shell`.
 KERNEL_PACKAGES = {"__main__", "__mp_main__", "_kernel_driver", "IPython", __name__.split(".")[0]}
@@ -45,16 +45,6 @@ UNSEARCHED_CLASSES = {
     "_Environ",
     "ZMQInteractiveShell",
 }
-
-
-def attributes_of(value: object) -> Mapping[str, object]:
-    """Runs none of the object's code: a lazy module would load on any ordinary access."""
-    if issubclass(type(value), (_local, type)):
-        return vars(value)
-    try:
-        return cast("Mapping[str, object]", object.__getattribute__(value, "__dict__"))
-    except AttributeError:
-        return {}
 
 
 def is_standard(module: object) -> bool:

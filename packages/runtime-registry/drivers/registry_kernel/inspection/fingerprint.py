@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import collections
-import contextlib
 import functools
 import gc
 import itertools
@@ -12,16 +11,15 @@ import sys
 import types
 import weakref
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
+from ..objects import ATOMS, attributes_of, is_written_in_c
 from .bytecode import Usage, function_usage
 
 MAX_OBJECTS = 3000
 MAX_ITEMS = 300
 MAX_ARRAY_BYTES = 2**18
 MAX_PATH = 1000
-HEAP_TYPE = 1 << 9
-ATOMS = (int, float, complex, bool, bytes, type(None))
 CONTAINERS = (list, tuple, set, frozenset, dict, collections.deque)
 UNCHANGING_LIBRARIES = ("pyarrow", "polars", "_thread")
 
@@ -33,12 +31,7 @@ def hides_state(kind: type) -> bool:
         return False
     if kind.__module__ in ("builtins", "functools", "types"):
         return hasattr(kind, "__next__")
-    return any(
-        not base.__flags__ & HEAP_TYPE
-        or isinstance(vars(base).get("__new__"), types.BuiltinFunctionType)
-        for base in kind.__mro__[:-1]
-        if base not in CONTAINERS
-    )
+    return any(is_written_in_c(base) for base in kind.__mro__[:-1] if base not in CONTAINERS)
 
 
 class Fingerprint:
@@ -67,7 +60,7 @@ class Fingerprint:
     def _visit(self, value: object) -> Iterable[object]:
         """Notes the value's own state, and gives the objects that it holds."""
         kind = type(value)
-        if kind in ATOMS or kind is str:
+        if kind in ATOMS or kind is complex:
             self._marks.append(value)
             if isinstance(value, str) and len(value) < MAX_PATH:
                 self.texts.add(value)
@@ -99,9 +92,7 @@ class Fingerprint:
         if kind is bytearray and isinstance(value, bytearray):
             self.is_sampled |= len(value) > MAX_ARRAY_BYTES
             return (len(value), zlib.crc32(value[:MAX_ARRAY_BYTES]))
-        attributes: dict[str, object] = {}
-        with contextlib.suppress(AttributeError):
-            attributes = object.__getattribute__(value, "__dict__")
+        attributes = attributes_of(value)
         if library == "pandas" and "_mgr" in attributes:
             return self._frame(attributes)
         if library == "pandas" and "Index" in kind.__name__:
@@ -138,7 +129,7 @@ class Fingerprint:
         self._marks.append((shape, zlib.crc32(array.tobytes())))
         return ()
 
-    def _frame(self, attributes: dict[str, object]) -> Iterable[object]:
+    def _frame(self, attributes: Mapping[str, object]) -> Iterable[object]:
         """Only the data and labels, since pandas also notes who else has looked at them."""
         blocks, axes = (getattr(attributes["_mgr"], name) for name in ("blocks", "axes"))
         labels = (name for axis in axes for name in axis.names)

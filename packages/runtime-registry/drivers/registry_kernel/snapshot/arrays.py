@@ -7,6 +7,7 @@ import pickle
 import sys
 from typing import TYPE_CHECKING, Callable, Tuple
 
+from ..objects import ATOMS
 from . import rebuild
 
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 Reduction = Tuple[object, ...]
 OWN_PART_BYTES = 2**16
-ATOMS = {str, bytes, int, float, bool, type(None)}
 
 
 def is_dense(array: ndarray) -> bool:

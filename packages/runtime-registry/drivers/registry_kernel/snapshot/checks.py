@@ -13,9 +13,8 @@ import types
 import zlib
 from typing import Dict, Iterable, Mapping
 
-from ..baseline import attributes_of
+from ..objects import ATOMS, attributes_of
 from . import definitions, mentions
-from .arrays import ATOMS
 from .instances import built_in_base, content_of, pickling_classes, slots_of
 from .libraries import HOUSEKEEPING, holds_definition
 

@@ -12,6 +12,7 @@ import types
 from typing import Callable, Mapping
 
 from ..baseline import is_users_module
+from ..objects import is_written_in_c
 from . import rebuild
 from .arrays import Reduction
 
@@ -89,12 +90,7 @@ def reduce_function(function: types.FunctionType) -> Reduction:
 
 def reduce_class(kind: type) -> Reduction:
     meta = type(kind)
-    written_in_c = [
-        each
-        for each in type.mro(meta)[:-2]
-        if isinstance(vars(each).get("__new__"), types.BuiltinFunctionType)
-    ]
-    if written_in_c:
+    if any(map(is_written_in_c, type.mro(meta)[:-2])):
         raise pickle.PicklingError(f"its class is made by {meta.__name__}, which cannot be rebuilt")
     body = {name: vars(kind)[name] for name in CLASS_BODY if name in vars(kind)}
     attributes = {

@@ -12,7 +12,8 @@ import sys
 import types
 from typing import Callable, Iterator, Mapping, cast
 
-from ..baseline import HEAP_TYPE, attributes_of, is_standard
+from ..baseline import is_standard
+from ..objects import attributes_of, is_written_in_c
 from . import mentions, rebuild
 from .arrays import Reduction
 from .definitions import with_state
@@ -42,9 +43,7 @@ FILLED = (
 
 def built_in_base(kind: type) -> type:
     """The nearest base that is written in C, and so decides how an object is laid out."""
-    while kind.__base__ and kind.__flags__ & HEAP_TYPE and kind not in FILLED:
-        if isinstance(vars(kind).get("__new__"), types.BuiltinFunctionType):
-            break
+    while kind.__base__ and not is_written_in_c(kind) and kind not in FILLED:
         kind = kind.__base__
     return kind
 
@@ -58,11 +57,8 @@ def pickling_classes(kind: type) -> list[type]:
 def only_constructs(base: type) -> bool:
     """Like Fraction or Counter, whose pickles suppose that a subclass takes the same arguments."""
     is_stateless = not {"__getstate__", "__setstate__"} & vars(base).keys()
-    return is_stateless and base.__module__ != "__main__" and is_standard(module_of(base))
-
-
-def module_of(kind: type) -> object:
-    return sys.modules.get(kind.__module__)
+    home = base.__module__
+    return is_stateless and home != "__main__" and is_standard(sys.modules.get(home))
 
 
 def is_numpy_number(base: type) -> bool:

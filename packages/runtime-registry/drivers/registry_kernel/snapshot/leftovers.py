@@ -9,7 +9,8 @@ import threading
 from typing import Iterator
 
 from .. import event_loop, origins
-from ..baseline import attributes_of, is_users_module
+from ..baseline import is_users_module
+from ..objects import attributes_of
 from . import mentions
 from .pickler import CACHED_FUNCTION, UNCACHED
 

@@ -20,9 +20,9 @@ import weakref
 from typing import Iterator, Mapping, cast
 
 from .. import baseline
-from ..baseline import Path, attributes_of, copy_of, is_users_module
+from ..baseline import Path, copy_of, is_users_module
+from ..objects import ATOMS, attributes_of
 from . import definitions, mentions, rebuild
-from .arrays import ATOMS
 from .rebuild import Call
 
 ABSENT = object()

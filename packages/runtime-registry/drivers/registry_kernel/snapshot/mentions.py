@@ -11,7 +11,7 @@ import warnings
 from typing import Iterator, Mapping, Tuple
 
 from .. import origins
-from ..baseline import attributes_of
+from ..objects import attributes_of
 
 Chain = Tuple[str, ...]
 # How the names of functions that change a library's behaviour are made.

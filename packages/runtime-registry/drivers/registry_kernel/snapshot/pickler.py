@@ -18,7 +18,7 @@ import weakref
 from typing import Callable, Optional, Sequence
 
 from .. import baseline
-from ..baseline import HEAP_TYPE, attributes_of
+from ..objects import HEAP_TYPE, attributes_of
 from . import checks, definitions, instances, libraries, rebuild
 from .arrays import Reduction, foreign_memory, reduce_array
 from .definitions import is_importable, with_state

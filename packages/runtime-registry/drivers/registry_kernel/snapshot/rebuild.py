@@ -15,7 +15,8 @@ import sys
 import types
 from typing import Callable, Dict, Sequence, Tuple, cast
 
-from ..baseline import Path, attributes_of
+from ..baseline import Path
+from ..objects import attributes_of
 from .parts import Piece, read_into, read_part
 
 Attributes = Dict[str, object]

@@ -18,8 +18,8 @@ import zlib
 from typing import Iterator, Mapping
 
 from .. import baseline, origins
+from ..objects import ATOMS
 from . import mentions, rebuild
-from .arrays import ATOMS
 from .pickler import is_a
 from .rebuild import Call
 

@@ -16,9 +16,9 @@ import warnings
 from typing import Dict, Iterable, Iterator, NamedTuple, Sequence, Tuple, cast
 
 from .. import baseline, origins
-from ..baseline import attributes_of, is_users_module, without_collection
+from ..baseline import is_users_module, without_collection
+from ..objects import ATOMS, attributes_of
 from . import checks, definitions, leftovers, libraries, mentions, rebuild, settings, shell
-from .arrays import ATOMS
 from .parts import Piece, RefusalError, read_part, write_parts
 from .pickler import UNSHARED, Pickler, is_a, reason_of
 from .rebuild import Call
