@@ -27,6 +27,24 @@ export function systemCodeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** Gives nothing where `read` throws, as for a file or a process that may just have gone. */
+export function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export const invalidArgument = (message: string): RuntimeRegistryError =>
+  new RuntimeRegistryError("INVALID_ARGUMENT", message);
+
+export function parseArgument<T>(schema: z.ZodType<T>, value: unknown): T {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw invalidArgument(z.prettifyError(error));
+  return data;
+}
+
 /** Turns anything thrown into a result, so that the caller still gets its receipt. */
 export function refusalOf(error: unknown): Refusal {
   const code = error instanceof RuntimeRegistryError ? error.code : "SYSTEM_ERROR";

@@ -4,7 +4,7 @@ import type { InstallResult } from "./environments/change.ts";
 import { type Environments, openEnvironments } from "./environments/environments.ts";
 import type { InstallerOptions, WorkOptions } from "./environments/job.ts";
 import type { ManagedEnvironments } from "./environments/managed.ts";
-import { type Refusal, RuntimeRegistryError, refusalOf } from "./errors.ts";
+import { invalidArgument, type Refusal, RuntimeRegistryError, refusalOf } from "./errors.ts";
 import { Catalog } from "./grants/catalog.ts";
 import { createGrants, type Grants } from "./grants/grants.ts";
 import { Launcher } from "./grants/launcher.ts";
@@ -81,11 +81,7 @@ export interface Registry extends Omit<Grants, "disable">, ManagedEnvironments {
 
 /** Opens the registry at a root, and first cleans up after any process that crashed there. */
 export async function openRegistry(options: OpenRegistryOptions): Promise<Registry> {
-  if (!options.root)
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
-      "Expected a directory as the registry's root.",
-    );
+  if (!options.root) throw invalidArgument("Expected a directory as the registry's root.");
   const machine = describeMachine(options.machine);
   const { path } = machine;
   const root = await futureRealpath(machine, path.resolve(options.root));
@@ -145,7 +141,7 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
 
   return {
     ...grants,
-    ...environments.managed,
+    ...environments.managed(),
     enable: (runtime) => (closed ? Promise.reject(closed) : grants.enable(runtime)),
     authorize: (...request) => (closed ? Promise.reject(closed) : grants.authorize(...request)),
     async disable(reference, { force, deadlineMs } = {}) {
@@ -164,15 +160,13 @@ export async function openRegistry(options: OpenRegistryOptions): Promise<Regist
       if (closed) throw closed;
       const existing = handles.get(id);
       if (existing && cwd !== undefined && path.resolve(cwd) !== existing.session.cwd) {
-        throw new RuntimeRegistryError(
-          "INVALID_ARGUMENT",
+        throw invalidArgument(
           `The session ${JSON.stringify(id)} is open in ${existing.session.cwd}. Close it before moving it to ${cwd}.`,
         );
       }
       const rules = existing?.starter.rules;
       if (rules && !sameRules(rules, rulesOf(asked, rules))) {
-        throw new RuntimeRegistryError(
-          "INVALID_ARGUMENT",
+        throw invalidArgument(
           `The session ${JSON.stringify(id)} is open with another sandbox or memory cap. Use its confine method to change that.`,
         );
       }

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { attempt } from "./errors.ts";
 
 export function linesOf(text: string | undefined): string[] {
   return (text ?? "")
@@ -8,13 +9,8 @@ export function linesOf(text: string | undefined): string[] {
 }
 
 /** Gives nothing for text that is not JSON of that shape. */
-export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
+export const parseJson = <T>(text: string, schema: z.ZodType<T>): T | undefined =>
+  attempt(() => schema.parse(JSON.parse(text)));
 
 /** The same order in every locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

@@ -11,8 +11,9 @@ import { compareText } from "../text.ts";
 import { expand } from "./disk.ts";
 import { Inspector, type Sighting } from "./inspector.ts";
 import { managedPrefixes } from "./managed-layout.ts";
+import { managed, named, type Place, registered, type Source } from "./places.ts";
 import { describe, type Runtime } from "./runtime.ts";
-import { managed, named, type Place, registered, SOURCES, type Source } from "./sources.ts";
+import { SOURCES } from "./sources.ts";
 
 export interface DiscoveryDiagnostic {
   source: string;
@@ -71,7 +72,7 @@ export async function scan(
   { workspace, projects = [], sourceTimeoutMs = 5000, signal, onFound, onDiagnostic }: ScanOptions,
 ): Promise<Found[]> {
   throwIfAborted(signal);
-  const { path, platform } = machine;
+  const { path } = machine;
   const inspector = new Inspector(machine, envs);
   const found = new Map<string, Found>();
 
@@ -86,10 +87,10 @@ export async function scan(
   }
 
   const giveUps: (() => void)[] = [];
-  async function search(source: Source): Promise<void> {
+  async function search([source, locate]: [string, Source]): Promise<void> {
     let wanted = true;
     const report = (error: unknown): void => {
-      if (wanted) notify(onDiagnostic, { source: source.name, message: messageOf(error) });
+      if (wanted) notify(onDiagnostic, { source, message: messageOf(error) });
     };
     async function visit({ holds, base, patterns }: Place): Promise<void> {
       if (!base || !path.isAbsolute(base) || base.includes("\0")) return;
@@ -121,27 +122,21 @@ export async function scan(
         projects: [...(workspace ? [workspace] : []), ...projects].map((at) => path.resolve(at)),
         report,
       };
-      each([source], async ({ locate }) => each(await locate(context), visit)).then(finish);
+      each([locate], async () => each(await locate(context), visit)).then(finish);
     });
   }
 
-  const sources: Source[] = [
-    {
-      name: "managed",
-      locate: async (disk) =>
-        (envs ? await managedPrefixes(disk, envs) : []).map((prefix) => managed(prefix)),
-    },
-    { name: "registered", locate: () => paths.map((target) => registered(path.resolve(target))) },
-    {
-      name: "remembered",
-      locate: ({ fs, report }) =>
-        Promise.all(
-          remembered.map(async (id) => named((await fs.stat(id).catch(report)) ? id : undefined)),
-        ),
-    },
-    ...SOURCES.filter(({ platforms }) => platforms?.includes(platform) ?? true),
-  ];
-  const searches = sources.map(search);
+  const sources: Record<string, Source> = {
+    managed: async (disk) =>
+      (envs ? await managedPrefixes(disk, envs) : []).map((prefix) => managed(prefix)),
+    registered: () => paths.map((target) => registered(path.resolve(target))),
+    remembered: ({ fs, report }) =>
+      Promise.all(
+        remembered.map(async (id) => named((await fs.stat(id).catch(report)) ? id : undefined)),
+      ),
+    ...SOURCES,
+  };
+  const searches = Object.entries(sources).map(search);
   const stopListening = onAbort(signal, () => {
     for (const giveUp of giveUps) giveUp();
   });

@@ -33,7 +33,7 @@ export function rememberingDisk(machine: Machine): Disk {
 
 /** The paths below `base` that match a pattern whose segments may hold `*`. */
 export async function expand(
-  disk: Disk,
+  disk: Machine,
   base: string,
   pattern: string,
   onError: (error: unknown) => void,

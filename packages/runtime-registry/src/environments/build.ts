@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { condaId, LANGUAGE_NAMES, type Runtime, scopeOf } from "../discovery/runtime.ts";
-import { RuntimeRegistryError } from "../errors.ts";
+import { invalidArgument, RuntimeRegistryError } from "../errors.ts";
 import {
   assertEnabled,
   assertIntact,
@@ -97,13 +97,7 @@ export function createBuilder(
 ): Builder {
   const { machine, envs } = catalog;
 
-  async function build(
-    job: Job,
-    name: string,
-    runtime: Runtime,
-    asked: PackageSpec[],
-    workspaces?: string[],
-  ): Promise<Runtime> {
+  const build: Builder["build"] = async (job, name, runtime, asked, workspaces) => {
     // `micromamba create` would erase what is there. Case is ignored, as some file systems do.
     const isTaken = async (): Promise<boolean> =>
       (await machine.fs.list(envs)).some((each) => each.toLowerCase() === name.toLowerCase());
@@ -113,8 +107,7 @@ export function createBuilder(
     );
     if (await isTaken()) throw taken;
     if (runtime.language === "r" && !machine.windows && /\s/.test(envs)) {
-      throw new RuntimeRegistryError(
-        "INVALID_ARGUMENT",
+      throw invalidArgument(
         `conda's R cannot start from a path with a space, as in ${envs}. Choose another root.`,
       );
     }
@@ -144,7 +137,7 @@ export function createBuilder(
     });
     if (!built) throw taken;
     return runtime;
-  }
+  };
 
   async function repair(job: Job, runtime: Runtime): Promise<void> {
     const external = runtime.provenance === "user-own";

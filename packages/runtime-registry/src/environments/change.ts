@@ -6,7 +6,7 @@ import { confirm, standingOf, type Target } from "../grants/target.ts";
 import type { EnvPackage, RuntimeTargetReceipt } from "../shapes/schemas.ts";
 import { siteOf } from "./confined.ts";
 import { installedPackages } from "./installed.ts";
-import type { Job, Occupants, StartJob, WorkOptions } from "./job.ts";
+import type { Job, Occupants, StartJob, WorkOptions, WorkspacesOf } from "./job.ts";
 import { saveManifest } from "./manifest.ts";
 import { NativeInstaller } from "./native.ts";
 import { interpretersOf, planChange, type Recipe } from "./plan.ts";
@@ -47,8 +47,7 @@ export type ChangePackages = (
   specs: string[],
   work: WorkOptions,
   locate: (when: "first" | "again") => Promise<Target>,
-  /** For a session in the sandbox: the folders that its cells can write. */
-  workspacesOf?: () => Promise<string[] | undefined>,
+  workspacesOf?: WorkspacesOf,
 ) => Promise<InstallResult>;
 
 export function createPackageChanger(

@@ -1,4 +1,4 @@
-import { scopeOf } from "../discovery/runtime.ts";
+import { type Runtime, scopeOf } from "../discovery/runtime.ts";
 import type { RuntimeRegistryError } from "../errors.ts";
 import { assertLocal, assertRunnable, type Catalog } from "../grants/catalog.ts";
 import type { Launcher } from "../grants/launcher.ts";
@@ -7,15 +7,22 @@ import type { EnvPackage } from "../shapes/schemas.ts";
 import { createBuilder } from "./build.ts";
 import { type ChangePackages, createPackageChanger } from "./change.ts";
 import { installedPackages } from "./installed.ts";
-import { type InstallerOptions, Job, type Occupants, type StartJob } from "./job.ts";
+import {
+  type InstallerOptions,
+  Job,
+  type Occupants,
+  type StartJob,
+  type WorkspacesOf,
+} from "./job.ts";
 import { Journal } from "./journal.ts";
 import { Leases } from "./leases.ts";
-import { createManaged, type Managed } from "./managed.ts";
+import { createManaged, type ManagedEnvironments } from "./managed.ts";
 import { reconcile } from "./reconcile.ts";
 import { type PackageSources, Sources } from "./sources/sources.ts";
 import { UserSettings } from "./sources/user-settings.ts";
 
-export interface Environments extends Managed {
+export interface Environments {
+  managed(workspacesOf?: WorkspacesOf): ManagedEnvironments;
   changePackages: ChangePackages;
   packages(runtime: string, options?: { signal?: AbortSignal }): Promise<EnvPackage[]>;
   /** Where an install would look, or without a runtime, a new environment. Only R is started. */
@@ -54,23 +61,23 @@ export async function openEnvironments(
   const startJob: StartJob = (work) =>
     new Job(machine, options, leases, journal, sourcesFor(work.workspace), work);
   const builder = createBuilder(catalog, launcher, occupants, onPackagesChanged);
+  async function present(reference: string): Promise<Runtime> {
+    const runtime = await catalog.resolve(reference);
+    assertLocal(runtime);
+    if (runtime.missing) assertRunnable(runtime);
+    return runtime;
+  }
   await journal.recover();
   return {
-    ...createManaged(catalog, builder, occupants, startJob),
+    managed: (workspacesOf) => createManaged(catalog, builder, occupants, startJob, workspacesOf),
     changePackages: createPackageChanger(catalog, launcher, occupants, startJob, onPackagesChanged),
     async packages(reference, { signal } = {}) {
-      const runtime = await catalog.resolve(reference);
-      assertLocal(runtime);
-      if (runtime.missing) assertRunnable(runtime);
+      const runtime = await present(reference);
       const read = (): Promise<EnvPackage[]> => installedPackages(catalog, launcher, runtime);
       return leases.hold(scopeOf(runtime), "shared", signal, read);
     },
-    async packageSources(reference, { workspace } = {}) {
-      const runtime = reference === undefined ? undefined : await catalog.resolve(reference);
-      if (runtime) assertLocal(runtime);
-      if (runtime?.missing) assertRunnable(runtime);
-      return sourcesFor(workspace).preview(runtime);
-    },
+    packageSources: async (reference, { workspace } = {}) =>
+      sourcesFor(workspace).preview(reference === undefined ? undefined : await present(reference)),
     use: (scope, signal, work) =>
       leases.hold(scope, "shared", signal, async () => work(await journal.blockerOf(scope))),
     resetJournal: () => journal.reset(),

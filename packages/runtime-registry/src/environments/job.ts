@@ -55,6 +55,9 @@ export interface Occupants {
   stopKernelsOn(scope: string): Promise<void>;
 }
 
+/** If this names the folders that a session's cells can write, that session's installers are confined. */
+export type WorkspacesOf = () => Promise<string[] | undefined>;
+
 export type StartJob = (work: WorkOptions) => Job;
 
 const MAX_LOG = 64 * 1024;

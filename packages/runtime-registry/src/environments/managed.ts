@@ -5,7 +5,7 @@ import { type Refusal, RuntimeRegistryError, refusalOf } from "../errors.ts";
 import { assertLanguage, assertLocal, assertRunnable, type Catalog } from "../grants/catalog.ts";
 import type { NotebookLanguage } from "../shapes/schemas.ts";
 import { type Builder, parseInitial } from "./build.ts";
-import type { Job, Occupants, StartJob, WorkOptions } from "./job.ts";
+import type { Job, Occupants, StartJob, WorkOptions, WorkspacesOf } from "./job.ts";
 import { deleteEnvironment } from "./manifest.ts";
 import type { PackageSources } from "./sources/sources.ts";
 
@@ -33,23 +33,14 @@ export interface ManagedEnvironments {
   repair(runtime: string, options?: WorkOptions): Promise<EnvironmentResult>;
 }
 
-export interface Managed {
-  /** For the host. */
-  managed: ManagedEnvironments;
-  /** For a session. If `workspacesOf` names the folders that its cells can write, the build is confined. */
-  createFor(
-    options: CreateOptions,
-    workspacesOf: () => Promise<string[] | undefined>,
-  ): Promise<EnvironmentResult>;
-}
-
 export function createManaged(
   catalog: Catalog,
   builder: Builder,
   occupants: Occupants,
   startJob: StartJob,
-): Managed {
-  async function attempt(
+  workspacesOf?: WorkspacesOf,
+): ManagedEnvironments {
+  async function perform(
     work: WorkOptions | undefined,
     action: (job: Job) => Promise<Runtime>,
   ): Promise<EnvironmentResult> {
@@ -75,24 +66,19 @@ export function createManaged(
     );
   }
 
-  const createFor: Managed["createFor"] = (
-    { name, language, packages = [], ...work },
-    workspacesOf,
-  ) =>
-    attempt(work, async (job) => {
-      const trimmed = parseEnvName(name);
-      const runtime = await futureRuntime(trimmed, language);
-      const specs = parseInitial(packages, language);
-      return job.exclusively(runtime, async () =>
-        builder.build(job, trimmed, runtime, specs, await workspacesOf()),
-      );
-    });
-
-  const managed: ManagedEnvironments = {
-    create: (options) => createFor(options, async () => undefined),
+  return {
+    create: ({ name, language, packages = [], ...work }) =>
+      perform(work, async (job) => {
+        const trimmed = parseEnvName(name);
+        const runtime = await futureRuntime(trimmed, language);
+        const specs = parseInitial(packages, language);
+        return job.exclusively(runtime, async () =>
+          builder.build(job, trimmed, runtime, specs, await workspacesOf?.()),
+        );
+      }),
 
     createDefault: (language, work) =>
-      attempt(work, async (job) => {
+      perform(work, async (job) => {
         const name = defaultName(language);
         const runtime = await futureRuntime(name, language);
         if (runtime.problem === undefined) return runtime;
@@ -104,7 +90,7 @@ export function createManaged(
       }),
 
     remove: (reference, work) =>
-      attempt(work, async (job) => {
+      perform(work, async (job) => {
         const runtime = await catalog.resolve(reference);
         const prefix = scopeOf(runtime);
         const prefixes = await managedPrefixes(catalog.machine, catalog.envs);
@@ -130,12 +116,11 @@ export function createManaged(
       }),
 
     repair: (reference, work) =>
-      attempt(work, async (job) => {
+      perform(work, async (job) => {
         const runtime = await catalog.resolve(reference);
         assertLocal(runtime);
         await job.exclusively(runtime, () => builder.repair(job, runtime));
         return runtime;
       }),
   };
-  return { managed, createFor };
 }

@@ -1,5 +1,5 @@
 import { parseCondaRecords } from "../discovery/conda.ts";
-import { expand, rememberingDisk } from "../discovery/disk.ts";
+import { expand } from "../discovery/disk.ts";
 import { isVenv, minorVersion, type Runtime } from "../discovery/runtime.ts";
 import { type Machine, pathList } from "../machine/machine.ts";
 import type { EnvPackage } from "../shapes/schemas.ts";
@@ -103,10 +103,11 @@ export async function impliedLibraries(machine: Machine, runtime: Runtime): Prom
   const { path, env, windows } = machine;
   const { language, prefix, inheritsFrom, rHome, provenance } = runtime;
   const minor = minorVersion(runtime.version) ?? "*";
-  const disk = rememberingDisk(machine);
   const under = async (base: string | undefined, ...patterns: string[]): Promise<string[]> =>
     base
-      ? (await Promise.all(patterns.map((pattern) => expand(disk, base, pattern, () => {})))).flat()
+      ? (
+          await Promise.all(patterns.map((pattern) => expand(machine, base, pattern, () => {})))
+        ).flat()
       : [];
   const home = provenance === "user-own" ? machine.home : undefined;
 

@@ -11,7 +11,7 @@ import {
   type Runtime,
   scopeOf,
 } from "../discovery/runtime.ts";
-import { RuntimeRegistryError } from "../errors.ts";
+import { invalidArgument, RuntimeRegistryError } from "../errors.ts";
 import type { Document } from "../machine/document.ts";
 import type { Machine } from "../machine/machine.ts";
 import { isEnvEnabled } from "../shapes/policy.ts";
@@ -121,8 +121,7 @@ export class Catalog {
     const matching = found.filter((runtime) => runtime.language === (language ?? runtime.language));
     const ids = [...new Set(matching.map(({ envId }) => envId))];
     if (ids.length > 1) {
-      throw new RuntimeRegistryError(
-        "INVALID_ARGUMENT",
+      throw invalidArgument(
         `${target} holds several interpreters. Name one of: ${ids.sort().join(", ")}`,
       );
     }
@@ -189,8 +188,7 @@ function forgetConsent(settings: Settings, runtime: Runtime): void {
 /** An empty path, as from an unset variable, would mean the working directory. */
 export function assertReference(reference: string): void {
   if (typeof reference !== "string" || reference.trim() === "" || reference.includes("\0")) {
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
+    throw invalidArgument(
       `Expected a runtime's id, path or name; got ${JSON.stringify(reference)}.`,
     );
   }
@@ -199,10 +197,7 @@ export function assertReference(reference: string): void {
 /** Agents and plain JavaScript are not held to the type. */
 export function assertLanguage(language: NotebookLanguage): void {
   if (LANGUAGES.includes(language)) return;
-  throw new RuntimeRegistryError(
-    "INVALID_ARGUMENT",
-    `Expected the language "python" or "r"; got ${JSON.stringify(language)}.`,
-  );
+  throw invalidArgument(`Expected the language "python" or "r"; got ${JSON.stringify(language)}.`);
 }
 
 export function assertEnabled({ runtime, enabled }: Standing): void {

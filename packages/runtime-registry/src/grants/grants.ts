@@ -2,7 +2,7 @@ import { type ScanOptions, scan } from "../discovery/discover.ts";
 import { addressOf, isRemote } from "../discovery/remote/address.ts";
 import type { ServerOptions } from "../discovery/remote/servers.ts";
 import { describe, fingerprintOf, type Runtime } from "../discovery/runtime.ts";
-import { messageOf, RuntimeRegistryError } from "../errors.ts";
+import { invalidArgument, messageOf, RuntimeRegistryError } from "../errors.ts";
 import type {
   DiscoveredInterpreter,
   NotebookLanguage,
@@ -151,8 +151,7 @@ export function createGrants(catalog: Catalog, launcher: Launcher, onProbed: () 
     async deauthorize(reference) {
       const runtime = await catalog.resolve(reference);
       if (runtime.provenance !== "user-own") {
-        throw new RuntimeRegistryError(
-          "INVALID_ARGUMENT",
+        throw invalidArgument(
           `${runtime.label} is managed, so it has no install grant to withdraw. Disable it instead.`,
         );
       }

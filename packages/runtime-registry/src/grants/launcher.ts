@@ -22,8 +22,7 @@ export class Launcher {
   readonly #catalog: Catalog;
   readonly #extra: Variables;
   readonly #activations = new Map<string, Stamped<Variables>>();
-  readonly #probes = new Map<string, Stamped<Probe | string>>();
-  readonly #libraryStamps = new WeakMap<Probe, string>();
+  readonly #probes = new Map<string, Stamped<Probe | string> & { libraries?: string }>();
   readonly #limitProbes = pLimit(8);
 
   constructor(catalog: Catalog, extra: Variables) {
@@ -95,8 +94,8 @@ export class Launcher {
           this.runner(runtime),
         ),
       );
-      this.#probes.set(runtime.envId, { stamp, value });
-      this.#libraryStamps.set(value, await this.#stamp(...value.libraries));
+      const libraries = await this.#stamp(...value.libraries);
+      this.#probes.set(runtime.envId, { stamp, value, libraries });
       return value;
     } catch (error) {
       if (error instanceof RuntimeRegistryError && error.code === "RUNTIME_NOT_RUNNABLE") {
@@ -108,9 +107,8 @@ export class Launcher {
 
   /** Asks again if a library has changed too, as installing an editable project makes it. */
   async currentProbe(runtime: Runtime): Promise<Probe> {
-    const known = await this.probe(runtime);
-    const stamp = await this.#stamp(...known.libraries);
-    return stamp === this.#libraryStamps.get(known) ? known : this.probe(runtime, { fresh: true });
+    const stamp = await this.#stamp(...(await this.probe(runtime)).libraries);
+    return this.probe(runtime, { fresh: stamp !== this.#probes.get(runtime.envId)?.libraries });
   }
 
   /** A failure is remembered, and shows as the listing's `detail`. */

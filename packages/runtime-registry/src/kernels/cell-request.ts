@@ -1,4 +1,4 @@
-import { RuntimeRegistryError, throwIfAborted } from "../errors.ts";
+import { invalidArgument, RuntimeRegistryError, throwIfAborted } from "../errors.ts";
 import type { CellOptions, Kernel } from "./contract.ts";
 import type { KernelLimits } from "./limits.ts";
 
@@ -14,14 +14,12 @@ export function checkCell(
 ): { timeoutMs: number; executionCount: number } {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, executionCount = lastCount + 1 } = options;
   if (typeof code !== "string" || !(timeoutMs >= 0)) {
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
+    throw invalidArgument(
       `Expected code as a string and a timeoutMs of 0 or more; got ${typeof code} and ${timeoutMs}.`,
     );
   }
   if (!Number.isSafeInteger(executionCount) || executionCount < 0) {
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
+    throw invalidArgument(
       `Expected a whole number of 0 or more as executionCount; got ${executionCount}.`,
     );
   }

@@ -82,6 +82,11 @@ export class OutputArea {
     }
   }
 
+  /** Adds an error of the kernel's own, as opposed to one that the cell raised. */
+  fail(ename: string, evalue: string): void {
+    this.receive({ type: "error", ename, evalue, traceback: [`${ename}: ${evalue}`] });
+  }
+
   /** What follows is shown in the cell, but a clear takes only what this widget captured. */
   capture(widget: string | undefined): void {
     this.#widget = widget;

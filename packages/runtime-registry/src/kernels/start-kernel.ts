@@ -40,7 +40,7 @@ export async function startKernel(
   throwIfAborted(launch.signal);
   if (launch.startRemote) return launch.startRemote(options);
   const kernel = new PipeKernel(launch, limitsOf(options));
-  await kernel.ready(launch);
+  await kernel.ready();
   return kernel;
 }
 
@@ -53,7 +53,9 @@ interface Turn {
   report?: unknown;
   effects?: CellEffects;
   endedBy?: "interrupted" | "timeout" | "cancelled";
-  finish(exit?: Exit): void;
+  /** Set if the process ended with it. */
+  exit?: Exit;
+  finish?(exit?: Exit): void;
 }
 
 class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
@@ -73,7 +75,7 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
     this.#driver = new DriverProcess(launch, limits, (message) => this.#receive(message));
     this.exited = this.#driver.exited.then((exit) => {
       this.#ending = true;
-      this.#turn?.finish(exit);
+      this.#turn?.finish?.(exit);
     });
   }
 
@@ -82,16 +84,10 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
     return this.#ending ? "dead" : "idle";
   }
 
-  async ready({ interpreterPath, cwd, signal }: KernelLaunch): Promise<void> {
-    const { turn, ended } = this.#begin();
-    const cancelTimeout = after(this.#limits.startTimeoutMs, () => {
-      turn.endedBy = "timeout";
-      this.#kill();
-    });
-    const stopListening = onAbort(signal, () => this.#kill());
-    const exit = await ended;
-    cancelTimeout();
-    stopListening();
+  async ready(): Promise<void> {
+    const { interpreterPath, cwd, signal } = this.#launch;
+    const turn = await this.#takeTurn({ timeoutMs: this.#limits.startTimeoutMs, signal }, 0);
+    const { exit } = turn;
     if (!exit) return;
     throwIfAborted(signal);
     const printed = turn.outputs
@@ -111,36 +107,21 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
     // As in Jupyter, a blank cell takes no number.
     if (code.trim() !== "") this.#lastCount = executionCount;
     const startedAt = performance.now();
-    const { turn, ended } = this.#begin({ ...options, executionCount });
-    let cancelKill = (): void => {};
-    const interrupt = (reason: "interrupted" | "timeout"): void => {
-      if (turn.endedBy) return;
-      turn.endedBy = reason;
-      if (turn.started) this.#driver.signal("SIGINT");
-      // Code that is busy outside the interpreter's loop never sees the signal.
-      cancelKill = after(this.#limits.interruptGraceMs, () => this.#kill());
-    };
-    const cancelTimeout = after(timeoutMs, () => interrupt("timeout"));
-    const stopListening = onAbort(options.signal, () => interrupt("interrupted"));
+    const cell = { ...options, timeoutMs, executionCount };
+    const ending = this.#takeTurn(cell, this.#limits.interruptGraceMs);
     this.#driver.send(code, options.trackEffects ? `${executionCount}+` : executionCount);
-    const exit = await ended;
-    cancelTimeout();
-    cancelKill();
-    stopListening();
-
-    const { outputs, endedBy } = turn;
+    const { outputs, endedBy, exit, failed, effects } = await ending;
     if (exit && !endedBy) {
       const evalue = `The kernel ${this.#describe(exit)}; its variables are lost.`;
-      const ename = this.#driver.outOfMemory ? "MemoryCapExceeded" : "KernelDied";
-      outputs.receive({ type: "error", ename, evalue, traceback: [`${ename}: ${evalue}`] });
+      outputs.fail(this.#driver.outOfMemory ? "MemoryCapExceeded" : "KernelDied", evalue);
     }
-    const outcome = turn.failed ? "error" : "ok";
+    const outcome = failed ? "error" : "ok";
     const status = endedBy ?? (exit ? "crashed" : outcome);
     return {
       ok: status === "ok",
       status,
       ...outputs.collect(),
-      ...(turn.effects && { effects: turn.effects }),
+      ...(effects && { effects }),
       stateLost: exit !== undefined,
       durationMs: performance.now() - startedAt,
     };
@@ -170,16 +151,11 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
       throwIfAborted(signal);
       if (this.state !== "idle")
         throw new RuntimeRegistryError("KERNEL_UNAVAILABLE", `The kernel is ${this.state}.`);
-      const { turn, ended } = this.#begin();
-      const stopListening = onAbort(signal, () => {
-        turn.endedBy = "interrupted";
-        // A save that is slow to stop is not killed, since that would lose the variables.
-        if (verb === "load") this.#kill();
-        else if (turn.started) this.#driver.signal("SIGINT");
-      });
+      // A save that is slow to stop is not killed, since that would lose the variables.
+      const ending = this.#takeTurn({ signal }, verb === "load" ? 0 : Infinity);
       this.#driver.send(request, verb);
-      const exit = await ended;
-      stopListening();
+      const turn = await ending;
+      const { exit } = turn;
       if (turn.endedBy) throw abortError(signal);
       if (!exit && turn.report) return turn.report;
       const error = turn.outputs.collect().outputs.find((output) => output.type === "error");
@@ -212,20 +188,29 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
     return `${describeExit(exit)}${memoryMiB ? ` (its memory is capped at ${memoryMiB} MiB)` : ""}`;
   }
 
-  #begin(cell?: CellOptions): { turn: Turn; ended: Promise<Exit | undefined> } {
-    const turn: Turn = {
-      outputs: new OutputArea(this.#launch.language, this.#limits, cell),
-      started: false,
-      finish: () => {},
+  /** A timeout or an abort interrupts the turn, and kills the driver if it goes on for `graceMs`. */
+  #takeTurn(cell: CellOptions, graceMs: number): Promise<Turn> {
+    const outputs = new OutputArea(this.#launch.language, this.#limits, cell);
+    const turn: Turn = { outputs, started: false };
+    this.#turn = turn;
+    const cancels: (() => void)[] = [];
+    const end = (reason: "interrupted" | "timeout"): void => {
+      if (turn.endedBy) return;
+      turn.endedBy = reason;
+      if (turn.started) this.#driver.signal("SIGINT");
+      // Code that is busy outside the interpreter's loop never sees the signal.
+      if (graceMs === 0) this.#kill();
+      else cancels.push(after(graceMs, () => this.#kill()));
     };
-    const ended = new Promise<Exit | undefined>((resolve) => {
+    cancels.push(after(cell.timeoutMs ?? Infinity, () => end("timeout")));
+    cancels.push(onAbort(cell.signal, () => end("interrupted")));
+    return new Promise((resolve) => {
       turn.finish = (exit) => {
         this.#turn = undefined;
-        resolve(exit);
+        for (const cancel of cancels) cancel();
+        resolve({ ...turn, exit });
       };
     });
-    this.#turn = turn;
-    return { turn, ended };
   }
 
   #kill(): void {
@@ -242,7 +227,7 @@ class PipeKernel implements JupyterOutputKernel, SnapshotKernel {
         turn.failed = message.failed;
         turn.effects = message.effects;
         // Once the kill is sent, a late answer must not report the state as kept.
-        if (!this.#ending) turn.finish();
+        if (!this.#ending) turn.finish?.();
         break;
       case "started":
         turn.started = true;

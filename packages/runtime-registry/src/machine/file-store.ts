@@ -2,7 +2,7 @@ import { mkdir, readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import pLimit from "p-limit";
 import { systemCodeOf } from "../errors.ts";
-import { withLock } from "./lock.ts";
+import { takeLock } from "./lock.ts";
 import { replaceFile } from "./replace-file.ts";
 import type { StateStore } from "./store.ts";
 
@@ -23,11 +23,14 @@ export function createFileStore(directory: string): StateStore {
 
   const update: StateStore["update"] = async (key, change) => {
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    await withLock(join(folder, ".lock"), async () => {
+    const unlock = await takeLock(join(folder, ".lock"));
+    try {
       const current = await read(key);
       const next = change(current);
       if (next !== current) await replaceFile(fileOf(key), next);
-    });
+    } finally {
+      await unlock();
+    }
   };
 
   return { read, update: (key, change) => inTurn(update, key, change) };

@@ -3,7 +3,7 @@ import { chmod, rename, stat, symlink } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { ENVIRONMENT_MARKS, isGuarded, isHidden } from "@benchwork/defaults/paths";
-import { systemCodeOf } from "../errors.ts";
+import { attempt, systemCodeOf } from "../errors.ts";
 import { contains, futureRealpath, type Machine, pathList, type Variables } from "./machine.ts";
 import { inspect, isFresh, VENV_PART } from "./workspace/listing.ts";
 import { pinned } from "./workspace/pinned.ts";
@@ -170,14 +170,6 @@ export class GuardSearch {
     if (isSecret && !this.#revealed.has(path))
       guard.hides = status.isDirectory() ? "folder" : "file";
     return [[path, guard]];
-  }
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
   }
 }
 

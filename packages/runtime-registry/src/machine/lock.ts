@@ -20,11 +20,6 @@ export async function takeLock(lock: string, patienceMs = 30_000): Promise<() =>
   return () => release(lock, holder);
 }
 
-export async function withLock<T>(lock: string, work: () => Promise<T>): Promise<T> {
-  const unlock = await takeLock(lock);
-  return work().finally(unlock);
-}
-
 async function acquire(claim: string, lock: string, patienceMs: number): Promise<void> {
   const deadline = performance.now() + patienceMs;
   for (;;) {

@@ -1,6 +1,7 @@
 import { type ChildProcess, execFile, type SpawnOptions, spawn } from "node:child_process";
 import { constants } from "node:os";
 import { join } from "node:path";
+import { attempt } from "../errors.ts";
 
 const WINDOWS = process.platform === "win32";
 
@@ -29,11 +30,8 @@ export function signalGroup(child: ChildProcess, signal: "SIGINT" | "SIGKILL"): 
 }
 
 export function sendToGroup({ pid }: { pid?: number }, signal: NodeJS.Signals): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, signal);
-  } catch {
-    // The group has already gone.
-  }
+  // The group may have gone already.
+  if (pid !== undefined) attempt(() => process.kill(-pid, signal));
 }
 
 /**

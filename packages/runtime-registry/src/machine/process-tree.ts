@@ -1,14 +1,9 @@
 // Linux only.
 import { readdirSync, readFileSync } from "node:fs";
+import { attempt } from "../errors.ts";
 
 /** A process may end at any moment, and then has nothing to tell. */
-export function orNone<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
-}
+export const orNone = <T>(read: () => T[]): T[] => attempt(read) ?? [];
 
 export const numbersIn = (file: string, pattern: RegExp): number[] =>
   orNone(() => [...readFileSync(file, "latin1").matchAll(pattern)].map(([, n]) => Number(n)));
@@ -27,7 +22,7 @@ export function signalDescendants(pid: number, signal: "SIGSTOP" | "SIGCONT"): v
     if (rest.length === 0) return;
     for (const each of rest) {
       done.add(each);
-      orNone(() => [process.kill(each, signal)]);
+      attempt(() => process.kill(each, signal));
     }
     // What starts after a SIGCONT was never stopped.
   } while (signal === "SIGSTOP");

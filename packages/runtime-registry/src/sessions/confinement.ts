@@ -1,7 +1,7 @@
 import { mkdir, realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { RuntimeRegistryError } from "../errors.ts";
+import { invalidArgument, parseArgument, RuntimeRegistryError } from "../errors.ts";
 import { isWithin, type Machine } from "../machine/machine.ts";
 import { findSandbox, networkFiles, type SandboxPlan } from "../machine/sandbox.ts";
 
@@ -50,12 +50,8 @@ export type Rules = z.infer<typeof rulesSchema>;
 /** The rules in force, with those that `options` names replaced. */
 export function rulesOf(options: ConfinementOptions, earlier: Rules = {}): Rules {
   const { sandbox = earlier.sandbox, memoryMiB = earlier.memoryMiB } = options;
-  const parsed = rulesSchema.safeParse({
-    sandbox,
-    memoryMiB: memoryMiB === Infinity ? undefined : memoryMiB,
-  });
-  if (parsed.success) return parsed.data;
-  throw new RuntimeRegistryError("INVALID_ARGUMENT", z.prettifyError(parsed.error));
+  const cap = memoryMiB === Infinity ? undefined : memoryMiB;
+  return parseArgument(rulesSchema, { sandbox, memoryMiB: cap });
 }
 
 export const sameRules = (a: Rules, b: Rules): boolean => JSON.stringify(a) === JSON.stringify(b);
@@ -64,7 +60,7 @@ function realPaths(paths: string[]): Promise<string[]> {
   return Promise.all(
     paths.map((path) =>
       realpath(path).catch(() => {
-        throw new RuntimeRegistryError("INVALID_ARGUMENT", `${path} does not exist.`);
+        throw invalidArgument(`${path} does not exist.`);
       }),
     ),
   );

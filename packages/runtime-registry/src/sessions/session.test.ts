@@ -50,7 +50,14 @@ test("with no binding and no default, a cell is refused and nothing is guessed",
   const result = await registry.session("s").run("r", "1");
   expect(result).toMatchObject({ status: "refused", code: "RUNTIME_NOT_ENABLED" });
   expect(result.target).toEqual({ language: "r", selection: "unresolved" });
-  expect(await registry.session("s").run("julia", "1")).toMatchObject({ code: "INVALID_ARGUMENT" });
+});
+
+test("a language that is misspelt is refused, and never passed over", async () => {
+  const session = (await setup()).registry.session("s");
+  const invalid = { code: "INVALID_ARGUMENT" };
+  expect(await session.run("julia", "1")).toMatchObject(invalid);
+  for (const method of ["restart", "interrupt", "variables"])
+    await expect(async () => session[method]("Python"), method).rejects.toMatchObject(invalid);
 });
 
 test("kernels get the runtime's own PATH, and none of the host's secrets or Python settings", async () => {

@@ -1,11 +1,11 @@
 import { scopeOf } from "../discovery/runtime.ts";
 import type { InstallResult } from "../environments/change.ts";
 import type { Environments } from "../environments/environments.ts";
-import type { WorkOptions } from "../environments/job.ts";
+import type { WorkOptions, WorkspacesOf } from "../environments/job.ts";
 import { Leases } from "../environments/leases.ts";
 import type { ManagedEnvironments } from "../environments/managed.ts";
 import { type Refusal, RuntimeRegistryError, refusalOf } from "../errors.ts";
-import { assertIntact, assertRunnable, LANGUAGES } from "../grants/catalog.ts";
+import { assertIntact, assertLanguage, assertRunnable, LANGUAGES } from "../grants/catalog.ts";
 import type { Grants } from "../grants/grants.ts";
 import { bindingOf, confirm, standingOf, type Target } from "../grants/target.ts";
 import type { CellOptions } from "../kernels/contract.ts";
@@ -90,6 +90,12 @@ export interface Session extends Omit<AgentHandle, "create" | "remove">, Snapsho
   close(options?: { forget?: boolean }): Promise<void>;
 }
 
+/** Without a language, both are meant. */
+function isOf(only?: NotebookLanguage): (state: { language: NotebookLanguage }) => boolean {
+  if (only !== undefined) assertLanguage(only);
+  return ({ language }) => language === (only ?? language);
+}
+
 /** `onClose` is called when closing begins, with a promise that resolves when it is over. */
 export function createSession(
   state: SessionState,
@@ -98,7 +104,10 @@ export function createSession(
   settings: { root: string; maxBytes?: number; buildDefaults?: boolean },
   onClose: (closing: Promise<void>) => Promise<void>,
 ): Session {
-  const { createDefault, remove } = environments.managed;
+  /** Given only in the sandbox, which then holds for the installers too. */
+  const workspacesOf: WorkspacesOf = async () =>
+    (await state.starter.plan({ sandbox: state.starter.rules.sandbox }))?.writable;
+  const { create, createDefault, remove } = environments.managed(workspacesOf);
   const queue = new Leases();
   const shelf = new Shelf(settings.root, state.id);
   const workspace = new SessionFiles(state.cwd, settings.root, shelf, () => state.starter.rules);
@@ -188,12 +197,6 @@ export function createSession(
       });
   }
 
-  /** Given only in the sandbox, which then holds for the installers too. */
-  const workspacesOf = async (): Promise<string[] | undefined> =>
-    (await state.starter.plan({ sandbox: state.starter.rules.sandbox }))?.writable;
-
-  const create: AgentHandle["create"] = (options) => environments.createFor(options, workspacesOf);
-
   const change =
     (action: "install" | "uninstall"): Session["install"] =>
     (language, specs, work = {}) =>
@@ -231,14 +234,14 @@ export function createSession(
     run,
     changedByOthers: () => workspace.open().then(() => workspace.tracker.changedByOthers()),
     async variables(language) {
-      const release = await queue.acquire(language, "exclusive");
-      return state.languages[language].slot.variables().finally(release);
+      assertLanguage(language);
+      const { slot } = state.languages[language];
+      return queue.hold(language, "exclusive", undefined, () => slot.variables());
     },
     interrupt(only) {
-      for (const { language, slot } of state.states)
-        if (language === (only ?? language)) slot.interrupt();
+      for (const { slot } of state.states.filter(isOf(only))) slot.interrupt();
     },
-    restart: (only) => state.stopKernels(({ language }) => language === (only ?? language)),
+    restart: async (only) => state.stopKernels(isOf(only)),
     uninstall: change("uninstall"),
     agent: () => ({ ...shared, create, remove }),
     close({ forget = false } = {}) {

@@ -1,5 +1,5 @@
 import { isIPv4 } from "node:net";
-import { RuntimeRegistryError } from "../../errors.ts";
+import { invalidArgument } from "../../errors.ts";
 
 const KERNELSPECS = "/kernelspecs/";
 /** The pages of JupyterLab and of Notebook, as a browser shows them after the server's address. */
@@ -19,13 +19,11 @@ export const isRemote = (reference: string): boolean => /^\s*https?:\/\//i.test(
 export function addressOf(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url)
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
+    throw invalidArgument(
       "Expected a server's address, such as https://jupyter.example.org/user/NAME.",
     );
   if (url.username || url.password || url.search) {
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
+    throw invalidArgument(
       `An address is stored, so it cannot hold a token, a password or a query. Give ${url.origin}${url.pathname}, and put the token in JUPYTER_TOKEN.`,
     );
   }

@@ -1,7 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { after, notify } from "../../callbacks.ts";
-import { messageOf, RuntimeRegistryError, throwIfAborted } from "../../errors.ts";
+import {
+  invalidArgument,
+  messageOf,
+  parseArgument,
+  RuntimeRegistryError,
+  throwIfAborted,
+} from "../../errors.ts";
 import { Document } from "../../machine/document.ts";
 import type { Variables } from "../../machine/machine.ts";
 import type { StateStore } from "../../machine/store.ts";
@@ -91,20 +97,17 @@ export class Servers {
     const { allowHttp, tokenVariable } = options;
     const address = addressOf(text);
     if (isExposed(address) && allowHttp !== true) {
-      throw new RuntimeRegistryError(
-        "INVALID_ARGUMENT",
+      throw invalidArgument(
         `${address} is plain HTTP, so others on the network could read the token, code and results. Use https or an SSH tunnel, or allow plain HTTP for this server (allowHttp, --allow-http).`,
       );
     }
     // Strict, so that a token given here by mistake is not stored.
     if (typeof tokenVariable === "string" && !/^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/.test(tokenVariable)) {
-      throw new RuntimeRegistryError(
-        "INVALID_ARGUMENT",
+      throw invalidArgument(
         "Expected the name of a variable in capitals, with an underscore, such as JUPYTER_TOKEN_GPU.",
       );
     }
-    const { data: given, error } = syncSchema.safeParse(options);
-    if (error) throw new RuntimeRegistryError("INVALID_ARGUMENT", z.prettifyError(error));
+    const given = parseArgument(syncSchema, options);
     await this.#stored.edit(({ servers }) => {
       const earlier = servers[address];
       servers[address] = {
@@ -153,10 +156,7 @@ export class Servers {
       );
     if (others.length === 0) return only;
     const ids = [only, ...others].map(({ envId }) => envId).join(", ");
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
-      `${address} has several kernelspecs. Name one of: ${ids}`,
-    );
+    throw invalidArgument(`${address} has several kernelspecs. Name one of: ${ids}`);
   }
 
   /** A server that is slow or down is listed as it last answered. `verify` waits for each. */

@@ -77,11 +77,9 @@ export class RemoteCell {
     const mayLackOutput = this.dropped || !known;
     const say = (text: string): void => outputs.receive({ type: "stream", name: "stderr", text });
     if (note) say(note);
-    if (!known || known === "crashed") {
-      const ename = known ? "KernelDied" : "ConnectionLost";
-      const evalue = this.#explain(ending, isGone);
-      outputs.receive({ type: "error", ename, evalue, traceback: [`${ename}: ${evalue}`] });
-    } else if (mayLackOutput)
+    if (!known || known === "crashed")
+      outputs.fail(known ? "KernelDied" : "ConnectionLost", this.#explain(ending, isGone));
+    else if (mayLackOutput)
       say("[The connection dropped during this cell, so output may be missing.]\n");
     const collected = outputs.collect();
     return {

@@ -1,13 +1,14 @@
 import { userInfo } from "node:os";
 import { after, onAbort } from "../../callbacks.ts";
 import type { JupyterServer } from "../../discovery/remote/jupyter-server.ts";
-import { messageOf, RuntimeRegistryError, throwIfAborted } from "../../errors.ts";
+import { attempt, messageOf, RuntimeRegistryError, throwIfAborted } from "../../errors.ts";
 import type { NotebookLanguage } from "../../shapes/schemas.ts";
 import type { JupyterOutputKernel } from "../contract.ts";
 import type { KernelLimits } from "../limits.ts";
 import { KernelLink, kernelModelSchema } from "./kernel-link.ts";
 import { RemoteKernel } from "./remote-kernel.ts";
 import { KernelFiles, type Sync } from "./sync/kernel-files.ts";
+import { askFolder } from "./sync/questions.ts";
 
 /** How long after giving up we still wait for a kernel's id, in order to delete it. */
 const LATE_MS = 120_000;
@@ -42,8 +43,8 @@ export async function startRemoteKernel(
   const stopListening = onAbort(signal, () => link.end("is no longer wanted"));
   const refusal = await link.connect(Math.max(startTimeoutMs - 1000, 0));
   const isReady = refusal === undefined && (await link.settle());
-  const files =
-    isReady && sync ? await KernelFiles.attach(link, language, server, shared) : undefined;
+  const folder = isReady && shared ? await askFolder(link, language) : "";
+  const files = sync && new KernelFiles(link, language, server, shared, folder);
   cancelTimeout();
   stopListening();
   if (isReady && link.isOpen) return new RemoteKernel(link, language, limits, files);
@@ -70,12 +71,9 @@ function requestKernel(server: JupyterServer, body: object, withinMs: number): P
 
 /** Enterprise Gateway runs the kernel as this user, and gives up after this many seconds. */
 function gatewayEnv(startTimeoutMs: number): Record<string, string | undefined> {
-  const KERNEL_LAUNCH_TIMEOUT = `${Math.min(Math.ceil(startTimeoutMs / 1000), 86_400)}`;
-  try {
-    const KERNEL_USERNAME = process.env.KERNEL_USERNAME || userInfo().username;
-    return { KERNEL_USERNAME, KERNEL_LAUNCH_TIMEOUT };
-  } catch {
+  return {
     // A container may run under an id that has no name.
-    return { KERNEL_LAUNCH_TIMEOUT };
-  }
+    KERNEL_USERNAME: process.env.KERNEL_USERNAME || attempt(() => userInfo().username),
+    KERNEL_LAUNCH_TIMEOUT: `${Math.min(Math.ceil(startTimeoutMs / 1000), 86_400)}`,
+  };
 }

@@ -1,7 +1,7 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { relative, sep } from "node:path";
 import pLimit from "p-limit";
-import { RuntimeRegistryError } from "../../errors.ts";
+import { invalidArgument } from "../../errors.ts";
 import {
   type Change,
   type Found,
@@ -101,11 +101,7 @@ export class FileTracker {
     const real = await Promise.all(
       this.#excluded().map((path) => realpath(path).catch(() => path)),
     );
-    if (real.includes(root))
-      throw new RuntimeRegistryError(
-        "INVALID_ARGUMENT",
-        `The workspace ${root} is the registry's root.`,
-      );
+    if (real.includes(root)) throw invalidArgument(`The workspace ${root} is the registry's root.`);
     return real.map((path) => relative(root, path).replaceAll(sep, "/"));
   }
 }

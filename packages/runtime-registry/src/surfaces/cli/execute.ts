@@ -1,7 +1,7 @@
 import { fstatSync, statSync, writeFileSync } from "node:fs";
 import type { Command } from "commander";
 import type { WorkOptions } from "../../environments/job.ts";
-import { type Refusal, RuntimeRegistryError } from "../../errors.ts";
+import { invalidArgument, type Refusal, RuntimeRegistryError } from "../../errors.ts";
 import { startKernel } from "../../kernels/start-kernel.ts";
 import { openRegistry, type Registry } from "../../registry.ts";
 import type { NotebookLanguage } from "../../shapes/schemas.ts";
@@ -55,10 +55,7 @@ export async function execute(
   const [subject = "", ...rest] = command.args;
   const { workspace = "." } = flags;
   if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
-    throw new RuntimeRegistryError(
-      "INVALID_ARGUMENT",
-      `The workspace ${workspace} is not a directory.`,
-    );
+    throw invalidArgument(`The workspace ${workspace} is not a directory.`);
   const registry = await openRegistry({
     root: flags.root,
     startKernel,

@@ -3,7 +3,7 @@ import { Masker } from "@benchwork/defaults/mask";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { onAbort } from "../../callbacks.ts";
-import { RuntimeRegistryError, refusalOf, throwIfAborted } from "../../errors.ts";
+import { parseArgument, refusalOf, throwIfAborted } from "../../errors.ts";
 import { type ModelResult, refusalResult, textResult, withText } from "./model-result.ts";
 
 export interface ToolResult extends ModelResult {
@@ -183,8 +183,7 @@ function start<Context>(
     describe = given;
   };
   const call = async (): Promise<ToolResult> => {
-    const { data, error } = inputSchema.safeParse(input ?? {});
-    if (error) throw new RuntimeRegistryError("INVALID_ARGUMENT", z.prettifyError(error));
+    const data = parseArgument(inputSchema, input ?? {});
     return around({ name, input: data, signal }, async (context) => {
       // The call may have been cancelled while it waited in the host's queue.
       throwIfAborted(signal);

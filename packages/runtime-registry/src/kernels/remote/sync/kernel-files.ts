@@ -3,7 +3,8 @@ import type { JupyterServer } from "../../../discovery/remote/jupyter-server.ts"
 import type { NotebookLanguage } from "../../../shapes/schemas.ts";
 import type { KernelLink } from "../kernel-link.ts";
 import { type Access, type Mirror, wholeFolder } from "./mirror.ts";
-import { askAbout, askFolder } from "./questions.ts";
+import { askAbout } from "./questions.ts";
+import type { AskKernel } from "./server-side.ts";
 import type { Problem } from "./step.ts";
 
 const MAX_NAMED = 20;
@@ -30,36 +31,21 @@ export class KernelFiles {
   readonly #told = new Set<string>();
   #problems: Problem[] = [];
 
-  /** `sync` is absent if the server offers no files. */
-  static async attach(
+  /** `sync` is absent if the server offers no files. `folder` is where the kernel works. */
+  constructor(
     link: KernelLink,
     language: NotebookLanguage,
     server: JupyterServer,
     sync: Sync | undefined,
-  ): Promise<KernelFiles> {
-    const folder = sync ? await askFolder(link, language) : "";
-    // A gateway's kernels run elsewhere, though the server in front of it has files.
-    const isThere = sync && folder.replaceAll("\\", "/").endsWith(`/${sync.mirror.path}`);
-    return new KernelFiles(link, isThere ? sync : undefined, {
-      server,
-      askKernel: (about, paths) =>
-        askAbout(
-          link,
-          language,
-          about,
-          paths.map((path) => `${folder}/${path}`),
-        ),
-    });
-  }
-
-  private constructor(
-    link: KernelLink,
-    sync: Sync | undefined,
-    reach: Pick<Access, "server" | "askKernel">,
+    folder: string,
   ) {
     this.#link = link;
-    this.#sync = sync;
-    this.#reach = reach;
+    // A gateway's kernels run elsewhere, though the server in front of it has files.
+    this.#sync = folder.replaceAll("\\", "/").endsWith(`/${sync?.mirror.path}`) ? sync : undefined;
+    const inFolder = (path: string): string => `${folder}/${path}`;
+    const askKernel: AskKernel = (about, paths) =>
+      askAbout(link, language, about, paths.map(inFolder));
+    this.#reach = { server, askKernel };
   }
 
   async beforeCell(signal: AbortSignal): Promise<void> {
