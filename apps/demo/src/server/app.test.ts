@@ -14,7 +14,7 @@ import { createApp } from "./app.ts";
 
 async function testApp() {
   const demo = await testDemo();
-  const app = await createApp(demo, "token", demoFile("dist/web"));
+  const app = createApp(demo, "token", demoFile("dist/web"));
   const { id } = await demo.sessions.create();
   const send = (method, path, body, headers) =>
     app.request(path.replace(":id", id), {
@@ -30,7 +30,8 @@ test("every API route needs the token", async () => {
   const routes = app.routes.filter(
     ({ method, path }) => method !== "ALL" && path.startsWith("/api"),
   );
-  expect(routes.map((route) => route.path)).toContain("/api/names/api/walker/stats");
+  expect(routes.map((route) => route.path)).toContain("/api/sessions/:id/queue");
+  routes.push({ method: "GET", path: "/api/names/api/walker/stats" });
   for (const { method, path } of routes) {
     for (const authorization of ["", "Bearer wrong"]) {
       const response = await send(method, path, undefined, { authorization });
@@ -96,20 +97,26 @@ test("the command serves on loopback, and leaves nothing if there was no work", 
   );
 });
 
-test.for(["SIGINT", "SIGTERM", "SIGHUP"])(
-  "%s saves the work in memory, and says how to reopen it",
-  async (signal) => {
-    const env = { XDG_DATA_HOME: tempDir() };
-    const first = await spawnDemo([], env);
-    await first.call("POST", "/runtimes/enable", { runtime: bareVenv() });
-    const { id, run } = await sessionOf(first);
-    await run("kept = 42\nopen('kept', 'w').close()");
-    expect(await first.stop(signal)).toEqual([0, null]);
-    const [, db, data] = /pnpm demo --db (\S+) --data (\S+)\n$/.exec(first.stderr());
-    expect([data.startsWith(env.XDG_DATA_HOME), statSync(db).mode & 0o777]).toEqual([true, 0o600]);
+test("Ctrl+C saves the work in memory, and says how to reopen it", async () => {
+  const env = { XDG_DATA_HOME: tempDir() };
+  const first = await spawnDemo([], env);
+  await first.call("POST", "/runtimes/enable", { runtime: bareVenv() });
+  const { id, run } = await sessionOf(first);
+  await run("kept = 42\nopen('kept', 'w').close()");
+  expect(await first.stop("SIGINT")).toEqual([0, null]);
+  const [, db, data] = /pnpm demo --db (\S+) --data (\S+)\n$/.exec(first.stderr());
+  expect([data.startsWith(env.XDG_DATA_HOME), statSync(db).mode & 0o777]).toEqual([true, 0o600]);
 
-    // A database finds its own folder in the user's data directory.
-    const second = await sessionOf(await spawnDemo(["--db", db], env), id);
-    expect(shownBy(await second.run("import os\nkept, os.listdir()"))).toBe("(42, ['kept'])");
-  },
-);
+  // A database finds its own folder in the user's data directory.
+  const second = await sessionOf(await spawnDemo(["--db", db], env), id);
+  expect(shownBy(await second.run("import os\nkept, os.listdir()"))).toBe("(42, ['kept'])");
+});
+
+test.for(["SIGTERM", "SIGHUP"])("%s saves it too", async (signal) => {
+  const demo = await spawnDemo([]);
+  const { id, call } = await sessionOf(demo);
+  await call("PUT", "files?name=a", "kept");
+  expect(await demo.stop(signal)).toEqual([0, null]);
+  const reopened = await testDemo({ db: /--db (\S+)/.exec(demo.stderr())[1] });
+  expect(reopened.sessions.list()).toMatchObject([{ id }]);
+});

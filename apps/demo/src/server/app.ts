@@ -8,7 +8,6 @@ import { asFailure } from "../errors.ts";
 import { createApi } from "./api.ts";
 import { frameRoutes } from "./frame-routes.ts";
 import { loopbackOnly, requireToken } from "./guards.ts";
-import { namesRoutes } from "./names-routes.ts";
 
 const STATUS_BY_CODE = new Map<string, ContentfulStatusCode>([
   ["forbidden", 403],
@@ -35,12 +34,23 @@ const pageHeaders = secureHeaders({
   },
 });
 
-export async function createApp(demo: Demo, token: string, webRoot: string): Promise<Hono> {
+export function createApp(demo: Demo, token: string, webRoot: string): Hono {
+  // Opened on first use, since its dictionary and starters would be a third of the demo's start.
+  let names: Promise<Hono> | undefined;
+  const answerNames = async (request: Request): Promise<Response> => {
+    names ??= import("./names-routes.ts")
+      .then(async ({ namesApp }) => (await namesApp(demo)).onError(answerFailure))
+      .catch((error) => {
+        names = undefined;
+        throw error;
+      });
+    return (await names).fetch(request);
+  };
   return new Hono()
     .use(loopbackOnly)
     .use("/api/*", requireToken(token))
     .route("/api", createApi(demo))
-    .route("/api/names", await namesRoutes(demo))
+    .mount("/api/names", answerNames)
     .all("/api/*", (c) => c.json({ code: "not_found", error: "there is no such route" }, 404))
     .route("/frame", frameRoutes(webRoot))
     .get("*", pageHeaders, serveStatic({ root: webRoot }))

@@ -19,7 +19,7 @@ export async function startServer(
   webRoot: string = fileURLToPath(new URL("web", import.meta.url)),
 ): Promise<RunningServer> {
   const token = randomBytes(24).toString("hex");
-  const { fetch } = await createApp(demo, token, webRoot);
+  const { fetch } = createApp(demo, token, webRoot);
   const server = createAdaptorServer({ fetch }) as Server;
   await once(server.listen(port, "127.0.0.1"), "listening");
   const address = server.address() as AddressInfo;

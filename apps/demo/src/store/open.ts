@@ -3,7 +3,6 @@ import { chmod, rename, rm, writeFile } from "node:fs/promises";
 import { Kysely, sql } from "kysely";
 import { DemoError } from "../errors.ts";
 import { migrate, refuseUnknownDatabase } from "./migrations.ts";
-import { postgresDialect } from "./postgres.ts";
 import { sqliteDialect } from "./sqlite.ts";
 import type { Database, Tables } from "./tables.ts";
 
@@ -15,7 +14,9 @@ export function isPostgresUrl(location: string): boolean {
 export async function openDatabase(location?: string): Promise<Database> {
   const isPostgres = location !== undefined && isPostgresUrl(location);
   const owner = randomUUID();
-  const dialect = isPostgres ? postgresDialect(location, owner) : sqliteDialect(location);
+  const dialect = isPostgres
+    ? (await import("./postgres.ts")).postgresDialect(location, owner)
+    : sqliteDialect(location);
   const db = new Kysely<Tables>({ dialect });
   try {
     await refuseUnknownDatabase(db, !isPostgres);

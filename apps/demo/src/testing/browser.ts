@@ -1,73 +1,84 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { startServer } from "../server/start.ts";
 import { clientOf, demoFile, onPath, testDemo } from "./setup.ts";
 
 export const CHROMIUM = process.env.BENCHWORK_CHROMIUM ?? onPath("chromium");
+const AXE = readFileSync(demoFile("node_modules/axe-core/axe.min.js"), "utf8");
 
+/** Each with the rules of accessibility that it can change. The last gets them all. */
 const LOOKS = {
-  dark: ["dark", 1280],
-  narrow: ["light", 375],
-  light: ["light", 1280],
+  dark: ["dark", 1280, ["color-contrast", "link-in-text-block"]],
+  narrow: ["light", 375, ["scrollable-region-focusable"]],
+  light: ["light", 1280, ["wcag2a", "wcag2aa"]],
 };
 
-/** Gives a function that serves a new demo and opens it in a page. One browser serves the file. */
-export function browserPages() {
-  let browser;
-  afterAll(() => browser?.close());
+/** A window or a renderer costs more than most tests, so a worker's tests are tabs that share both. */
+let shared;
+const openWindow = () =>
+  chromium.launchPersistentContext("", {
+    executablePath: CHROMIUM,
+    args: [
+      ...["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu", "--disable-quic"],
+      ...["--disable-site-isolation-trials", "--renderer-process-limit=1", "--kiosk"],
+    ],
+    viewport: { width: 1280, height: 860 },
+    // A spinner would be drawn in software, 60 times a second.
+    reducedMotion: "reduce",
+  });
 
-  return async ({ skip }, demoOptions) => {
-    skip(!CHROMIUM, "needs chromium on PATH, or BENCHWORK_CHROMIUM");
-    browser ??= await chromium.launch({
-      executablePath: CHROMIUM,
-      args: ["--disable-gpu", "--disable-quic"],
-    });
-    const demo = await testDemo(demoOptions);
-    const { url, server } = await startServer(demo, 0, demoFile("dist/web"));
-    const stopServer = () => server.close().closeAllConnections();
-    const page = await browser.newPage({ viewport: { width: 1280, height: 860 } });
-    // On a busy machine, importing pandas and Plotly alone can take half of this.
-    page.setDefaultTimeout(60_000);
-    const problems = [];
-    page.on("pageerror", (error) => problems.push(error.message));
-    let origin;
-    page.on("request", (request) => {
-      const target = request.url();
-      if (/^http/.test(target) && !target.startsWith(origin)) problems.push(target);
-    });
-    const visit = async (address) => {
-      await page.goto("about:blank");
-      origin = new URL(address).origin;
-      await page.goto(address);
-    };
-    onTestFinished(async () => {
-      await page.close();
-      stopServer();
-      expect(problems).toEqual([]);
-    });
-    await visit(url);
-
-    /** By keyboard, so every journey also shows that no mouse is needed. */
-    const press = async (name, within = page) => {
-      const [button, link] = ["button", "link"].map((role) =>
-        within.getByRole(role, { name, exact: true, disabled: false }),
-      );
-      await button.or(link).press("Enter");
-    };
-    const see = (text, within = page) =>
-      within.getByText(text).filter({ visible: true }).first().waitFor();
-    const review = (name) => reviewLooks(page, name);
-    return { page, demo, url, call: clientOf(url), press, see, review, visit, stopServer };
+/** Serves a new demo, and opens it in a tab. */
+export async function openPage({ skip }, demoOptions) {
+  skip(!CHROMIUM, "needs chromium on PATH, or BENCHWORK_CHROMIUM");
+  shared ??= openWindow();
+  const tabs = await shared;
+  const demo = await testDemo(demoOptions);
+  const { url, server } = await startServer(demo, 0, demoFile("dist/web"));
+  const stopServer = () => server.close().closeAllConnections();
+  const page = await tabs.newPage();
+  // On a busy machine, importing pandas and Plotly alone can take half of this.
+  page.setDefaultTimeout(60_000);
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  const devtools = await tabs.newCDPSession(page);
+  let origin;
+  page.on("request", (request) => {
+    const target = request.url();
+    if (/^http/.test(target) && !target.startsWith(origin)) problems.push(target);
+  });
+  const visit = async (address) => {
+    if (origin) await page.goto("about:blank");
+    origin = new URL(address).origin;
+    // An earlier test's server may have had this port.
+    await devtools.send("Storage.clearDataForOrigin", { origin, storageTypes: "local_storage" });
+    await page.goto(address);
   };
+  onTestFinished(async () => {
+    for (const tab of tabs.pages().slice(1)) await tab.close();
+    stopServer();
+    expect(problems).toEqual([]);
+  });
+  await visit(url);
+
+  /** By keyboard, so every journey also shows that no mouse is needed. */
+  const press = async (name, within = page) => {
+    const [button, link] = ["button", "link"].map((role) =>
+      within.getByRole(role, { name, exact: true, disabled: false }),
+    );
+    await button.or(link).press("Enter");
+  };
+  const see = (text, within = page) =>
+    within.getByText(text).filter({ visible: true }).first().waitFor();
+  const review = (name) => reviewLooks(page, name);
+  return { page, devtools, demo, url, call: clientOf(url), press, see, review, visit, stopServer };
 }
 
 /** Checks accessibility and width in each look. BENCHWORK_SCREENSHOTS names a folder for pictures. */
 async function reviewLooks(page, name) {
-  await page.evaluate(axe.source);
-  for (const [look, [colorScheme, width]] of Object.entries(LOOKS)) {
+  if (!(await page.evaluate("window.axe?.version"))) await page.evaluate(AXE);
+  for (const [look, [colorScheme, width, runOnly]] of Object.entries(LOOKS)) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 860 });
     const folder = process.env.BENCHWORK_SCREENSHOTS;
@@ -75,17 +86,17 @@ async function reviewLooks(page, name) {
       mkdirSync(folder, { recursive: true });
       await page.screenshot({ path: join(folder, `${name}-${look}.png`) });
     }
-    const faults = await page.evaluate(async () => {
+    const faults = await page.evaluate(async (runOnly) => {
       const { violations } = await window.axe.run(
         // A traceback's colours are the kernel's choice.
         { exclude: [".nb-error"] },
-        { runOnly: ["wcag2a", "wcag2aa"], iframes: false },
+        { runOnly, resultTypes: ["violations"], iframes: false },
       );
       const overflows = document.documentElement.scrollWidth > innerWidth;
       return violations
         .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)
         .concat(overflows ? "wider than the window" : []);
-    });
+    }, runOnly);
     expect(faults, `${name}, ${look}`).toEqual([]);
   }
 }
@@ -96,25 +107,23 @@ export async function downloaded(page, start) {
   return { name: download.suggestedFilename(), bytes: Buffer.concat(chunks) };
 }
 
-/** Gives a function that opens a new session's notebook, with a runtime enabled if one is named. */
-export function notebookPages(openPage = browserPages()) {
-  return async (context, runtime, demoOptions) => {
-    const app = await openPage(context, demoOptions);
-    const { page, demo, press, see } = app;
-    if (runtime) await demo.runtimes.enable(runtime);
-    await press("New session");
-    await see("No cells yet");
-    const session = demo.sessions.get(demo.sessions.list()[0].id);
-    const editor = page.getByRole("textbox", { name: "Code" });
-    const run = async (code) => {
-      await editor.fill(code);
-      await editor.press("Shift+Enter");
-    };
-    const cell = (number) => page.getByRole("article", { name: `Cell ${number}`, exact: true });
-    const download = async (name) => {
-      await press("Download");
-      return downloaded(page, () => press(name)).finally(() => page.keyboard.press("Escape"));
-    };
-    return { ...app, session, editor, run, cell, download };
+/** Opens a new session's notebook, with a runtime enabled if one is named. */
+export async function openNotebook(context, runtime, demoOptions) {
+  const app = await openPage(context, demoOptions);
+  const { page, demo, press, see } = app;
+  if (runtime) await demo.runtimes.enable(runtime);
+  await press("New session");
+  await see("No cells yet");
+  const session = demo.sessions.get(demo.sessions.list()[0].id);
+  const editor = page.getByRole("textbox", { name: "Code" });
+  const run = async (code) => {
+    await editor.fill(code);
+    await editor.press("Shift+Enter");
   };
+  const cell = (number) => page.getByRole("article", { name: `Cell ${number}`, exact: true });
+  const download = async (name) => {
+    await press("Download");
+    return downloaded(page, () => press(name)).finally(() => page.keyboard.press("Escape"));
+  };
+  return { ...app, session, editor, run, cell, download };
 }

@@ -1,13 +1,9 @@
-import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
-export function needsSandbox({ skip }) {
-  const { status } = spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]);
-  skip(status !== 0, "needs bubblewrap and user namespaces");
-}
+export { needsSandbox } from "../../../../packages/notebook-session/src/testing/setup.ts";
 
 export async function serve(answer) {
   const server = createServer(answer);

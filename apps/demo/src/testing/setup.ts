@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,17 +7,13 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { onTestFinished, vi } from "vitest";
+import { venv } from "../../../../packages/runtime-registry/src/testing/setup.ts";
 import { openDemo } from "../demo.ts";
 import { notebookView } from "../sessions/view.ts";
 
 export { notebookOf, shownBy } from "../../../../packages/notebook-session/src/testing/setup.ts";
 
 export const demoFile = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-
-/** The real interpreter, even where `python3` is a version manager's shim. */
-export const PYTHON = realpathSync(
-  execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim(),
-);
 
 export function tempDir() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "demo-test-")));
@@ -36,7 +32,14 @@ export function condaProgram({ skip }, name) {
 }
 
 export async function testDemo(options) {
-  const demo = await openDemo({ dataDir: tempDir(), ...options });
+  // Discovery would otherwise read this repository, and every environment of whoever runs the tests.
+  const home = tempDir();
+  const { machine, ...settings } = options?.registry ?? {};
+  const registry = {
+    ...settings,
+    machine: { env: { PATH: process.env.PATH, HOME: home, ...machine?.env } },
+  };
+  const demo = await openDemo({ dataDir: tempDir(), startFolder: home, ...options, registry });
   onTestFinished(demo.close);
   return demo;
 }
@@ -58,11 +61,7 @@ export function handleOf(session) {
 }
 
 /** It has none of the machine's packages. With IPython, each kernel starts up to a second later. */
-export function bareVenv() {
-  const prefix = tempDir();
-  execFileSync(PYTHON, ["-m", "venv", "--without-pip", prefix]);
-  return join(prefix, "bin/python");
-}
+export const bareVenv = () => venv(tempDir());
 
 export async function pythonSession(options, python = bareVenv()) {
   const app = await testSession(options);

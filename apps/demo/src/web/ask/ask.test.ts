@@ -2,10 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { browserPages } from "../../testing/browser.ts";
+import { openPage } from "../../testing/browser.ts";
 import { spawnDemo } from "../../testing/setup.ts";
-
-const openPage = browserPages();
 
 /** An OpenAI-compatible server that lists the files, then does what the question says. */
 async function scriptedModel() {

@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
-import { browserPages, downloaded } from "../../testing/browser.ts";
+import { downloaded, openPage } from "../../testing/browser.ts";
 import { spawnDemo } from "../../testing/setup.ts";
-
-const openPage = browserPages();
 
 async function openNames(context) {
   const app = await openPage(context);
@@ -100,7 +98,7 @@ test("a session is saved once, restores each side, and asks before it replaces w
 
 test("two tabs share the work, and neither undoes the other's typing", async (context) => {
   const { page, press, maker, kept, url } = await openNames(context);
-  const other = await page.context().browser().newPage();
+  const other = await page.context().newPage();
   await other.goto(url);
   await press("Names", other);
   await press("Generate", maker);

@@ -1,9 +1,7 @@
 import { expect, test } from "vitest";
-import { notebookPages } from "../../testing/browser.ts";
+import { openNotebook } from "../../testing/browser.ts";
 import { cell, needsSandbox, scriptedLlm } from "../../testing/model.ts";
 import { bareVenv } from "../../testing/setup.ts";
-
-const openNotebook = notebookPages();
 
 test("the agent's work shows live as its own, and is stopped and taken back", async (context) => {
   needsSandbox(context);

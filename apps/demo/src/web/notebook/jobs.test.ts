@@ -4,11 +4,10 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startJupyter } from "../../../../../packages/runtime-registry/src/testing/jupyter-server.ts";
 import { NEEDS_TOOLS, TOOLS } from "../../../../../packages/runtime-registry/src/testing/setup.ts";
-import { downloaded, notebookPages } from "../../testing/browser.ts";
+import { downloaded, openNotebook } from "../../testing/browser.ts";
 import { cell as call, needsSandbox, scriptedLlm } from "../../testing/model.ts";
 import { bareVenv, notebookOf, tempDir } from "../../testing/setup.ts";
 
-const openNotebook = notebookPages();
 const csv = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
 
 async function withAgent(context, ...replies) {
@@ -149,7 +148,10 @@ test("an agent's first cell costs no variables unless the person agrees", async 
 });
 
 test("open a notebook that reads data/x.csv", async (context) => {
-  const { page, session, cell, press, see, review } = await openNotebook(context, bareVenv());
+  const { page, devtools, session, cell, press, see, review } = await openNotebook(
+    context,
+    bareVenv(),
+  );
   const folder = join(tempDir(), "data");
   mkdirSync(join(folder, "raw"), { recursive: true });
   for (const name of ["x.csv", "raw/old.csv"]) writeFileSync(join(folder, name), "high ");
@@ -157,7 +159,6 @@ test("open a notebook that reads data/x.csv", async (context) => {
   const target = page.getByText("Drop or choose files");
   await target.scrollIntoViewIfNeeded();
   const { x, y } = await target.boundingBox();
-  const devtools = await page.context().newCDPSession(page);
   const data = { items: [], files: [folder], dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"])
     await devtools.send("Input.dispatchDragEvent", { type, x: x + 9, y: y + 9, data });
@@ -184,7 +185,7 @@ test("use an uploaded file on a remote kernel", async (context) => {
   context.skip(!TOOLS, NEEDS_TOOLS);
   const { address, token, stop } = await startJupyter(TOOLS);
   onTestFinished(stop);
-  const registry = { machine: { env: { ...process.env, JUPYTER_TOKEN: token } } };
+  const registry = { machine: { env: { JUPYTER_TOKEN: token } } };
   const app = await openNotebook(context, undefined, { registry });
   const { page, session, run, cell, press, see, review } = app;
   await press("Runtimes");

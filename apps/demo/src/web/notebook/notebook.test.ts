@@ -1,10 +1,7 @@
 import { verifyBundle } from "@benchwork/notebook-export";
 import { expect, test } from "vitest";
-import { browserPages, downloaded, notebookPages } from "../../testing/browser.ts";
+import { downloaded, openNotebook, openPage } from "../../testing/browser.ts";
 import { bareVenv, condaProgram } from "../../testing/setup.ts";
-
-const openPage = browserPages();
-const openNotebook = notebookPages(openPage);
 
 test("one click runs the sample, which can be branched and downloaded", async (context) => {
   const { page, press, see, review } = await openPage(context);

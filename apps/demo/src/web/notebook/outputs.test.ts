@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
-import { downloaded, notebookPages } from "../../testing/browser.ts";
+import { downloaded, openNotebook } from "../../testing/browser.ts";
 import { bareVenv, condaProgram, notebookOf } from "../../testing/setup.ts";
-
-const openNotebook = notebookPages();
 
 const showing = (bundle) =>
   `class Shown:\n    def _repr_mimebundle_(self, **_): return ${JSON.stringify(bundle)}\nShown()`;

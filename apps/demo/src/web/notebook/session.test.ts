@@ -1,10 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { notebookPages } from "../../testing/browser.ts";
+import { openNotebook } from "../../testing/browser.ts";
 import { bareVenv, handleOf } from "../../testing/setup.ts";
-
-const openNotebook = notebookPages();
 
 test("a session shows its date and its fate, and can be renamed and deleted", async (context) => {
   const { page, demo, press, see, review } = await openNotebook(context, bareVenv());

@@ -15,14 +15,13 @@ import {
   NEEDS_PIP,
   NEEDS_TOOLS,
   NO_PIP,
+  PYTHON,
   TOOLS,
   venv,
   write,
 } from "../../../../../packages/runtime-registry/src/testing/setup.ts";
-import { browserPages } from "../../testing/browser.ts";
-import { condaProgram, handleOf, onPath, PYTHON, shownBy, tempDir } from "../../testing/setup.ts";
-
-const openPage = browserPages();
+import { openPage } from "../../testing/browser.ts";
+import { condaProgram, handleOf, onPath, shownBy, tempDir } from "../../testing/setup.ts";
 
 async function openRuntimes(context, registry, startFolder = tempDir()) {
   const app = await openPage(context, { registry, startFolder });
@@ -99,7 +98,7 @@ test("a project is added by its path, and installed into through the user's mirr
   const python = venv(join(project, "services/api/.venv"));
   const { page, demo, press, see, review, cardOf, install } = await openRuntimes(
     context,
-    { machine: { env: { HOME: home, PATH: process.env.PATH } } },
+    { machine: { env: { HOME: home } } },
     start,
   );
   await demo.runtimes.enable(local);
@@ -235,7 +234,7 @@ test("a Jupyter server is added, enabled, bound and forgotten", async (context) 
   context.skip(!TOOLS, NEEDS_TOOLS);
   const { address, token, stop, kernelIds } = await startJupyter(TOOLS);
   onTestFinished(stop);
-  const machine = { env: { ...process.env, JUPYTER_TOKEN: "", JUPYTER_TOKEN_LAB: token } };
+  const machine = { env: { JUPYTER_TOKEN: "", JUPYTER_TOKEN_LAB: token } };
   const { page, run, press, see, review, cardOf } = await openRuntimes(context, {
     machine,
   });

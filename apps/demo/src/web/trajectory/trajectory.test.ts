@@ -2,11 +2,9 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { browserPages, downloaded } from "../../testing/browser.ts";
+import { downloaded, openPage } from "../../testing/browser.ts";
 import { needsSandbox, scriptedLlm } from "../../testing/model.ts";
-import { demoFile, PYTHON, tempDir, until } from "../../testing/setup.ts";
-
-const openPage = browserPages();
+import { bareVenv, demoFile, tempDir, until } from "../../testing/setup.ts";
 
 const lines = (records) => records.map((record) => JSON.stringify(record)).join("\n");
 const choose = (page, files) =>
@@ -24,12 +22,12 @@ async function openTrajectory(context) {
   return app;
 }
 
-test("shows the session, an ATIF file and an agent log as a timeline", async (context) => {
+test("shows the session, ATIF files and logs as a timeline, and Harbor accepts its download", async (context) => {
   const { page, call, press, see, review } = await openPage(context);
   await press("Trajectory");
   await see("No session yet");
   await review("trajectory-empty");
-  await call("POST", "/sample", { runtime: PYTHON });
+  await call("POST", "/sample", { runtime: bareVenv() });
   await see("keyword searcher (not an LLM)");
   await see("This session reads as valid ATIF-v1.8, and passes the stricter checks.");
   await see("Forked medians from k1.");
@@ -37,7 +35,8 @@ test("shows the session, an ATIF file and an agent log as a timeline", async (co
   await review("trajectory");
 
   const drop = (name, text) => choose(page, { [name]: text });
-  const document = JSON.parse((await downloaded(page, () => press("Download ATIF"))).bytes);
+  const { bytes } = await downloaded(page, () => press("Download ATIF"));
+  const document = JSON.parse(bytes);
   expect(document.steps).toHaveLength(21);
   const metrics = { prompt_tokens: 1200, completion_tokens: 34, cost_usd: 0.25 };
   const steps = [{ step_id: 1, source: "agent", message: "<b>priced</b>", metrics }];
@@ -97,6 +96,13 @@ test("shows the session, an ATIF file and an agent log as a timeline", async (co
   await review("trajectory-several-invalid");
   await press("Close the files");
   await see("Forked medians from k1.");
+
+  const python = process.env.BENCHWORK_HARBOR_PYTHON;
+  context.skip(!python, "needs a Python with Harbor: set BENCHWORK_HARBOR_PYTHON");
+  const file = join(tempDir(), "trajectory.json");
+  writeFileSync(file, bytes);
+  const script = demoFile("../../packages/atif-export/src/testing/harbor_verdicts.py");
+  expect(JSON.parse(execFileSync(python, [script, file]))).toEqual({ [file]: [] });
 });
 
 test("a task that failed, was stopped or was taken back is marked as one", async (context) => {
@@ -284,15 +290,4 @@ test("finds a Codex thread, or an ATIF file that a call names, among several fil
   });
   await page.getByRole("button", { name: "Subagent second" }).click();
   await see("In second.");
-});
-
-test("Harbor accepts the trajectory that the page downloads", async (context) => {
-  const python = process.env.BENCHWORK_HARBOR_PYTHON;
-  context.skip(!python, "needs a Python with Harbor: set BENCHWORK_HARBOR_PYTHON");
-  const { page, call, press } = await openTrajectory(context);
-  await call("POST", "/sample", { runtime: PYTHON });
-  const file = join(tempDir(), "trajectory.json");
-  writeFileSync(file, (await downloaded(page, () => press("Download ATIF"))).bytes);
-  const script = demoFile("../../packages/atif-export/src/testing/harbor_verdicts.py");
-  expect(JSON.parse(execFileSync(python, [script, file]))).toEqual({ [file]: [] });
 });
