@@ -72,7 +72,7 @@ async function twoTurns() {
   return { notebook: again, model };
 }
 
-test("two turns of an agent that goes back give a right notebook and one whole trajectory", async (context) => {
+test("two turns of an agent that goes back give a right notebook and a trajectory that Harbor accepts", async (context) => {
   needsSandbox(context);
   const { notebook, model } = await twoTurns();
   expect((await notebook.cells()).map(({ code }) => code)).toEqual([
@@ -112,14 +112,11 @@ test("two turns of an agent that goes back give a right notebook and one whole t
   expect(back.tool_calls).toHaveLength(5);
   expect(wrong.observation.results[0].extra.runtime.confinement.sandbox).toBe(true);
   expect(JSON.stringify(trajectory).split(btoa("figure-bytes"))).toHaveLength(2);
-});
 
-test("Harbor accepts that trajectory", async (context) => {
-  needsSandbox(context);
   const python = process.env.BENCHWORK_HARBOR_PYTHON;
   context.skip(!python, "needs Harbor: set BENCHWORK_HARBOR_PYTHON");
   const file = join(scratch(), "trajectory.json");
-  writeFileSync(file, JSON.stringify(await (await twoTurns()).notebook.trajectory()));
+  writeFileSync(file, JSON.stringify(trajectory));
   expect(`${execFileSync(python, ["-m", "harbor.utils.trajectory_validator", file])}`).toContain(
     "is valid",
   );

@@ -4,6 +4,8 @@ import { basename, join } from "node:path";
 import * as fc from "fast-check";
 import { unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
+import { setup } from "../../../runtime-registry/src/testing/setup.ts";
+import { verify } from "../hand-over/verify.ts";
 import {
   benchwork,
   connect,
@@ -210,15 +212,23 @@ function altered(bundle, changes, resealed) {
 
 test("one changed digit of an output or an input is always a difference, and no path leaves the folder", async (context) => {
   needsSandbox(context);
-  const { root, top, verify } = await ranNotebook(
+  const {
+    root,
+    top,
+    runtime,
+    verify: verifyByCommand,
+  } = await ranNotebook(
     ["rows = open('t.csv').read().split()", "print(rows, sum(map(float, rows)) / 7)"],
     { "t.csv": "12.5\n340\n" },
   );
   const out = join(top, "handed");
   expect((await benchwork("hand-over", "--root", root, "--out", out)).status).toBe(0);
+  const { registry } = await setup();
+  await registry.enable(runtime);
+  const options = { registry, runtimeFor: () => runtime };
   const bundle = readFileSync(join(out, "bundle.zip"));
   const verdictOn = (changes, resealed) =>
-    verify(write(join(top, "other.zip"), altered(bundle, changes, resealed)));
+    verify(write(join(top, "other.zip"), altered(bundle, changes, resealed)), options);
   const forged = (text) => text.replace('"claims": []', '"claims": [{ "text": "1", "cell": 2 }]');
   expect(await verdictOn({ "proof.json": forged }, true)).toMatchObject({
     verdict: "reproduced",
@@ -233,7 +243,6 @@ test("one changed digit of an output or an input is always a difference, and no 
       return text.slice(0, index) + ((Number(digit) + 1) % 10) + text.slice(index + 1);
     };
     expect(await verdictOn({ [name]: changeDigit }, resealed)).toMatchObject({
-      status: 1,
       verdict: "differs",
     });
   });
@@ -243,12 +252,11 @@ test("one changed digit of an output or an input is always a difference, and no 
     endOnFailure: true,
   });
 
-  expect((await verdictOn({ "../up": () => "x" }, true)).stderr).toContain("unsafe_path");
-  expect(
-    (await verdictOn({ "proof.json": (text) => text.replace('"t.csv"', '"../up"') }, true)).stderr,
-  ).toContain("unsafe_path");
+  const outward = (text) => text.replace('"t.csv"', '"../up"');
+  for (const changes of [{ "../up": () => "x" }, { "proof.json": outward }])
+    await expect(verdictOn(changes, true)).rejects.toMatchObject({ code: "unsafe_path" });
   writeFileSync(join(top, "cut.zip"), bundle.subarray(0, 300));
-  expect(await verify(join(top, "cut.zip"))).toMatchObject({
+  expect(await verifyByCommand(join(top, "cut.zip"))).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/^benchwork: \w+: .*\n$/),
   });

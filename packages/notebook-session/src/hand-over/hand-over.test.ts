@@ -5,6 +5,7 @@ import { verifyBundle } from "@benchwork/notebook-export";
 import * as fc from "fast-check";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { setup, venv } from "../../../runtime-registry/src/testing/setup.ts";
 import {
   IPYTHON,
   needsSandbox,
@@ -35,17 +36,16 @@ function unzipped(out) {
 }
 
 /** Resolves to how many cells were kept. */
-async function checkCase({
-  name,
-  files = {},
-  cells,
-  needed,
-  inputs = [],
-  prints,
-  reproducible = true,
-  claims,
-}) {
-  const { notebook, out } = await testNotebook({ runtime: [IPYTHON, R] }, files);
+async function checkCase(
+  registry,
+  bare,
+  { name, files = {}, cells, needed, inputs = [], prints, reproducible = true, claims },
+) {
+  const { notebook, out } = await testNotebook({ runtime: undefined, registry }, files);
+  // IPython's start would be most of a small case's time, so only those that need it get it.
+  const needsPackages = /pandas|numpy|("|\\n)[!%]/.test(JSON.stringify(cells));
+  await notebook.useRuntime("python", needsPackages ? IPYTHON : bare);
+  if (cells.some(({ language }) => language === "r")) await notebook.useRuntime("r", R);
   await play(notebook, cells);
   const proof = await notebook.handOver(out);
   await notebook.close({ forget: true });
@@ -81,8 +81,12 @@ test.for([
     needsTools(context);
     context.skip(!file, "needs BENCHWORK_DATA");
     const cases = JSON.parse(readFileSync(file, "utf8"));
+    const { registry, dir } = await setup();
+    const bare = venv(join(dir, "venv"));
+    for (const runtime of [bare, IPYTHON, R]) await registry.enable(runtime);
     const extra = {};
-    for (const each of cases) extra[each.name] = (await checkCase(each)) - each.needed.length;
+    for (const each of cases)
+      extra[each.name] = (await checkCase(registry, bare, each)) - each.needed.length;
     const sum = (counts) => counts.reduce((a, b) => a + b);
     const needed = sum(cases.map((each) => each.needed.length));
     expect(sum(Object.values(extra)), JSON.stringify(extra)).toBeLessThanOrEqual(0.1 * needed);
