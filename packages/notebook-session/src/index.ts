@@ -5,6 +5,7 @@ export type { HandOver, HandOverOptions } from "./hand-over/hand-over.ts";
 export { describeProof, type Proof } from "./hand-over/proof.ts";
 export { type VerifyOptions, verify } from "./hand-over/verify.ts";
 export type { CellOptions, RanCell } from "./live/cells.ts";
+export type { Recovery } from "./live/jobs.ts";
 export type { Moved } from "./live/moves.ts";
 export type { FileReport } from "./live/notebook-file.ts";
 export type { Caller } from "./live/parts.ts";
@@ -12,8 +13,8 @@ export { KernelPool, type KernelPoolOptions } from "./live/pool.ts";
 export type { Progress } from "./live/queue.ts";
 export type { ModelRun, ModelStep, RecordOptions } from "./live/record-run.ts";
 export { describeReplay, type ReplayReport } from "./live/replay.ts";
-export { type RestoreReport, restoreFindings } from "./live/states.ts";
-export type { Notebook, NotebookEvent, Recovery } from "./notebook.ts";
+export { gapsIn, type RestoreReport, restoreFindings, restoreHeadline } from "./live/states.ts";
+export type { Notebook, NotebookEvent } from "./notebook.ts";
 export {
   listSessions,
   type OpenNotebookOptions,

@@ -14,7 +14,8 @@ import { type ExportOptions, exportBranch } from "./documents/export.ts";
 import { streamTrajectory, type TrajectoryOptions, trajectoryOf } from "./documents/trajectory.ts";
 import { checked, NotebookError } from "./errors.ts";
 import type { HandOver, HandOverOptions } from "./hand-over/hand-over.ts";
-import { addUnrun, type CellOptions, type RanCell, runCell } from "./live/cells.ts";
+import { addUnrun, type CellOptions, type NewCell, type RanCell, runCell } from "./live/cells.ts";
+import type { Jobs, Recovery } from "./live/jobs.ts";
 import {
   addCheckpoint,
   forkPlan,
@@ -27,30 +28,21 @@ import {
 } from "./live/moves.ts";
 import { type FileReport, runFile } from "./live/notebook-file.ts";
 import type { Caller, Live } from "./live/parts.ts";
-import type { KernelPool, Sleeper } from "./live/pool.ts";
 import type { Progress } from "./live/queue.ts";
 import { type ModelRun, type RecordOptions, recordRun } from "./live/record-run.ts";
 import { nextVersion, type ReplayReport, replay } from "./live/replay.ts";
 import { setSandbox } from "./live/sandbox.ts";
-import { sleep, wake } from "./live/sleep.ts";
-import { nothingRestored, type RestoreReport, saveState } from "./live/states.ts";
+import { nothingRestored, saveState } from "./live/states.ts";
 import {
   type Cell,
   type Checkpoint,
   type Draft,
   type Entry,
-  isRepeatable,
   type Loss,
   languageSchema,
   type Settings,
 } from "./record/entries.ts";
 import type { CellWithOutputs, History } from "./record/history.ts";
-
-/** What the latest move, replay or reopening brought back. */
-export interface Recovery {
-  restore?: RestoreReport;
-  replay?: ReplayReport;
-}
 
 export type NotebookEvent =
   | { type: "entry"; entry: Entry }
@@ -63,10 +55,8 @@ export interface Surroundings {
   registry: Registry;
   /** The registry's root, if it is known. */
   root?: string;
-  pool: KernelPool;
   listeners: Set<(event: NotebookEvent) => void>;
   newName(taken: string[]): string;
-  recovery?: Recovery;
   release(forget: boolean): Promise<void>;
 }
 
@@ -85,34 +75,24 @@ export class Notebook {
   /** The registry's session, for reading. Cells that are run on it directly are not recorded. */
   readonly runtimes: Session;
   readonly root: string | undefined;
-  /** Until the person's next cell. */
-  recovery: Recovery | undefined;
   readonly #live: Live;
   readonly #around: Surroundings;
-  readonly #sleeper: Sleeper;
+  readonly #jobs: Jobs;
   #closing: Promise<void> | undefined;
 
-  constructor(live: Live, around: Surroundings) {
-    const { record, kernels, queue } = live;
+  constructor(live: Live, jobs: Jobs, around: Surroundings) {
     this.#live = live;
+    this.#jobs = jobs;
     this.#around = around;
-    this.id = record.id;
-    this.history = record;
-    this.runtimes = kernels.runtimes;
+    this.id = live.record.id;
+    this.history = live.record;
+    this.runtimes = live.kernels.runtimes;
     this.root = around.root;
-    this.recovery = around.recovery;
-    const sleeper: Sleeper = {
-      get isBusy() {
-        return queue.size > 0;
-      },
-      sleep: () =>
-        queue.run(async () => {
-          const isAsleep = await sleep(live, false);
-          if (isAsleep) around.pool.leave(sleeper);
-          return isAsleep;
-        }),
-    };
-    this.#sleeper = sleeper;
+  }
+
+  /** Until the person's next cell. */
+  get recovery(): Recovery | undefined {
+    return this.#jobs.recovery;
   }
 
   get workspace(): string {
@@ -130,13 +110,7 @@ export class Notebook {
 
   /** Why the kernels lack variables of the cells that the branch shows. `replay` rebuilds them. */
   get variablesLost(): Loss | undefined {
-    const { kernels, record } = this.#live;
-    const loss = kernels.isAsleep
-      ? record.paused
-        ? record.paused.loss
-        : "reopened"
-      : kernels.loss;
-    return record.branch.cells.some(isRepeatable) ? loss : undefined;
+    return this.#jobs.variablesLost;
   }
 
   /** A cell that fails is a result. One that is refused is an error, and is not recorded. */
@@ -153,15 +127,13 @@ export class Notebook {
       agent,
       call,
     } as const;
-    return this.#withVariables(options, (signal) =>
-      runCell(this.#live, source, { ...options, signal }),
-    );
+    return this.#runCell(() => source, options);
   }
 
   /** Adds a Markdown cell. */
   async note(text: string, { agent, call, signal }: Caller = {}): Promise<CellWithOutputs> {
     const source = { cellType: "markdown", code: checked(codeSchema, text), agent, call } as const;
-    return this.#job(() => addUnrun(this.#live, source), signal);
+    return this.#jobs.run({ signal }, () => addUnrun(this.#live, source));
   }
 
   /** Puts a new version, with a new number, in the place of a cell or note. Code runs at once. */
@@ -170,37 +142,27 @@ export class Notebook {
     code: string,
     options: CellOptions = {},
   ): Promise<RanCell | CellWithOutputs> {
-    const next = (): ReturnType<typeof nextVersion> => ({
+    const next = (): NewCell => ({
       ...nextVersion(this.#shown(number), options),
       code: checked(codeSchema, code),
       role: undefined,
     });
     const { cellType, language = "python" } = this.history.cell(number);
-    if (cellType !== "code")
-      return this.#job(
-        () => addUnrun(this.#live, { ...next(), agent: options.agent }),
-        options.signal,
-      );
-    return this.#withVariables(options, (signal) =>
-      runCell(this.#live, { ...next(), language }, { ...options, signal }),
-    );
+    if (cellType === "code") return this.#runCell(() => ({ ...next(), language }), options);
+    return this.#jobs.run(options, () => addUnrun(this.#live, { ...next(), agent: options.agent }));
   }
 
   /** Takes a cell or note out of the notebook. What it did to variables and files stays done. */
   drop(number: number, { agent, call, signal }: Caller = {}): Promise<void> {
-    return this.#job(async () => {
-      await this.#live.record.announce({
-        type: "drop",
-        number: this.#shown(number).number,
-        agent,
-        call,
-      });
-    }, signal);
+    return this.#jobs.run({ signal }, async () => {
+      this.#shown(number);
+      await this.#live.record.announce({ type: "drop", number, agent, call });
+    });
   }
 
   /** Adds every cell of an .ipynb file, and runs its code cells in order, past failures. */
   runFile(file: Uint8Array | string, options: CellOptions = {}): Promise<FileReport> {
-    return this.#withVariables(options, (signal) =>
+    return this.#jobs.withVariables(options, (signal) =>
       runFile(this.#live, file, { ...options, signal }),
     );
   }
@@ -213,7 +175,7 @@ export class Notebook {
   /** Saves the cells, variables and files. Its `state` names what could not be saved. */
   async checkpoint(label?: string, caller: Caller = {}): Promise<Checkpoint> {
     const name = checked(nameSchema.optional(), label);
-    return this.#withKernels(caller, async () =>
+    return this.#jobs.withKernels(caller, async () =>
       addCheckpoint(this.#live, await saveState(this.#live), name, caller),
     );
   }
@@ -245,9 +207,10 @@ export class Notebook {
 
   /** Rebuilds the variables by running cells again, and renews the outputs that edits left stale. */
   replay(caller: Caller = {}): Promise<ReplayReport> {
-    return this.#withKernels(caller, async (signal) => {
-      this.recovery = { replay: await replay(this.#live, { ...caller, signal }, true) };
-      return this.recovery.replay as ReplayReport;
+    return this.#jobs.withKernels(caller, async (signal) => {
+      const report = await replay(this.#live, { ...caller, signal }, true);
+      this.#jobs.recovery = { replay: report };
+      return report;
     });
   }
 
@@ -261,7 +224,7 @@ export class Notebook {
 
   /** Runs no code of a cell's. */
   variables(language: NotebookLanguage = "python", caller: Caller = {}): Promise<Variable[]> {
-    return this.#withVariables(caller, () => this.runtimes.variables(language));
+    return this.#jobs.withVariables(caller, () => this.runtimes.variables(language));
   }
 
   /** Binds an enabled runtime. In place of another, that cancels a running cell and loses its variables. */
@@ -280,20 +243,19 @@ export class Notebook {
     packages: string[],
     caller: Caller = {},
   ): Promise<InstallResult> {
-    return this.#job(
-      (signal) => this.runtimes.install(language, packages, { signal }),
-      caller.signal,
+    return this.#jobs.run(caller, (signal) =>
+      this.runtimes.install(language, packages, { signal }),
     );
   }
 
   /** Drops the variables of one language, or both. */
   restart(language?: NotebookLanguage, caller: Caller = {}): Promise<void> {
-    return this.#withKernels(caller, () => this.#live.kernels.restart("restart", language));
+    return this.#jobs.withKernels(caller, () => this.#live.kernels.restart("restart", language));
   }
 
   /** Moves the session into or out of the sandbox. The variables do not follow. */
   setSandbox(isSandboxed: boolean): Promise<void> {
-    return this.#withKernels({}, () => setSandbox(this.#live, isSandboxed));
+    return this.#jobs.withKernels({}, () => setSandbox(this.#live, isSandboxed));
   }
 
   /** Why cells cannot run in a sandbox, if they cannot. */
@@ -338,35 +300,29 @@ export class Notebook {
   /** Keeps the cells that the results need, runs them again from nothing, and writes the documents. */
   handOver(folder: string, options: HandOverOptions = {}): Promise<HandOver> {
     const { queue, record, sandbox } = this.#live;
-    return this.#job(async (signal) => {
+    const { registry } = this.#around;
+    return this.#jobs.run(options, async (signal) => {
       const { handOver } = await import("./hand-over/hand-over.ts");
       const isWaived =
         (sandbox === false || record.settings.trustsAgents) && (await this.sandboxObstacle());
-      const result = await handOver(
-        record,
-        { registry: this.#around.registry, runtimes: this.runtimes },
-        folder,
-        {
-          sandbox: !isWaived,
-          ...options,
-          signal,
-          onProgress(progress) {
-            queue.report({ batch: { kind: "check", ...progress } });
-            options.onProgress?.(progress);
-          },
+      const result = await handOver(record, { registry, runtimes: this.runtimes }, folder, {
+        sandbox: !isWaived,
+        ...options,
+        signal,
+        onProgress(progress) {
+          queue.report({ batch: { kind: "check", ...progress } });
+          options.onProgress?.(progress);
         },
-      );
-      await record.report({
-        type: "event",
-        text: `Handed over cells ${result.cells.join(", ")}: ${result.verdict}.`,
       });
+      const text = `Handed over cells ${result.cells.join(", ")}: ${result.verdict}.`;
+      await record.report({ type: "event", text });
       return result;
-    }, options.signal);
+    });
   }
 
   /** Runs your own work between two jobs. A file that it writes is then never taken for a cell's. */
   betweenCells<T>(work: () => Promise<T>): Promise<T> {
-    return this.#job(work);
+    return this.#jobs.run({}, work);
   }
 
   /** Returns the way to unsubscribe. */
@@ -377,17 +333,10 @@ export class Notebook {
 
   /** Interrupts the running job, and saves the variables. `forget` deletes the record and the snapshots. */
   close({ forget = false } = {}): Promise<void> {
-    const { queue, record } = this.#live;
-    const close = async (): Promise<void> => {
-      await queue.close();
-      try {
-        if (!forget) await sleep(this.#live, true);
-      } finally {
-        this.#around.pool.leave(this.#sleeper);
-        await record.close().finally(() => this.#around.release(forget));
-      }
-    };
-    this.#closing ??= close();
+    this.#closing ??= this.#jobs
+      .close(!forget)
+      .finally(() => this.#live.record.close())
+      .finally(() => this.#around.release(forget));
     return this.#closing;
   }
 
@@ -409,38 +358,22 @@ export class Notebook {
     return Object.fromEntries(await Promise.all(lists));
   }
 
-  #job<T>(job: (signal: AbortSignal) => Promise<T>, cancel?: AbortSignal): Promise<T> {
-    return this.#live.queue.run(job, cancel).finally(() => this.#around.pool.rest(this.#sleeper));
-  }
-
-  #withKernels<T>({ signal }: Caller, job: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    return this.#job(async (signal) => {
-      await this.#around.pool.enter(this.#sleeper, signal);
-      const restore = await wake(this.#live);
-      if (restore) this.recovery = { restore };
-      return job(signal);
-    }, signal);
-  }
-
-  /** Variables that a kill cost are rebuilt unasked only where a replay can reach nothing outside. */
-  #withVariables<T>(caller: Caller, job: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const seen = this.recovery;
-    return this.#withKernels(caller, async (signal) => {
-      const { sandbox, network } = this.runtimes.confinement;
-      // An agent's cell leaves the last notice up, as the person may not have read it.
-      if (!caller.agent && this.recovery === seen) this.recovery = undefined;
-      if (this.#live.kernels.loss === "reopened" && sandbox && !network)
-        this.recovery = { replay: await replay(this.#live, { signal }, false) };
-      return job(signal);
-    });
+  /** `source` is asked when the cell's turn has come. */
+  #runCell(
+    source: () => NewCell & { language: NotebookLanguage },
+    options: CellOptions,
+  ): Promise<RanCell> {
+    return this.#jobs.withVariables(options, (signal) =>
+      runCell(this.#live, source(), { ...options, signal }),
+    );
   }
 
   #move(caller: Caller, makePlan: () => Plan | Promise<Plan> | undefined): Promise<Moved> {
-    return this.#withKernels(caller, async () => {
+    return this.#jobs.withKernels(caller, async () => {
       const plan = await makePlan();
       if (!plan) return { branchId: this.history.branch.id, ...nothingRestored() };
       const restore = await move(this.#live, plan, caller);
-      this.recovery = { restore };
+      this.#jobs.recovery = { restore };
       return restore;
     });
   }

@@ -9,7 +9,8 @@ import {
 } from "@benchwork/runtime-registry";
 import { startKernel } from "@benchwork/runtime-registry/kernel";
 import { checked, NotebookError, orThrow } from "./errors.ts";
-import { Kernels } from "./live/kernels.ts";
+import { Jobs } from "./live/jobs.ts";
+import { isOnServer, Kernels } from "./live/kernels.ts";
 import type { Live } from "./live/parts.ts";
 import { KernelPool } from "./live/pool.ts";
 import { Queue } from "./live/queue.ts";
@@ -72,14 +73,9 @@ export async function listSessions(store: NotebookStore): Promise<SessionSummary
       const { entries, settings, branch } = await new History(store, id).load();
       const last = entries.at(-1);
       const { title, workspace } = settings;
-      if (last)
-        sessions.push({
-          id,
-          title,
-          workspace,
-          cells: branch.cells.length,
-          updatedAt: new Date(last.at).toISOString(),
-        });
+      if (!last) continue;
+      const updatedAt = new Date(last.at).toISOString();
+      sessions.push({ id, title, workspace, cells: branch.cells.length, updatedAt });
     } catch (error) {
       if (!(error instanceof NotebookError)) throw error;
       sessions.push({ id, cells: 0, updatedAt: "", error: error.message });
@@ -98,13 +94,8 @@ async function assertFolder(path: string): Promise<string> {
 
 /** Starts no kernel: that waits for the first cell. */
 export async function openNotebook(options: OpenNotebookOptions = {}): Promise<Notebook> {
-  const {
-    root = defaultRoot(),
-    store = storeIn(root),
-    newName = datedName,
-    sandbox,
-    memoryMiB,
-  } = options;
+  const { root = defaultRoot(), store = storeIn(root), newName = datedName } = options;
+  const { sandbox, memoryMiB } = options;
   if (options.workspace !== undefined) await assertFolder(options.workspace);
   const id = checked(nameSchema, options.session ?? newName(await store.ids()));
   const cleanUps = [await store.claim(id)];
@@ -147,9 +138,7 @@ export async function openNotebook(options: OpenNotebookOptions = {}): Promise<N
       sandbox: sandbox ?? true,
       timeoutMs: options.timeoutMs ?? 3_600_000,
       async sandboxObstacle() {
-        const remote = Object.values(await runtimes.bindings()).find(({ runtimeId }) =>
-          /^https?:/.test(runtimeId),
-        );
+        const remote = Object.values(await runtimes.bindings()).find(isOnServer);
         if (remote) return `${remote.label} runs on another machine, out of the sandbox's reach.`;
         const checked = await registry.checkSandbox();
         return checked.ok ? undefined : checked.error;
@@ -163,13 +152,13 @@ export async function openNotebook(options: OpenNotebookOptions = {}): Promise<N
     cleanUps.push(async () => unsubscribe());
 
     const restore = await repair(live);
-    const notebook = new Notebook(live, {
+    const jobs = new Jobs(live, options.pool ?? new KernelPool({ idleMs: Infinity }));
+    jobs.recovery = restore && { restore };
+    const notebook = new Notebook(live, jobs, {
       registry,
       root: options.registry ? options.root : resolve(root),
-      pool: options.pool ?? new KernelPool({ idleMs: Infinity }),
       listeners,
       newName,
-      recovery: restore && { restore },
       async release(forget) {
         if (forget) cleanUps.push(() => store.delete(id).then(() => runtimes.close({ forget })));
         await cleanUp();

@@ -82,7 +82,7 @@ export function suggestRuntime(
   );
 }
 
-export interface RuntimeChoice {
+interface RuntimeChoice {
   registry: Registry;
   named: ListedInterpreter[];
   /** The id of an enabled runtime: the one that was named, or else the one that is suggested. */

@@ -18,6 +18,7 @@ import { describeProof } from "../hand-over/proof.ts";
 import type { Moved } from "../live/moves.ts";
 import type { Caller } from "../live/parts.ts";
 import { describeReplay } from "../live/replay.ts";
+import { gapsIn } from "../live/states.ts";
 import type { Notebook } from "../notebook.ts";
 import type { Cell } from "../record/entries.ts";
 import { staleCells } from "../record/history.ts";
@@ -138,14 +139,10 @@ export const NOTEBOOK_TOOLS: readonly ToolDefinition<NotebookContext>[] = [
     { label: z.string().optional() },
     async ({ label }, { notebook, caller }) => {
       const details = await notebook.checkpoint(label, caller);
-      const { problem, unsaved = [] } = details.state ?? {};
-      const lacks = unsaved.map(({ name, reason }) => `Not saved: ${name} (${reason}).`);
-      if (unsaved.some(({ language }) => language))
-        lacks.push("After coming back, call replay or run the cells that made these.");
-      return said(
-        [`Saved checkpoint ${details.id}.`, problem ?? [], lacks].flat().join("\n"),
-        details,
-      );
+      const lines = [`Saved checkpoint ${details.id}.`, ...gapsIn(details.state)];
+      if (details.state?.unsaved.some(({ language }) => language))
+        lines.push("After coming back, call replay or run the cells that made these.");
+      return said(lines.join("\n"), details);
     },
   ),
   defineTool(

@@ -6,9 +6,10 @@ import {
   outputText,
   shorten,
 } from "@benchwork/runtime-registry/tools";
+import type { Recovery } from "../live/jobs.ts";
 import { describeReplay } from "../live/replay.ts";
-import { type RestoreReport, restoreFindings } from "../live/states.ts";
-import type { Notebook, Recovery } from "../notebook.ts";
+import { type RestoreReport, restoreFindings, restoreHeadline } from "../live/states.ts";
+import type { Notebook } from "../notebook.ts";
 import type { Cell } from "../record/entries.ts";
 import { staleCells } from "../record/history.ts";
 
@@ -20,14 +21,9 @@ export const REPLAY_ADVICE =
   "Call replay to rebuild the variables, or run the cells that you need.";
 
 export function describeRestore(report: RestoreReport): string {
-  const { variables, files } = report.restored;
-  const parts = [variables && "variables", files && "files"].filter(Boolean).join(" and ");
-  const lacksVariables = !variables || report.missing.some(({ language }) => language);
-  return [
-    parts ? `Restored the ${parts}.` : "Nothing was restored.",
-    ...restoreFindings(report),
-    ...(lacksVariables ? [REPLAY_ADVICE] : []),
-  ].join("\n");
+  const lacksVariables = !report.restored.variables || report.missing.some((each) => each.language);
+  const advice = lacksVariables ? [REPLAY_ADVICE] : [];
+  return [restoreHeadline(report), ...restoreFindings(report), ...advice].join("\n");
 }
 
 export function describeRecovery({ restore, replay }: Recovery): string {

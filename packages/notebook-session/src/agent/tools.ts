@@ -74,10 +74,8 @@ export function createNotebookTools(
   options: NotebookToolOptions = {},
 ): Record<string, AgentTool> {
   const { agent = DEFAULT_AGENT, extra = [], waitMs = CLIENT_WAIT_MS, mask } = options;
-  const set = new ToolSet<NotebookContext>([...RUNTIME_TOOLS, ...NOTEBOOK_TOOLS, ...extra], {
-    waitMs,
-    mask,
-  });
+  const definitions = [...RUNTIME_TOOLS, ...NOTEBOOK_TOOLS, ...extra];
+  const set = new ToolSet<NotebookContext>(definitions, { waitMs, mask });
 
   async function execute(
     name: string,
@@ -113,16 +111,9 @@ export function createNotebookTools(
     return { ...result, notebookCall: call };
   }
 
-  return Object.fromEntries(
-    set.tools.map(({ name, description, inputSchema, readOnly }): [string, AgentTool] => [
-      name,
-      {
-        name,
-        description,
-        inputSchema,
-        readOnly,
-        execute: (input, given) => execute(name, input, given?.signal),
-      },
-    ]),
-  );
+  const tools = set.tools.map(({ name, description, inputSchema, readOnly }): AgentTool => {
+    const run: AgentTool["execute"] = (input, given) => execute(name, input, given?.signal);
+    return { name, description, inputSchema, readOnly, execute: run };
+  });
+  return Object.fromEntries(tools.map((tool) => [tool.name, tool]));
 }

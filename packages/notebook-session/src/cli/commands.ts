@@ -43,16 +43,11 @@ async function readSession(root: string, name: string | undefined): Promise<Hist
   // A client starts the server for every conversation, so many sessions stay empty.
   const newest = sessions.find(({ cells }) => cells > 0) ?? sessions[0];
   if (!name && newest) return new History(store, newest.id).load();
-  const known = sessions
-    .slice(0, 10)
-    .map(({ id }) => id)
-    .join(", ");
-  throw new NotebookError(
-    "unknown_session",
-    known
-      ? `There is no session "${name}". The newest are: ${known}.`
-      : `There is no session in ${root}.`,
-  );
+  const newestIds = sessions.slice(0, 10).map(({ id }) => id);
+  const message = newest
+    ? `There is no session "${name}". The newest are: ${newestIds.join(", ")}.`
+    : `There is no session in ${root}.`;
+  throw new NotebookError("unknown_session", message);
 }
 
 export async function mcp(flags: Flags): Promise<void> {
@@ -65,13 +60,8 @@ export async function mcp(flags: Flags): Promise<void> {
       "other_workspace",
       `The session "${session}" works in ${earlier}. Name another session for ${workspace}.`,
     );
-  const notebook = await openNotebook({
-    root,
-    session,
-    workspace,
-    runtime,
-    ...confinementFrom(flags),
-  }).catch((error) => {
+  const options = { root, session, workspace, runtime, ...confinementFrom(flags) };
+  const notebook = await openNotebook(options).catch((error) => {
     if (error.code === "SANDBOX_UNAVAILABLE")
       error.message += " --no-sandbox runs cells without it.";
     throw error;
@@ -89,12 +79,10 @@ export async function sessions({ root, json }: Flags): Promise<void> {
   if (json) return print(all);
   if (all.length === 0) return remark(`There is no session in ${root}.`);
   const width = Math.max(...all.map(({ id }) => id.length));
-  for (const { id, updatedAt, cells, workspace, error } of all)
-    console.log(
-      printable(
-        `${id.padEnd(width)}  ${error ?? `${updatedAt.slice(0, 16)}Z  ${`${cells}`.padStart(4)} cells  ${workspace}`}`,
-      ),
-    );
+  for (const { id, updatedAt, cells, workspace, error } of all) {
+    const facts = `${updatedAt.slice(0, 16)}Z  ${`${cells}`.padStart(4)} cells  ${workspace}`;
+    console.log(printable(`${id.padEnd(width)}  ${error ?? facts}`));
+  }
 }
 
 export async function exportSession(name: string | undefined, flags: Flags): Promise<void> {
@@ -125,14 +113,10 @@ export async function exportSession(name: string | undefined, flags: Flags): Pro
 }
 
 export async function run(file: string, flags: Flags & { out: string }): Promise<void> {
-  const { root, session, mask, force, out } = flags;
   const onWarning = (text: string): void => remark(`Warning: ${text}`);
   const report = await withProgress("Running", (controls) =>
-    runNotebookFile(file, out, {
-      root,
-      session,
-      mask,
-      force,
+    runNotebookFile(file, flags.out, {
+      ...flags,
       runtime: flags.runtime?.at(-1),
       onWarning,
       ...controls,
@@ -172,19 +156,10 @@ export async function handOverSession(
     );
     for (const id of used) if (!disabled.includes(id)) await registry.enable(id).catch(() => {});
     const runtimes = Object.fromEntries(named.map(({ language, envId }) => [language, envId]));
-    const surroundings = {
-      registry,
-      runtimes: registry.session(runtimeSession, { cwd: workspace }),
-    };
+    const session = registry.session(runtimeSession, { cwd: workspace });
+    const options = { cells, mask, force, runtimes, ...confinementFrom(flags) };
     const { paths, ...proof } = await withProgress("Checking", (controls) =>
-      handOver(history, surroundings, flags.out, {
-        cells,
-        mask,
-        force,
-        runtimes,
-        ...confinementFrom(flags),
-        ...controls,
-      }),
+      handOver(history, { registry, runtimes: session }, flags.out, { ...options, ...controls }),
     );
     conclude(proof, flags);
     remark(`Written: ${paths.join(", ")}`);
@@ -194,16 +169,9 @@ export async function handOverSession(
 }
 
 export async function verifyFile(file: string, flags: Flags): Promise<void> {
-  const { registry, runtimeFor } = await chooseRuntimes(
-    flags.root,
-    flags.runtime ?? [],
-    dirname(resolve(file)),
-  );
-  const options = { registry, runtimeFor, mask: flags.mask, ...confinementFrom(flags) };
-  conclude(
-    await withProgress("Checking", (controls) => verify(file, { ...options, ...controls })).finally(
-      () => registry.close(),
-    ),
-    flags,
-  );
+  const { root, runtime = [], mask } = flags;
+  const { registry, runtimeFor } = await chooseRuntimes(root, runtime, dirname(resolve(file)));
+  const options = { registry, runtimeFor, mask, ...confinementFrom(flags) };
+  const proof = withProgress("Checking", (controls) => verify(file, { ...options, ...controls }));
+  conclude(await proof.finally(() => registry.close()), flags);
 }

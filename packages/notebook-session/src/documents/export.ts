@@ -29,18 +29,9 @@ export interface Row extends ExportCell {
 export function rowsOf(cells: readonly Cell[]): Row[] {
   const stale = new Set(staleCells(cells));
   return cells.map((cell) => {
-    const {
-      number,
-      cellType,
-      language,
-      code,
-      status,
-      kernelId,
-      role,
-      jupyterAttachments,
-      jupyterMetadata,
-    } = cell;
-    const hasEnded = cellType === "code" && status !== "skipped" && !cell.outcomeUnknown;
+    const { number, cellType, language, code, status, role } = cell;
+    const hasEnded = cellType === "code" && !cell.outcomeUnknown;
+    const ending = status === "running" || status === "cancelled" ? "interrupted" : status;
     return {
       cell,
       id: cell.jupyterId ?? `cell-${number}`,
@@ -49,17 +40,13 @@ export function rowsOf(cells: readonly Cell[]): Row[] {
       cellType,
       language,
       code: role === "task" ? `${TASK_HEADING}${code.replace(/^/gm, "> ")}` : code,
-      status: hasEnded
-        ? status === "running" || status === "cancelled"
-          ? "interrupted"
-          : status
-        : null,
+      status: hasEnded && ending !== "skipped" ? ending : null,
       origin: cell.agent ? "agent" : "user",
-      kernelId,
+      kernelId: cell.kernelId,
       createdAt: Math.floor(cell.at),
       warning: stale.has(cell) ? STALE : undefined,
-      jupyterAttachments,
-      jupyterMetadata,
+      jupyterAttachments: cell.jupyterAttachments,
+      jupyterMetadata: cell.jupyterMetadata,
     };
   });
 }

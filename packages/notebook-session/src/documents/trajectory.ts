@@ -27,6 +27,12 @@ const NOTES =
 
 type Draft = Omit<Step, "step_id">;
 
+const systemStep = (message: string, extra?: Step["extra"]): Draft => ({
+  source: "system",
+  message,
+  extra,
+});
+
 /** Makes the steps without the cells' outputs, and adds those to one step at a time. */
 class Builder {
   readonly #history: History;
@@ -46,19 +52,16 @@ class Builder {
   }
 
   outline(): Trajectory {
-    const { id } = this.#history;
     const subagents = new Set([...this.#asked.values()].map(({ seq }) => seq));
     const own = [...this.#threads].flatMap(([thread, turns]) =>
       subagents.has(thread ?? -1) ? [] : turns,
     );
-    const trajectory = this.#document(
-      "benchwork",
-      own.sort((a, b) => a.seq - b.seq),
-    );
+    own.sort((a, b) => a.seq - b.seq);
+    const trajectory = this.#document("benchwork", own);
     if (subagents.size > 0) {
       trajectory.subagent_trajectories = [...subagents].map((seq) => ({
         ...this.#document("subagent", this.#threads.get(seq) ?? []),
-        trajectory_id: `${id}-question-${seq}`,
+        trajectory_id: this.#subagentId(seq),
       }));
     }
     const { promptTokens, completionTokens, cachedTokens } = trajectoryStats(trajectory);
@@ -101,7 +104,7 @@ class Builder {
         extra: { branch: turn.branchId, ...step.extra },
       })),
     );
-    const empty: Draft = { source: "system", message: "Nothing has happened in this session." };
+    const empty = systemStep("Nothing has happened in this session.");
     const steps = (drafts.length > 0 ? drafts : [empty]).map((step, at) => ({
       step_id: at + 1,
       ...step,
@@ -136,26 +139,18 @@ class Builder {
         return [{ source: "user", message: `Cited ${turn.name}.`, extra }];
       }
       case "drop":
-        return [
-          {
-            source: "system",
-            message: `Dropped cell ${turn.number}.`,
-            extra: { agent: turn.agent },
-          },
-        ];
+        return [systemStep(`Dropped cell ${turn.number}.`, { agent: turn.agent })];
       case "change":
-        return [
-          {
-            source: "system",
-            message: turn.text,
-            extra: { branch: turn.branch.id, agent: turn.agent },
-          },
-        ];
+        return [systemStep(turn.text, { branch: turn.branch.id, agent: turn.agent })];
       case "event":
-        return [{ source: "system", message: turn.text, extra: turn.extra }];
+        return [systemStep(turn.text, turn.extra)];
       default:
         return [];
     }
+  }
+
+  #subagentId(question: number): string {
+    return `${this.#history.id}-question-${question}`;
   }
 
   #markOf(entry: { seq: number } | false | undefined): { rolled_back?: true } {
@@ -183,19 +178,14 @@ class Builder {
       return [{ source: "user", message: code, extra: facts }];
     const { rolled_back, left_notebook } = facts;
     const extra = { cell: number, agent, runtime: cell.target, rolled_back, left_notebook };
-    const result = { source_call_id: `cell-${number}`, extra: facts };
+    const id = `cell-${number}`;
+    const result = { source_call_id: id, extra: facts };
     this.#cellOf.set(result, cell);
     const run: Draft = {
       source: "agent",
       message: "",
       llm_call_count: 0,
-      tool_calls: [
-        {
-          tool_call_id: `cell-${number}`,
-          function_name: "run_cell",
-          arguments: { language, code },
-        },
-      ],
+      tool_calls: [{ tool_call_id: id, function_name: "run_cell", arguments: { language, code } }],
       observation: { results: [result] },
       extra,
     };
@@ -249,9 +239,7 @@ class Builder {
       content: answer?.text ?? (cells[0] ? undefined : "The call did not finish."),
       extra: answer ? { is_error: answer.isError || undefined } : { status: "interrupted" },
       ...(question && {
-        subagent_trajectory_ref: [
-          { trajectory_id: `${this.#history.id}-question-${question.seq}` },
-        ],
+        subagent_trajectory_ref: [{ trajectory_id: this.#subagentId(question.seq) }],
       }),
     };
     const results = cells.map((cell, at) => {

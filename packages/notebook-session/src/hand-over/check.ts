@@ -16,7 +16,7 @@ import { digestsOf } from "../compare/files.ts";
 import { type Difference, firstDifference } from "../compare/outputs.ts";
 import { NotebookError } from "../errors.ts";
 import type { RanResult } from "../live/kernels.ts";
-import { endingOf, patienceFor } from "../live/replay.ts";
+import { changeOf, patienceFor } from "../live/replay.ts";
 import { updated } from "../record/history.ts";
 import { likelyCause, withheldIn } from "./causes.ts";
 import { copyInto, type Inputs } from "./inputs.ts";
@@ -64,6 +64,10 @@ export interface Outcome extends Pick<Proof, "verdict" | "findings"> {
   environments: Environment[];
 }
 
+/** `number` is the cell's place in the plan. */
+type Ran = RanResult & { number: number };
+type Mask = <T>(value: T) => T;
+
 const EXCERPT_LENGTH = 600;
 
 export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -89,114 +93,92 @@ export function check(plan: Plan, options: CheckOptions): Promise<Outcome> {
   });
 }
 
+function unchecked(
+  reason: string,
+  cell?: number,
+  varying: Outcome["varying"] = new Map(),
+): Outcome {
+  const findings = [{ cell, reason }];
+  return { verdict: "not-checked", findings, varying, shown: "", environments: [] };
+}
+
+function refused(code: string, error: string, cell?: number): Outcome {
+  const advice = code === "SANDBOX_UNAVAILABLE" ? " --no-sandbox checks without it." : "";
+  return unchecked(error + advice, cell);
+}
+
 async function run(session: Session, plan: Plan, options: CheckOptions): Promise<Outcome> {
   const { signal, onProgress, timeoutMs = 3_600_000 } = options;
-  const masker = new Masker();
-  const masked = <T>(value: T): T => (options.mask === false ? value : masker.value(value));
-  const outcome: Outcome = {
-    verdict: "differs",
-    findings: [],
-    varying: new Map(),
-    shown: "",
-    environments: [],
-  };
-  const unchecked = (finding: Finding): Outcome => ({
-    ...outcome,
-    verdict: "not-checked",
-    findings: [finding],
-  });
-  const refused = ({ code, error }: { code: string; error: string }, cell?: number): Outcome =>
-    unchecked({
-      cell,
-      reason: code === "SANDBOX_UNAVAILABLE" ? `${error} --no-sandbox checks without it.` : error,
-    });
-
+  const masked: Mask = (value) => (options.mask === false ? value : new Masker().value(value));
   const languages = [...new Set(plan.cells.map(({ language }) => language))];
   for (const language of languages) {
     const runtime = plan.runtimes[language];
     if (!runtime)
-      return unchecked({
-        reason: `It needs ${language === "r" ? "R" : "Python"}. Name one with --runtime.`,
-      });
+      return unchecked(`It needs ${language === "r" ? "R" : "Python"}. Name one with --runtime.`);
     const bound = await session.bind(language, runtime);
-    if (!bound.ok)
-      return refused({ ...bound, error: `${bound.error} Name a runtime with --runtime.` });
+    if (!bound.ok) return refused(bound.code, `${bound.error} Name a runtime with --runtime.`);
   }
 
-  const ran: (RanResult & { number: number })[] = [];
+  const ran: Ran[] = [];
   for (const [done, cell] of plan.cells.entries()) {
     onProgress?.({ done, total: plan.cells.length });
-    const result = await session.run(cell.language, masked(cell.code), {
-      signal,
-      timeoutMs: patienceFor(cell, timeoutMs),
-    });
+    const limits = { signal, timeoutMs: patienceFor(cell, timeoutMs) };
+    const result = await session.run(cell.language, masked(cell.code), limits);
     if (signal?.aborted)
       throw new NotebookError("cancelled", "The check was cancelled, and nothing was written.");
-    if (result.status === "refused") return refused(result, cell.number);
+    if (result.status === "refused") return refused(result.code, result.error, cell.number);
     ran.push({ ...result, number: done });
     if (result.stateLost || (plan.stopsEarly && result.status !== cell.status)) break;
   }
 
-  for (const [at, result] of ran.entries()) {
-    const { number, status, isResult, outputs } = plan.cells[at] as CheckedCell;
-    const now = masked(updated(result, ran).jupyterOutputs);
-    const difference = firstDifference(masked(await outputs()), now);
-    if (result.status === status && !difference) continue;
-    if (result.status === status && !isResult) {
-      outcome.varying.set(number, now);
-      continue;
-    }
-    const shown = now.map((output) => outputText(output, { brief: true })).join("\n");
-    const withheld = session.confinement.sandbox && withheldIn(shown);
-    if (withheld && outcome.findings.length === 0)
-      return unchecked({
-        cell: number,
-        reason: `Cell ${number} needs what the check withholds. ${withheld}`,
-      });
-    const what =
-      result.status === status
-        ? "gave other output"
-        : `${endingOf({ status })} before, and ${endingOf(result)} now`;
-    const cause = likelyCause(
-      masked(
-        plan.cells
-          .slice(0, at + 1)
-          .map(({ code }) => code)
-          .join("\n"),
-      ),
-      shown,
-    );
-    outcome.findings.push({
-      cell: number,
-      reason: `Cell ${number} ${what}.`,
-      cause,
-      ...(difference && excerpts(difference)),
-    });
-    outcome.shown += shown;
-  }
-  const unreached = plan.cells[ran.length];
-  if (unreached && outcome.findings.length === 0)
-    return unchecked({ cell: unreached.number, reason: "The kernel ended early." });
-  if (!unreached) {
-    outcome.unread = new Set();
-    const digests = await digestsOf(
-      session.cwd,
-      plan.files.filter(({ digest }) => digest).map(({ path }) => path),
-    );
-    const code = plan.cells.map((cell) => cell.code).join("\n");
-    for (const { path, cell, digest } of plan.files) {
-      if (!digest || digests[path] === digest) continue;
-      const what = digests[path] ? `wrote other content to ${path}` : `did not write ${path}`;
-      outcome.findings.push({
-        cell,
-        reason: `Cell ${cell} ${what}.`,
-        cause: likelyCause(code, ""),
-      });
-    }
-  }
+  const outcome = await compare(session, plan, ran, masked);
+  if (outcome.verdict === "not-checked") return outcome;
   for (const language of languages)
     outcome.environments.push(...(await environmentOf(session, language)));
-  return { ...outcome, verdict: outcome.findings.length === 0 ? "reproduced" : "differs" };
+  return outcome;
+}
+
+async function compare(session: Session, plan: Plan, ran: Ran[], masked: Mask): Promise<Outcome> {
+  const [findings, varying] = [[] as Finding[], new Map<number, JupyterOutput[]>()];
+  const code = plan.cells.map((cell) => cell.code);
+  let shown = "";
+  for (const [at, result] of ran.entries()) {
+    const { number: cell, status, isResult, outputs } = plan.cells[at] as CheckedCell;
+    const now = masked(updated(result, ran).jupyterOutputs);
+    const difference = firstDifference(masked(await outputs()), now);
+    if (result.status === status && !(isResult && difference)) {
+      if (difference) varying.set(cell, now);
+      continue;
+    }
+    const text = now.map((output) => outputText(output, { brief: true })).join("\n");
+    const withheld = session.confinement.sandbox && withheldIn(text);
+    if (withheld && findings.length === 0)
+      return unchecked(`Cell ${cell} needs what the check withholds. ${withheld}`, cell, varying);
+    const reason = `Cell ${cell} ${changeOf({ status }, result)}.`;
+    const cause = likelyCause(masked(code.slice(0, at + 1).join("\n")), text);
+    findings.push({ cell, reason, cause, ...(difference && excerpts(difference)) });
+    shown += text;
+  }
+  const unreached = plan.cells[ran.length];
+  if (unreached && findings.length === 0)
+    return unchecked("The kernel ended early.", unreached.number, varying);
+  const files = unreached ? [] : plan.files.filter(({ digest }) => digest);
+  const digests = await digestsOf(
+    session.cwd,
+    files.map(({ path }) => path),
+  );
+  for (const { path, cell, digest } of files) {
+    if (digests[path] === digest) continue;
+    const what = digests[path] ? `wrote other content to ${path}` : `did not write ${path}`;
+    findings.push({
+      cell,
+      reason: `Cell ${cell} ${what}.`,
+      cause: likelyCause(code.join("\n"), ""),
+    });
+  }
+  const verdict = findings.length === 0 ? "reproduced" : "differs";
+  const unread = unreached ? undefined : new Set<string>();
+  return { verdict, findings, varying, shown, unread, environments: [] };
 }
 
 /** From the line in which they part. */

@@ -35,12 +35,12 @@ export interface HandOver extends Proof {
 
 /** Tags a cell that is no result, and whose output a later check is not to compare. */
 export const VARIES = "output-varies";
-const [NOTEBOOK, R_NOTEBOOK, REPORT, BUNDLE] = [
-  "notebook.ipynb",
-  "notebook.r.ipynb",
-  "report.html",
-  "bundle.zip",
-];
+const NOTEBOOK = "notebook.ipynb";
+const R_NOTEBOOK = "notebook.r.ipynb";
+const REPORT = "report.html";
+const BUNDLE = "bundle.zip";
+const OUT_OF_ORDER =
+  "It did not run after the cells that now stand above it. A replay renews its output.";
 const TONES = { reproduced: "good", differs: "bad", "not-checked": "neutral" } as const;
 
 const isFinding = ({ cellType, role }: Cell): boolean => cellType === "markdown" && !role;
@@ -133,11 +133,7 @@ export async function handOver(
       attempt.verdict,
       attempt.findings.map((finding) =>
         stale.has(finding.cell ?? 0) && attempt.verdict === "differs"
-          ? {
-              ...finding,
-              cause:
-                "It did not run after the cells that now stand above it. A replay renews its output.",
-            }
+          ? { ...finding, cause: OUT_OF_ORDER }
           : finding,
       ),
     );
@@ -145,14 +141,12 @@ export async function handOver(
     const [verdict, ...details] = describeProof(proof);
     const summary = { verdict, details, tone: TONES[proof.verdict] };
     const report = { format: "html", foldCode: true, summary, mask, plotlyScript };
+    const packed = [...notebooks, ...inputs.entries];
     const documents = {
       [NOTEBOOK]: notebooks[0]?.[1],
       [R_NOTEBOOK]: notebooks[1]?.[1],
       [REPORT]: await exportRows(history, history.branch, linked(rows, claims), report),
-      [BUNDLE]: zipBundle(history, proof, packageLists(attempt.environments), [
-        ...notebooks,
-        ...inputs.entries,
-      ]),
+      [BUNDLE]: zipBundle(history, proof, packageLists(attempt.environments), packed),
       [PROOF]: proofText(proof),
     };
     return { ...proof, paths: await writeFolder(history, folder, documents, options) };

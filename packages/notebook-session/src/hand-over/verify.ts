@@ -3,7 +3,7 @@ import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { Masker } from "@benchwork/defaults/mask";
 import { ENVIRONMENT_MARKS, isGuarded, isHidden } from "@benchwork/defaults/paths";
-import { importNotebook, verifyBundle } from "@benchwork/notebook-export";
+import { type BundleManifest, importNotebook, verifyBundle } from "@benchwork/notebook-export";
 import type { JupyterOutput, NotebookLanguage, Registry } from "@benchwork/runtime-registry";
 import { unzipSync } from "fflate";
 import { sha256OfFile, sizeInside } from "../compare/files.ts";
@@ -39,11 +39,8 @@ const isInside = (path: string): boolean =>
   !/^[a-z]:|[\\\0]/i.test(path) && path.split("/").every((part) => !["", ".", ".."].includes(part));
 
 function assertInside(path: string): void {
-  if (!isInside(path))
-    throw new NotebookError(
-      "unsafe_path",
-      `The bundle names ${JSON.stringify(path)}, which is not a path inside its folder.`,
-    );
+  const message = `The bundle names ${JSON.stringify(path)}, which is not a path inside its folder.`;
+  if (!isInside(path)) throw new NotebookError("unsafe_path", message);
 }
 
 /** A bundle's cells keep the numbers that they had in the session. Others count by their place. */
@@ -96,6 +93,15 @@ function readProof(bytes: Uint8Array): Proof {
   }
 }
 
+/** A bundle that was exported, and not handed over, has no proof. Its inputs are the cited files. */
+function proofOfExport(names: string[], manifest: BundleManifest | undefined): Proof {
+  const cited = manifest?.inputs?.flatMap(({ path }) => path ?? []) ?? [];
+  const notebooks = names.filter((name) => name.endsWith(".ipynb") && !cited.includes(name));
+  const files = manifest?.files.filter(({ name }) => cited.includes(name)) ?? [];
+  const inputs = files.map(({ name, sha256 }) => ({ path: name, sha256 }));
+  return { ...EMPTY_PROOF, notebooks, inputs };
+}
+
 /** Gives a proof alone if the hashes already decide. */
 async function unpack(file: string, zip: Uint8Array, folder: string): Promise<Work | Proof> {
   const { issues, manifest } = verifyBundle(zip, { maxBytes: MAX_BYTES });
@@ -110,19 +116,7 @@ async function unpack(file: string, zip: Uint8Array, folder: string): Promise<Wo
   }
   const entries = new Map(Object.entries(unzipSync(zip, { filter: ({ name }) => isInside(name) })));
   const stored = entries.get(PROOF);
-  const cited = manifest?.inputs?.flatMap(({ path }) => path ?? []) ?? [];
-  const proof: Proof = stored
-    ? readProof(stored)
-    : {
-        ...EMPTY_PROOF,
-        notebooks: [...entries.keys()].filter(
-          (name) => name.endsWith(".ipynb") && !cited.includes(name),
-        ),
-        inputs:
-          manifest?.files
-            .filter(({ name }) => cited.includes(name))
-            .map(({ name, sha256 }) => ({ path: name, sha256 })) ?? [],
-      };
+  const proof = stored ? readProof(stored) : proofOfExport([...entries.keys()], manifest);
 
   const inputs: Inputs = new Map();
   for (const { path } of [...proof.inputs, ...proof.files]) assertInside(path);
@@ -189,22 +183,10 @@ export async function verify(file: string, options: VerifyOptions): Promise<Proo
       return withVerdict(proof, "not-checked", [{ reason: "It has no saved outputs to compare." }]);
     const runtimes: Plan["runtimes"] = {};
     for (const { language } of cells) runtimes[language] ??= await options.runtimeFor(language);
-    const plan = {
-      registry: options.registry,
-      runtimes,
-      cells,
-      inputs,
-      files: proof.files,
-      stopsEarly: false,
-    };
-    const { verdict, findings } = await check(plan, {
-      ...options,
-      mask: isZip && Boolean(proof.masked),
-    });
-    return withVerdict(
-      proof,
-      verdict,
-      options.mask === false ? findings : new Masker().value(findings),
-    );
+    const { registry, mask = true } = options;
+    const plan = { registry, runtimes, cells, inputs, files: proof.files, stopsEarly: false };
+    const wasMasked = isZip && Boolean(proof.masked);
+    const { verdict, findings } = await check(plan, { ...options, mask: wasMasked });
+    return withVerdict(proof, verdict, mask ? new Masker().value(findings) : findings);
   });
 }

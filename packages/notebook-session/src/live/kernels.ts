@@ -10,6 +10,9 @@ import type { CodeCell, Loss, SavedState, Unsaved } from "../record/entries.ts";
 
 export type RanResult = Exclude<RunResult, { status: "refused" }>;
 
+export const isOnServer = ({ runtimeId }: { runtimeId: string }): boolean =>
+  /^https?:/.test(runtimeId);
+
 /** A session's kernels, and how far they hold the work of its cells. */
 export class Kernels {
   readonly runtimes: Session;
@@ -67,9 +70,8 @@ export class Kernels {
   ): Promise<void> {
     Object.assign(this, { lastCell, loss, missing: missing ?? [] });
     this.#live.clear();
-    for (const { language, runtimeId } of missing
-      ? Object.values(await this.runtimes.bindings())
-      : []) {
+    if (!missing) return;
+    for (const { language, runtimeId } of Object.values(await this.runtimes.bindings())) {
       const held = await this.runtimes.variables(language);
       if (held.length > 0) this.#live.set(language, runtimeId);
     }

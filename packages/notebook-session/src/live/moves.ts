@@ -46,14 +46,10 @@ function findCheckpoint({ checkpoints }: History, name: string): Checkpoint {
   throw new NotebookError("unknown_checkpoint", message);
 }
 
-const nextIds = ({
-  checkpoints,
-  branch,
-}: History): Record<"undoId" | "id" | "branchId", string> => ({
-  undoId: `k${checkpoints.length + 1}`,
-  id: `k${checkpoints.length + 2}`,
-  branchId: branch.id,
-});
+function nextIds({ checkpoints, branch }: History): Record<"undoId" | "id" | "branchId", string> {
+  const made = checkpoints.length;
+  return { undoId: `k${made + 1}`, id: `k${made + 2}`, branchId: branch.id };
+}
 
 export function forkPlan(history: History, checkpoint: string, branchId: string): Plan {
   const target = findCheckpoint(history, checkpoint);
@@ -74,12 +70,8 @@ export function revertPlan(history: History, checkpoint: string): Plan {
 export function undoPlan(history: History): Plan {
   const change = planUndo(history.outline(), nextIds(history));
   const target = findCheckpoint(history, change.checkpoints.at(-1)?.revert?.targetId ?? "");
-  return {
-    ...change,
-    target,
-    text: `Undid the last revert of ${history.branch.id}.`,
-    label: "Undo",
-  };
+  const text = `Undid the last revert of ${history.branch.id}.`;
+  return { ...change, target, text, label: "Undo" };
 }
 
 export async function switchPlan(history: History, branchId: string): Promise<Plan> {
@@ -149,22 +141,10 @@ async function store(
       cellCount: record.branch.cells.length,
       state,
     };
-    return {
-      ...checkpoint,
-      label: checkpoint.id === branch.headId ? label : "Set aside",
-      cellCount,
-      state: own,
-    };
+    const isHead = checkpoint.id === branch.headId;
+    return { ...checkpoint, label: isHead ? label : "Set aside", cellCount, state: own };
   });
   const left = branch.id === record.branch.id ? undefined : state;
-  await record.announce({
-    type: "change",
-    text,
-    agent,
-    call,
-    branch,
-    checkpoints,
-    left,
-    pendingFiles,
-  });
+  const change = { text, agent, call, branch, checkpoints, left, pendingFiles };
+  await record.announce({ type: "change", ...change });
 }

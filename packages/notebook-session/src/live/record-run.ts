@@ -69,10 +69,8 @@ export async function recordRun(live: Live, run: ModelRun, options: RecordOption
   );
   const first = firstCalls.find((seq) => seq !== undefined);
   const notes: (Pick<CellSource, "code" | "role" | "agent"> & { since?: number })[] = [];
-  const told = record.entries.findLast(
-    (entry) => entry.type === "prompt" && entry.kind === "instructions",
-  );
-  if (system && !(told?.type === "prompt" && told.text === system))
+  const told = record.last("prompt", ({ kind }) => kind === "instructions");
+  if (system && told?.text !== system)
     await record.report({ type: "prompt", kind: "instructions", text: system, above: first });
   if (prompt) {
     await record.report({ type: "prompt", kind: "task", text: prompt, above: first, extra });

@@ -1,5 +1,5 @@
 import { firstDifference } from "../compare/outputs.ts";
-import { type Cell, type CodeCell, isRepeatable } from "../record/entries.ts";
+import { type Cell, isRepeatable } from "../record/entries.ts";
 import { staleCells } from "../record/history.ts";
 import { type NewCell, runCell } from "./cells.ts";
 import type { RanResult } from "./kernels.ts";
@@ -35,13 +35,18 @@ const ENDINGS: Partial<Record<Cell["status"], string>> = {
   timeout: "timed out",
   crashed: "ended its kernel",
 };
-export const endingOf = ({
-  status,
-  outcomeUnknown,
-}: Pick<Cell, "status" | "outcomeUnknown">): string =>
-  outcomeUnknown
-    ? "lost its server, with an unknown outcome"
-    : (ENDINGS[status] ?? `was ${status}`);
+type Ending = Pick<Cell, "status" | "outcomeUnknown">;
+
+function endingOf(cell: Ending): string {
+  if (cell.outcomeUnknown) return "lost its server, with an unknown outcome";
+  return ENDINGS[cell.status] ?? `was ${cell.status}`;
+}
+
+/** For a cell that did something else when it ran again. */
+export const changeOf = (before: Ending, now: Ending): string =>
+  now.status === before.status
+    ? "gave other output"
+    : `${endingOf(before)} before, and ${endingOf(now)} now`;
 
 /** What a new version of a cell takes over from the old one. */
 export function nextVersion(cell: Cell, { agent, call }: Caller): NewCell {
@@ -69,7 +74,8 @@ export async function replay(live: Live, caller: Caller, renew: boolean): Promis
   // Asked first, so that a refused replay costs no variables.
   if (involvesAgent) await needsSandbox(live);
   const stale = new Set(staleCells(shown));
-  const renews = renew && stale.size > 0;
+  const renewed = renew ? stale : new Set<Cell>();
+  const renews = renewed.size > 0;
   if (renews) await addCheckpoint(live, await saveState(live), "Before the replay", caller);
   await kernels.restart("restart");
   if (involvesAgent) await confineAgent(live);
@@ -91,13 +97,7 @@ export async function replay(live: Live, caller: Caller, renew: boolean): Promis
     problems: [],
   };
   try {
-    await runAgain(
-      live,
-      cells,
-      { renewed: renews ? stale : new Set(), hasFiles: !!files },
-      caller,
-      report,
-    );
+    await runAgain(live, cells, { renewed, hasFiles: !!files }, caller, report);
   } finally {
     if (report.replayed < report.total)
       Object.assign(kernels, { lastCell: -1, loss: kernels.loss ?? "restart" });
@@ -124,10 +124,8 @@ async function runAgain(
     const { number } = cell;
     hasStopped ||= Boolean(signal?.aborted);
     if (!isRepeatable(cell) || hasStopped) {
-      report.skipped.push({
-        number,
-        reason: hasStopped ? "the replay had stopped" : `it ${endingOf(cell)}`,
-      });
+      const reason = hasStopped ? "the replay had stopped" : `it ${endingOf(cell)}`;
+      report.skipped.push({ number, reason });
       continue;
     }
     queue.report({ batch: { kind: "replay", done: report.replayed, total: report.total } });
@@ -142,8 +140,11 @@ async function runAgain(
       report.renewed.push({ number, now: now.number });
       result = now;
     } else result = await kernels.run(cell, options);
-    const difference = await differenceOf(live, cell, result);
-    if (difference) report.differing.push({ number, difference });
+    if (
+      result.status !== cell.status ||
+      firstDifference(await record.outputs(cell), result.jupyterOutputs)
+    )
+      report.differing.push({ number, difference: changeOf(cell, result) });
     if (result.status === "ok" || result.status === "error") report.replayed++;
     else hasStopped = true;
   }
@@ -153,15 +154,6 @@ async function runAgain(
 function filesBeforeOriginal(all: readonly Cell[], cell: Cell): string | undefined {
   const earlier = cell.replaces && all[cell.replaces - 1];
   return earlier ? filesBeforeOriginal(all, earlier) : cell.filesBefore;
-}
-
-async function differenceOf(
-  { record }: Live,
-  cell: CodeCell,
-  now: RanResult,
-): Promise<string | undefined> {
-  if (now.status !== cell.status) return `${endingOf(cell)} before, and ${endingOf(now)} now`;
-  return firstDifference(await record.outputs(cell), now.jupyterOutputs) && "gave other output";
 }
 
 /** Resolves to how many of the shown cells the kernels now hold. */

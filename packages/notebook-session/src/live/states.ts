@@ -144,6 +144,21 @@ export async function restoreState(
   return report;
 }
 
+/** A sentence for each thing that going back to this state would not bring back. */
+export function gapsIn(state: SavedState | undefined): string[] {
+  if (!state) return ["It holds cells, but no variables or files."];
+  return [
+    state.problem ?? [],
+    state.loss ? "Variables had been lost before it was made." : [],
+    state.unsaved.map(({ name, reason }) => `Not saved: ${name} (${reason}).`),
+  ].flat();
+}
+
+export function restoreHeadline({ restored }: RestoreReport, ending = "."): string {
+  const parts = [restored.variables && "variables", restored.files && "files"].filter(Boolean);
+  return parts[0] ? `Restored the ${parts.join(" and ")}${ending}` : "Nothing was restored.";
+}
+
 /** A sentence for each thing that did not come back. */
 export function restoreFindings({ problems, missing, left }: RestoreReport): string[] {
   return [

@@ -92,6 +92,17 @@ export class History {
     throw new NotebookError("unknown_cell", message);
   }
 
+  /** The latest entry of a type that passes the test. */
+  last<Type extends Entry["type"]>(
+    type: Type,
+    test: (entry: EntryOf<Type>) => unknown,
+  ): EntryOf<Type> | undefined {
+    const isOfType = (entry: Entry): entry is EntryOf<Type> => entry.type === type;
+    return this.entries.findLast(
+      (entry): entry is EntryOf<Type> => isOfType(entry) && !!test(entry),
+    );
+  }
+
   /** The history in the form that notebook-export plans moves on. */
   outline(): Outline<CellRow, MessageRow> {
     return {
