@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { runNotebookFile } from "@benchwork/notebook-session";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import yoctoSpinner from "yocto-spinner";
-import { type OpenDemoOptions, openDemo } from "./demo.ts";
+import { openDemo } from "./demo.ts";
 import { asFailure } from "./errors.ts";
 import { plotlyScript } from "./plotly.ts";
 import { startServer } from "./server/start.ts";
@@ -39,16 +39,6 @@ const repeated =
   (parse: (text: string) => string) =>
   (text: string, earlier: string[] = []): string[] => [...earlier, parse(text)];
 
-function toSources(flags: ServeFlags): OpenDemoOptions["registry"] {
-  return {
-    micromamba: flags.micromamba,
-    condaChannels: flags.channel,
-    pipIndexUrl: flags.index && flags.indexUrl,
-    pipFindLinks: flags.findLinks,
-    cranRepository: flags.cran,
-  };
-}
-
 function toPort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65536) return Number(text);
   throw new InvalidArgumentError("Expected a number from 0 to 65535.");
@@ -65,10 +55,8 @@ function toLlm({ model, baseUrl }: ServeFlags, command: Command): NamedModel | u
     return baseUrl === undefined ? undefined : command.error("error: --base-url needs --model");
   }
   if (baseUrl === undefined) return { name: model, model };
-  return {
-    name: model,
-    model: { baseURL: baseUrl, id: model, apiKey: process.env.BENCHWORK_API_KEY },
-  };
+  const apiKey = process.env.BENCHWORK_API_KEY;
+  return { name: model, model: { baseURL: baseUrl, id: model, apiKey } };
 }
 
 /** Fires on Ctrl+C, a kill, or when the terminal closes. */
@@ -104,7 +92,13 @@ program
       db: flags.db,
       dataDir: flags.data,
       startFolder: toPath("."),
-      registry: toSources(flags),
+      registry: {
+        micromamba: flags.micromamba,
+        condaChannels: flags.channel,
+        pipIndexUrl: flags.index && flags.indexUrl,
+        pipFindLinks: flags.findLinks,
+        cranRepository: flags.cran,
+      },
       llm: toLlm(flags, command),
     });
     try {

@@ -9,16 +9,10 @@ export class DemoError extends Error {
   }
 }
 
-export interface Failure {
-  code: string;
-  error: string;
-}
-
 /** Our errors, the packages' and the system's all carry a code. Anything else is a bug. */
-export function asFailure(error: unknown): Failure | undefined {
-  if (!(error instanceof Error && "code" in error && typeof error.code === "string")) {
+export function asFailure(error: unknown): { code: string; error: string } | undefined {
+  if (!(error instanceof Error && "code" in error && typeof error.code === "string"))
     return undefined;
-  }
   return { code: error.code, error: error.message.replace(`${error.code}: `, "") };
 }
 
@@ -26,7 +20,6 @@ export function asFailure(error: unknown): Failure | undefined {
 export function unavailable(cause: unknown): DemoError {
   if (cause instanceof DemoError) return cause;
   const { message, code } = cause as NodeJS.ErrnoException;
-  return new DemoError("database_unavailable", `the database failed: ${message || code}`, {
-    cause,
-  });
+  const text = `the database failed: ${message || code}`;
+  return new DemoError("database_unavailable", text, { cause });
 }

@@ -7,7 +7,6 @@ import {
   type EnvironmentResult,
   type InstallResult,
   type ListedInterpreter,
-  type PackageSource,
   type Registry,
   type RuntimeUsage,
   type ServerOptions,
@@ -21,6 +20,7 @@ const MAX_TASKS = 10;
 const INTERPRETER_NAME = /^(python|pypy|r(script)?(\.exe)?$)/i;
 
 const isAddress = (location: string): boolean => /^https?:\/\//i.test(location);
+const noRuntime = (message: string): DemoError => new DemoError("no_runtime", message);
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** A change to an environment. These can take minutes, so they outlive their request. */
@@ -34,7 +34,6 @@ export interface Task {
   /** A cancelled task has also failed. */
   isCancelled: boolean;
   message: string;
-  sources: PackageSource[];
   log: string;
   /** A kernel may still hold the version that was replaced. */
   needsRestart?: boolean;
@@ -111,22 +110,16 @@ export class Runtimes {
   async add(location: string): Promise<{ found: string[] }> {
     const typed = location.trim().replace(/^(["'])(.*)\1$/, "$2");
     if (isAddress(typed))
-      throw new DemoError(
-        "no_runtime",
-        'That is an address. Give it under "Add a Jupyter server".',
-      );
+      throw noRuntime('That is an address. Give it under "Add a Jupyter server".');
     const path = resolve(this.#folders.start, typed.replace(/^~(?=$|[\\/])/, homedir));
     if (!existsSync(path)) throw new DemoError("not_found", `There is nothing at ${path}.`);
     if (!isFolder(path) && !INTERPRETER_NAME.test(basename(path)))
-      throw new DemoError(
-        "no_runtime",
-        `Expected a folder, or a python or R program; got ${path}.`,
-      );
+      throw noRuntime(`Expected a folder, or a python or R program; got ${path}.`);
     const all = await discoverInterpreters({ paths: [path] });
     const found = all.filter((runtime) => isUnder([path], runtime));
     if (!found.some(({ runnable }) => runnable)) {
       const reason = `There is no Python or R in ${path}, or up to three folders below it.`;
-      throw new DemoError("no_runtime", found[0]?.detail ?? reason);
+      throw noRuntime(found[0]?.detail ?? reason);
     }
     await this.registry.register(path);
     return { found: found.map(({ label }) => label) };
@@ -135,11 +128,8 @@ export class Runtimes {
   /** Lists a Jupyter server's kernelspecs from now on. That enables nothing. */
   async addServer(address: string, options: ServerOptions): Promise<void> {
     if (!isAddress(address))
-      throw new DemoError(
-        "no_runtime",
-        "Expected an address that starts with https:// or http://.",
-      );
-    await this.registry.register(address, options);
+      throw noRuntime("Expected an address that starts with https:// or http://.");
+    await this.registry.register(address, { tokenVariable: false, ...options });
   }
 
   async enable(runtime: string): Promise<ListedInterpreter> {
@@ -152,7 +142,7 @@ export class Runtimes {
     what: Pick<Task, "action" | "runtime" | "packages">,
     subject: string,
     work: (options: WorkOptions) => Promise<InstallResult | EnvironmentResult>,
-  ): Task {
+  ): void {
     if (this.#running.size >= MAX_TASKS)
       throw new DemoError("busy", `${MAX_TASKS} tasks are running`);
     const id = (this.#tasks[0]?.id ?? 0) + 1;
@@ -163,7 +153,6 @@ export class Runtimes {
       state: "running",
       isCancelled: false,
       message: "Starting",
-      sources: [],
       log: "",
     };
     this.#tasks = [task, ...this.#tasks].filter(
@@ -182,12 +171,12 @@ export class Runtimes {
           // An environment that is given the same name must not show this one's messages.
           if (result.ok && what.action === "remove")
             this.#tasks = this.#tasks.filter((old) => old === task || old.runtime !== what.runtime);
+          const sources = result.sources?.map(({ location }) => `Source: ${location}`) ?? [];
           update({
             state: result.ok ? "done" : "failed",
             isCancelled: !result.ok && signal.aborted,
             message: outcomeOf(what.action, subject, result),
-            sources: result.sources ?? [],
-            log: result.log,
+            log: [...sources, result.log].join("\n").trim(),
             ...("changes" in result && {
               needsRestart: result.needsRestart,
               dependents: result.dependents,
@@ -198,7 +187,6 @@ export class Runtimes {
       )
       .finally(() => this.#running.delete(id));
     this.#changes.announce("runtimes");
-    return task;
   }
 
   /** A task that has just ended is left as it is. */

@@ -46,7 +46,7 @@ export const createApi = (demo: Demo) =>
       checked("json", z.object({ runtime: z.string() })),
       async (c) => c.json({ id: await startSample(demo, c.req.valid("json").runtime) }, 201),
     )
-    .route("/sessions", sessionRoutes(demo))
+    .route("/sessions/:id", sessionRoutes(demo))
     .route("/runtimes", runtimeRoutes(demo));
 
 export type Api = ReturnType<typeof createApi>;

@@ -69,3 +69,13 @@ export const checked = <Target extends keyof ValidationTargets, Schema extends z
   zValidator(target, schema, (result) => {
     if (!result.success) throw new DemoError("invalid_request", z.prettifyError(result.error));
   });
+
+/** The handlers of a command that takes JSON. Under `/sessions/:id`, `work` also gets the session. */
+export const command = <Schema extends z.ZodType>(
+  schema: Schema,
+  work: (input: z.output<Schema>, session: Session) => unknown,
+) =>
+  [
+    checked("json", schema),
+    (c: Context): Promise<Response> => done(c, work(c.req.valid("json" as never), c.var.session)),
+  ] as const;

@@ -11,10 +11,27 @@ import {
 import { cellsView, filesView, notebookView, progressView } from "../sessions/view.ts";
 import { agentRoutes } from "./agent-routes.ts";
 import { documentRoutes, downloadFile } from "./document-routes.ts";
-import { checked, done, label, language, limitBody, line, type SessionEnv } from "./guards.ts";
+import {
+  checked,
+  command,
+  done,
+  label,
+  language,
+  limitBody,
+  line,
+  type SessionEnv,
+} from "./guards.ts";
 
 const named = z.object({ name: z.string() });
-const checkpoint = z.object({ checkpointId: label });
+const upload = named.extend({ replace: z.stringbool().optional() });
+const move = named.extend({ to: z.string() });
+const title = z.object({ title: line.max(MAX_TITLE_LENGTH) });
+const ofLanguage = z.object({ language });
+const runtime = ofLanguage.extend({ runtimeId: z.string() });
+const checkpoint = z.object({ label: label.optional() });
+const target = z.object({ checkpointId: label });
+const fork = target.extend({ name: label.optional() });
+const branch = z.object({ branchId: z.string() });
 const page = z.object({
   numbers: z
     .string()
@@ -36,29 +53,21 @@ const bytesOf = async (c: Context): Promise<Uint8Array> =>
 /** Everything under `/sessions/:id`. A route makes one call or reads one view. */
 export const sessionRoutes = (demo: Demo) =>
   new Hono<SessionEnv>()
-    .basePath("/:id")
     .use(async (c, next) => {
-      const session = demo.sessions.get(c.req.param("id"));
+      const session = demo.sessions.get(c.req.param("id") ?? "");
       c.set("session", session);
       c.set("notebook", session.notebook);
       await next();
     })
-    .put(
-      "/files",
-      limitBody(MAX_UPLOAD_BYTES),
-      checked("query", named.extend({ replace: z.stringbool().optional() })),
-      async (c) => {
-        const { name, replace } = c.req.valid("query");
-        return done(c, c.var.session.workspace.save(name, await bytesOf(c), { replace }));
-      },
-    )
+    .put("/files", limitBody(MAX_UPLOAD_BYTES), checked("query", upload), async (c) => {
+      const { name, replace } = c.req.valid("query");
+      return done(c, c.var.session.workspace.save(name, await bytesOf(c), { replace }));
+    })
     .post("/notebooks", limitBody(MAX_UPLOAD_BYTES), async (c) =>
       c.json(await c.var.notebook.runFile(await bytesOf(c), { timeoutMs: MAX_TIMEOUT_MS })),
     )
     .use(limitBody(MAX_JSON_BYTES))
-    .patch("/", checked("json", z.object({ title: line.max(MAX_TITLE_LENGTH) })), (c) =>
-      done(c, c.var.notebook.configure(c.req.valid("json"))),
-    )
+    .patch("/", ...command(title, (settings, { notebook }) => notebook.configure(settings)))
     .delete("/", (c) => done(c, demo.sessions.delete(c.var.session.id)))
 
     .get("/files", checked("query", z.object({ search: z.string().optional() })), async (c) =>
@@ -67,16 +76,11 @@ export const sessionRoutes = (demo: Demo) =>
     .get("/files/content", checked("query", named), (c) =>
       downloadFile(c, c.var.notebook.workspace, c.req.valid("query").name),
     )
-    .patch("/files", checked("json", named.extend({ to: z.string() })), (c) => {
-      const { name, to } = c.req.valid("json");
-      return done(c, c.var.session.workspace.move(name, to));
-    })
+    .patch("/files", ...command(move, ({ name, to }, { workspace }) => workspace.move(name, to)))
     .delete("/files", checked("query", named), (c) =>
       done(c, c.var.session.workspace.remove(c.req.valid("query").name)),
     )
-    .post("/citations", checked("json", named), (c) =>
-      done(c, c.var.session.cite(c.req.valid("json").name)),
-    )
+    .post("/citations", ...command(named, ({ name }, session) => session.cite(name)))
 
     .get("/notebook", async (c) => c.json(await notebookView(c.var.session)))
     .get("/progress", (c) => c.json(progressView(c.var.session)))
@@ -85,35 +89,35 @@ export const sessionRoutes = (demo: Demo) =>
       return c.json(await cellsView(c.var.session, numbers, maxSize));
     })
     .delete("/cells/:number", (c) => done(c, c.var.notebook.drop(Number(c.req.param("number")))))
-    .post("/queue", checked("json", cell), (c) =>
-      done(c, c.var.session.waiting.add(c.req.valid("json"))),
-    )
+    .post("/queue", ...command(cell, (request, { waiting }) => waiting.add(request)))
     .delete("/queue/:cell", (c) =>
       done(c, c.var.session.waiting.remove(Number(c.req.param("cell")))),
     )
     .post("/interrupt", (c) => done(c, c.var.notebook.interrupt()))
-    .post("/restart", checked("json", z.object({ language })), (c) =>
-      done(c, c.var.notebook.restart(c.req.valid("json").language)),
-    )
+    .post("/restart", ...command(ofLanguage, (of, { notebook }) => notebook.restart(of.language)))
     .post("/replay", (c) => done(c, c.var.notebook.replay()))
-    .put("/runtime", checked("json", z.object({ language, runtimeId: z.string() })), (c) => {
-      const { language, runtimeId } = c.req.valid("json");
-      return done(c, c.var.session.useRuntime(language, runtimeId));
-    })
+    .get("/first-runtime", checked("query", ofLanguage), async (c) =>
+      c.json({ label: await c.var.session.firstRuntime(c.req.valid("query").language) }),
+    )
+    .put(
+      "/runtime",
+      ...command(runtime, (to, session) => session.useRuntime(to.language, to.runtimeId)),
+    )
 
-    .post("/checkpoints", checked("json", z.object({ label: label.optional() })), async (c) =>
-      c.json(await c.var.notebook.checkpoint(c.req.valid("json").label)),
+    .post(
+      "/checkpoints",
+      ...command(checkpoint, ({ label }, { notebook }) => notebook.checkpoint(label)),
     )
-    .post("/fork", checked("json", checkpoint.extend({ name: label.optional() })), (c) => {
-      const { checkpointId, name } = c.req.valid("json");
-      return done(c, c.var.notebook.fork(checkpointId, { name }));
-    })
-    .post("/revert", checked("json", checkpoint), (c) =>
-      done(c, c.var.notebook.revert(c.req.valid("json").checkpointId)),
+    .post(
+      "/fork",
+      ...command(fork, ({ checkpointId, name }, { notebook }) =>
+        notebook.fork(checkpointId, { name }),
+      ),
     )
+    .post("/revert", ...command(target, (to, { notebook }) => notebook.revert(to.checkpointId)))
     .post("/undo", (c) => done(c, c.var.notebook.undo()))
-    .put("/branch", checked("json", z.object({ branchId: z.string() })), (c) =>
-      done(c, c.var.notebook.openBranch(c.req.valid("json").branchId)),
-    )
+    .put("/branch", ...command(branch, (to, { notebook }) => notebook.openBranch(to.branchId)))
     .route("/", agentRoutes)
     .route("/", documentRoutes(demo));
+
+export type SessionApi = ReturnType<typeof sessionRoutes>;

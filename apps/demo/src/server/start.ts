@@ -7,17 +7,12 @@ import { createAdaptorServer } from "@hono/node-server";
 import type { Demo } from "../demo.ts";
 import { createApp } from "./app.ts";
 
-export interface RunningServer {
-  /** Holds the token in its fragment, which browsers keep out of requests and logs. */
-  url: string;
-  server: Server;
-}
-
+/** The address holds the token in its fragment, which browsers keep out of requests and logs. */
 export async function startServer(
   demo: Demo,
   port = 0,
   webRoot: string = fileURLToPath(new URL("web", import.meta.url)),
-): Promise<RunningServer> {
+): Promise<{ url: string; server: Server }> {
   const token = randomBytes(24).toString("hex");
   const { fetch } = createApp(demo, token, webRoot);
   const server = createAdaptorServer({ fetch }) as Server;

@@ -79,44 +79,42 @@ export class Agent {
   /** Puts it on record if a killed demo left the latest task without an end. */
   async settle(): Promise<void> {
     const task = this.#task()?.seq;
-    const last = this.#parts.notebook.history.entries.findLast(
-      (entry): entry is EntryOf<"event"> => entry.type === "event" && entry.extra?.task === task,
-    );
+    const last = this.#parts.notebook.history.last("event", ({ extra }) => extra?.task === task);
     if (task !== undefined && !last?.extra?.state)
       await this.#report(CUT_OFF, { task, state: "cut-off", turn_status: "aborted" });
   }
 
   async view(): Promise<AgentView> {
     const { notebook, llm } = this.#parts;
-    const { entries, settings } = notebook.history;
-    const refusal = entries.findLast(
-      (entry) => entry.type === "answer" && entry.isError && entry.text.startsWith(LOSES_STATE),
-    ) as EntryOf<"answer"> | undefined;
-    const isMended = entries
-      .slice(refusal?.seq ?? Infinity)
-      .some((entry) => entry.type === "settings" && entry.settings.isSandboxed);
+    const { history } = notebook;
+    const refusal = history.last(
+      "answer",
+      (each) => each.isError && each.text.startsWith(LOSES_STATE),
+    );
+    const entered = history.last("settings", ({ settings }) => settings.isSandboxed);
+    const isMended = refusal && entered && entered.seq > refusal.seq;
     const task = this.#task();
     return {
       model: llm?.name ?? null,
       obstacle: (await notebook.sandboxObstacle()) ?? null,
-      trustsAgents: settings.trustsAgents ?? false,
+      trustsAgents: history.settings.trustsAgents ?? false,
       wouldLose: isMended ? undefined : refusal?.text.slice(LOSES_STATE.length),
       task: task && this.#viewOf(task),
     };
   }
 
   #viewOf({ seq, text }: EntryOf<"prompt">): AgentView["task"] {
-    const { entries, branch } = this.#parts.notebook.history;
-    const since = branch.cells.filter((cell) => cell.seq > seq);
+    const { history } = this.#parts.notebook;
+    const since = history.branch.cells.filter((cell) => cell.seq > seq);
     const ownSince = since.filter(({ agent, role }) => !agent && !role).length;
     // Undo brings the turn back, and with it the way in which it had ended.
-    const isShown = branch.added.some((cell) => cell.seq > seq && (cell.agent || cell.role));
-    const end = entries.findLast(
-      (entry) =>
-        entry.type === "event" &&
-        entry.extra?.task === seq &&
-        !(isShown && entry.extra.state === "taken-back"),
-    ) as EntryOf<"event"> | undefined;
+    const isShown = history.branch.added.some(
+      (cell) => cell.seq > seq && (cell.agent || cell.role),
+    );
+    const end = history.last(
+      "event",
+      ({ extra }) => extra?.task === seq && !(isShown && extra.state === "taken-back"),
+    );
     const [state, report] = this.work
       ? (["running", `Working: ${describe(this.work)} so far.`] as const)
       : end?.extra?.state
@@ -126,9 +124,7 @@ export class Agent {
   }
 
   #task(): EntryOf<"prompt"> | undefined {
-    return this.#parts.notebook.history.entries.findLast(
-      (entry): entry is EntryOf<"prompt"> => entry.type === "prompt" && entry.kind === "task",
-    );
+    return this.#parts.notebook.history.last("prompt", ({ kind }) => kind === "task");
   }
 
   #requireTask(): EntryOf<"prompt"> {
@@ -147,9 +143,9 @@ export class Agent {
 
   /** The model remembers its turns, and must not take the notebook to be as it left it. */
   async #tellOfChanges(): Promise<void> {
-    const { entries } = this.#parts.notebook.history;
-    const last = entries.findLast((entry) => entry.type === "reply" && entry.thread === undefined);
-    const changes = entries.slice(last?.seq ?? Infinity).flatMap((entry) => {
+    const { history } = this.#parts.notebook;
+    const last = history.last("reply", ({ thread }) => thread === undefined);
+    const changes = history.entries.slice(last?.seq ?? Infinity).flatMap((entry) => {
       if (entry.type === "change" && !entry.agent) return entry.text;
       if (entry.type === "drop" && !entry.agent) return `Dropped cell ${entry.number}.`;
       if (entry.type !== "cell" || entry.agent || entry.role) return [];

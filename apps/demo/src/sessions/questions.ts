@@ -124,9 +124,7 @@ export class Questions {
   /** The answer without its cap. */
   async fullAnswer(seq: number): Promise<string> {
     const { id, history } = this.#notebook;
-    const reply = history.entries.find(
-      (entry): entry is EntryOf<"reply"> => entry.type === "reply" && entry.thread === seq,
-    );
+    const reply = history.last("reply", ({ thread }) => thread === seq);
     if (!reply) throw new DemoError("not_found", "that question has no answer");
     if (!reply.extra?.truncated) return reply.text;
     // Older databases kept it in a file alone, and the data folder may have moved since.

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync 
 import { join } from "node:path";
 import { validateTrajectory } from "@benchwork/atif-export";
 import { expect, test } from "vitest";
-import { isAlive } from "../../../../packages/runtime-registry/src/testing/setup.ts";
-import { pythonSession, shownBy, tempDir, testSession, until } from "../testing/setup.ts";
+import { isAlive, venv } from "../../../../packages/runtime-registry/src/testing/setup.ts";
+import { bareVenv, pythonSession, shownBy, tempDir, testSession, until } from "../testing/setup.ts";
 import { filesView } from "./view.ts";
 import { openInside } from "./workspace.ts";
 
@@ -26,6 +26,16 @@ test("cells that still wait when the demo stops are kept as a note", async () =>
   await until(() => notebook.progress.cell);
   await demo.close();
   expect(notebook.history.cells.at(-1).code).toMatch(/still waiting.*\n\n {4}if x:\n {6}y$/);
+});
+
+test("the runtime that is named for the first cell is the one that it gets", async () => {
+  const { demo, session, run } = await pythonSession();
+  await demo.runtimes.enable(bareVenv());
+  expect(await session.firstRuntime("python")).toBeUndefined();
+  const { label } = await demo.runtimes.enable(venv(join(session.workspace.path, ".venv")));
+  expect(await session.firstRuntime("python")).toBe(label);
+  expect(await session.notebook.runtimes.bindings()).toEqual({});
+  expect((await run("1")).target.label).toBe(label);
 });
 
 test("a file that comes while a cell runs is the person's, and outlasts a revert", async () => {

@@ -3,10 +3,12 @@ import {
   type Cell,
   type Checkpoint,
   describeReplay,
+  gapsIn,
   type Loss,
   type Notebook,
   type Progress,
   restoreFindings,
+  restoreHeadline,
   staleCells,
 } from "@benchwork/notebook-session";
 import type { JupyterOutput, NotebookRuntimeBindings } from "@benchwork/runtime-registry";
@@ -29,7 +31,8 @@ const LOSSES: Record<Loss, string> = {
 export interface NotebookView {
   branchId: string;
   branches: { id: string; headId: string | null; cellCount: number }[];
-  checkpoints: Checkpoint[];
+  /** `gaps` has a sentence for each thing that going back there would not bring back. */
+  checkpoints: (Checkpoint & { gaps: string[] })[];
   /** The cells that the branch shows, in order. Their bodies are read in pages. */
   numbers: number[];
   /** Those whose output may not follow from the cells above. */
@@ -80,7 +83,7 @@ export async function notebookView({ notebook, waiting }: Session): Promise<Note
   return {
     branchId,
     branches,
-    checkpoints: history.checkpoints,
+    checkpoints: history.checkpoints.map((each) => ({ ...each, gaps: gapsIn(each.state) })),
     numbers: cells.map(({ number }) => number),
     // A cell that runs in the place of another has not yet ended, and would seem to be missing.
     stale: running ? [] : staleCells(cells).map(({ number }) => number),
@@ -104,11 +107,9 @@ function recoveryView({ recovery: { restore, replay } = {} }: Notebook): Noteboo
     return { headline, details, lacksVariables: false };
   }
   if (!restore) return undefined;
-  const { restored, missing } = restore;
-  const parts = [restored.variables && "variables", restored.files && "files"].filter(Boolean);
-  const ending = missing.length > 0 ? ", but not exactly:" : ".";
+  const { missing } = restore;
   return {
-    headline: parts[0] ? `Restored the ${parts.join(" and ")}${ending}` : "Nothing was restored.",
+    headline: restoreHeadline(restore, missing.length > 0 ? ", but not exactly:" : "."),
     details: restoreFindings(restore),
     lacksVariables: missing.some(({ language }) => language),
   };
@@ -145,11 +146,8 @@ function lighten(output: JupyterOutput): JupyterOutput {
   if (output.output_type === "stream")
     return { ...output, text: output.text.slice(-LIVE.textLength) };
   if (JSON.stringify(output).length <= LIVE.displaySize) return output;
-  return {
-    output_type: "stream",
-    name: "stdout",
-    text: "[A large output; it shows when the cell ends]",
-  };
+  const text = "[A large output; it shows when the cell ends]";
+  return { output_type: "stream", name: "stdout", text };
 }
 
 export async function filesView(

@@ -3,6 +3,7 @@ import { hc } from "hono/client";
 import { DemoError } from "../errors.ts";
 import { MAX_UPLOAD_BYTES } from "../limits.ts";
 import type { Api } from "../server/api.ts";
+import type { SessionApi } from "../server/session-routes.ts";
 
 const TOKEN_KEY = "benchwork-token";
 
@@ -36,7 +37,8 @@ export async function request(input: RequestInfo | URL, init?: RequestInit): Pro
 }
 
 export const api = hc<Api>("/api", { fetch: request });
-export const sessionApi = api.sessions[":id"];
+export const sessionApiOf = (id: string): ReturnType<typeof hc<SessionApi>> =>
+  hc<SessionApi>(`/api/sessions/${id}`, { fetch: request });
 
 export async function json<T>(response: Promise<{ json(): Promise<T> }>): Promise<T> {
   return (await response).json();
@@ -44,21 +46,23 @@ export async function json<T>(response: Promise<{ json(): Promise<T> }>): Promis
 
 export function checkUploadSize(file: File): File {
   if (file.size <= MAX_UPLOAD_BYTES) return file;
-  throw new DemoError(
-    "too_large",
-    `The file is over the limit of ${MAX_UPLOAD_BYTES / 2 ** 20} MiB.`,
-  );
+  const limit = `${MAX_UPLOAD_BYTES / 2 ** 20} MiB`;
+  throw new DemoError("too_large", `The file is over the limit of ${limit}.`);
 }
 
 /** A plain link cannot carry the token, so the file is fetched and then handed to the browser. */
 export async function saveResponse(pending: Promise<Response>): Promise<void> {
   const response = await pending;
   const disposition = response.headers.get("Content-Disposition") ?? "";
-  const link = document.createElement("a");
-  link.download = decodeURIComponent(
-    /filename\*?=(?:UTF-8''|")([^"]+)/.exec(disposition)?.[1] ?? "",
-  );
-  link.href = URL.createObjectURL(await response.blob());
+  const name = /filename\*?=(?:UTF-8''|")([^"]+)/.exec(disposition)?.[1] ?? "";
+  saveBlob(decodeURIComponent(name), await response.blob());
+}
+
+export function saveBlob(download: string, blob: Blob): void {
+  const link = Object.assign(document.createElement("a"), {
+    download,
+    href: URL.createObjectURL(blob),
+  });
   link.click();
   URL.revokeObjectURL(link.href);
 }

@@ -4,11 +4,12 @@ import { AskPage } from "./ask/ask-page.tsx";
 import { dateOf } from "./format.ts";
 import { useLiveUpdates } from "./live-updates.ts";
 import logo from "./logo.svg";
-import { useSessions } from "./queries.ts";
+import { SessionId, useSessions } from "./queries.ts";
 import { hrefOf, navigate, PAGES, type Route, useRoute } from "./route.ts";
 import { RuntimesPage } from "./runtimes/runtimes-page.tsx";
 import { TrajectoryPage } from "./trajectory/trajectory-page.tsx";
 import { useAction } from "./ui/action.ts";
+import { Button } from "./ui/button.tsx";
 import { ErrorBoundary } from "./ui/error-boundary.tsx";
 import { Empty, Failure, Loaded, Loading } from "./ui/feedback.tsx";
 import { Welcome } from "./welcome.tsx";
@@ -33,12 +34,11 @@ export function App(): ReactNode {
   }, [page, sessionId, route.sessionId]);
 
   const action = useAction();
-  const createSession = (): void =>
-    action.mutate(async () => {
-      const { id } = await json(api.sessions.$post());
-      await sessions.refetch();
-      navigate({ page: "notebook", sessionId: id });
-    });
+  const createSession = action.doing(async () => {
+    const { id } = await json(api.sessions.$post());
+    await sessions.refetch();
+    navigate({ page: "notebook", sessionId: id });
+  });
 
   return (
     <>
@@ -70,9 +70,7 @@ export function App(): ReactNode {
               ))}
             </select>
           )}
-          <button type="button" onClick={createSession}>
-            New session
-          </button>
+          <Button text="New session" onClick={createSession} />
         </div>
       </header>
       <main className="stack">
@@ -93,7 +91,9 @@ export function App(): ReactNode {
                     its work.
                   </Empty>
                 ) : (
-                  <CurrentPage page={page} sessionId={sessionId} />
+                  <SessionId value={sessionId ?? ""}>
+                    <CurrentPage page={page} sessionId={sessionId} />
+                  </SessionId>
                 )
               }
             </Loaded>
@@ -106,8 +106,8 @@ export function App(): ReactNode {
 
 function CurrentPage({ page, sessionId: id }: Route): ReactNode {
   if (page === "names") return <NamesPage />;
-  if (page === "runtimes") return <RuntimesPage sessionId={id} />;
-  if (page === "trajectory") return <TrajectoryPage key={id} sessionId={id} />;
-  if (page === "ask") return <AskPage key={id} sessionId={id} />;
-  return id ? <NotebookPage key={id} id={id} /> : <Welcome />;
+  if (page === "runtimes") return <RuntimesPage />;
+  if (page === "trajectory") return <TrajectoryPage key={id} />;
+  if (page === "ask") return <AskPage key={id} />;
+  return id ? <NotebookPage key={id} /> : <Welcome />;
 }

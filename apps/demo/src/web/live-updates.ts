@@ -4,8 +4,8 @@ import type { Topic } from "../changes.ts";
 import { fetchWithToken, queryClient } from "./api.ts";
 
 /** Lets a read in progress finish first. Cancelling it would starve a page under constant change. */
-async function refresh(topic: Topic): Promise<void> {
-  const filter = { queryKey: [topic] };
+async function refresh(topic?: Topic): Promise<void> {
+  const filter = { queryKey: topic && [topic] };
   const options = { cancelRefetch: false };
   if (queryClient.isFetching(filter)) await queryClient.invalidateQueries(filter, options);
   await queryClient.invalidateQueries(filter, options);
@@ -25,7 +25,8 @@ export function useLiveUpdates(): boolean {
       source.onerror = () => setLost(true);
       source.onopen = () => {
         setLost(false);
-        queryClient.invalidateQueries();
+        // A read that is under way may have been answered before the stream began.
+        refresh();
       };
     };
     connectIfVisible();

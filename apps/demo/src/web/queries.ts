@@ -1,19 +1,27 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { createContext, useContext } from "react";
 import type { RuntimesView } from "../runtimes.ts";
 import type { SessionSummary } from "../sessions/service.ts";
 import type { NotebookView, ProgressView } from "../sessions/view.ts";
-import { api, json, sessionApi } from "./api.ts";
+import { api, json, sessionApiOf } from "./api.ts";
 
-export function useNotebook(id: string | undefined): UseQueryResult<NotebookView> {
-  return useQuery({
-    queryKey: [`notebook/${id}`],
-    queryFn: () => json(sessionApi.notebook.$get({ param: { id: id ?? "" } })),
-    enabled: id !== undefined,
-  });
+/** The id of the session that the page shows. It is empty while there is none. */
+export const SessionId = createContext("");
+
+export function useSession(): { id: string; sessionApi: ReturnType<typeof sessionApiOf> } {
+  const id = useContext(SessionId);
+  return { id, sessionApi: sessionApiOf(id) };
 }
 
-export function useProgress(id: string): ProgressView {
-  const queryFn = (): Promise<ProgressView> => json(sessionApi.progress.$get({ param: { id } }));
+export function useNotebook(): UseQueryResult<NotebookView> {
+  const { id, sessionApi } = useSession();
+  const queryFn = (): Promise<NotebookView> => json(sessionApi.notebook.$get());
+  return useQuery({ queryKey: [`notebook/${id}`], queryFn, enabled: id !== "" });
+}
+
+export function useProgress(): ProgressView {
+  const { id, sessionApi } = useSession();
+  const queryFn = (): Promise<ProgressView> => json(sessionApi.progress.$get());
   return useQuery({ queryKey: [`activity/${id}`], queryFn }).data ?? {};
 }
 

@@ -3,6 +3,7 @@ import { api, json } from "./api.ts";
 import { useRuntimes } from "./queries.ts";
 import { hrefOf, navigate } from "./route.ts";
 import { useAction } from "./ui/action.ts";
+import { Button } from "./ui/button.tsx";
 import { Failure, Loaded } from "./ui/feedback.tsx";
 
 const PACKAGES = {
@@ -55,16 +56,16 @@ export function SampleOffer(): ReactNode {
         }
         return (
           <div className="offer">
-            <button
-              type="button"
+            <Button
+              text={
+                action.isPending
+                  ? "Running the sample…"
+                  : `${python.enabled ? "Run" : `Enable Python ${python.version ?? ""} and run`} the sample session`
+              }
               className="primary large"
               disabled={action.isPending}
               onClick={() => start(python.envId)}
-            >
-              {action.isPending
-                ? "Running the sample…"
-                : `${python.enabled ? "Run" : `Enable Python ${python.version ?? ""} and run`} the sample session`}
-            </button>
+            />
             <p className="muted small">
               This runs <code>{python.interpreterPath}</code>. No interpreter runs until you enable
               it. <a href={hrefOf({ page: "runtimes" })}>Choose another</a>

@@ -1,14 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { MAX_QUESTION_LENGTH } from "../../limits.ts";
-import type { Question } from "../../sessions/questions.ts";
-import { api, json, sessionApi } from "../api.ts";
+import { api, json } from "../api.ts";
+import { useSession } from "../queries.ts";
 import { onFields, useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty, Failure, Loaded } from "../ui/feedback.tsx";
 import { useKept } from "../ui/kept.ts";
 import { QuestionCard } from "./question-card.tsx";
 
-export function AskPage({ sessionId }: { sessionId?: string }): ReactNode {
+export function AskPage(): ReactNode {
+  const { id } = useSession();
   const model = useQuery({ queryKey: ["model"], queryFn: () => json(api.model.$get()) }).data;
   return (
     <div className="stack reading">
@@ -30,8 +32,8 @@ export function AskPage({ sessionId }: { sessionId?: string }): ReactNode {
           )}
         </p>
       )}
-      {sessionId ? (
-        <Conversation id={sessionId} />
+      {id ? (
+        <Conversation />
       ) : (
         <Empty title="No session yet">
           Questions are about a session's files. Start one above.
@@ -41,11 +43,11 @@ export function AskPage({ sessionId }: { sessionId?: string }): ReactNode {
   );
 }
 
-function Conversation({ id }: { id: string }): ReactNode {
-  const param = { id };
+function Conversation(): ReactNode {
+  const { id, sessionApi } = useSession();
   const questions = useQuery({
     queryKey: [`notebook/${id}`, "questions"],
-    queryFn: () => json<Question[]>(sessionApi.questions.$get({ param })),
+    queryFn: () => json(sessionApi.questions.$get()),
   });
   const [action, cancel] = [useAction(), useAction()];
   const [draft, setDraft] = useKept(`question/${id}`, "");
@@ -53,7 +55,7 @@ function Conversation({ id }: { id: string }): ReactNode {
   const ask = onFields((field) => {
     if (isRunning) return;
     action.mutate(async () => {
-      await sessionApi.questions.$post({ param, json: { text: field("text") } });
+      await sessionApi.questions.$post({ json: { text: field("text") } });
       setDraft("");
     });
   });
@@ -73,16 +75,9 @@ function Conversation({ id }: { id: string }): ReactNode {
           readOnly={isRunning}
           maxLength={MAX_QUESTION_LENGTH}
         />
-        <button type="submit" className="primary" disabled={isRunning}>
-          Ask
-        </button>
+        <Button text="Ask" type="submit" className="primary" disabled={isRunning} />
         {isRunning && (
-          <button
-            type="button"
-            onClick={() => cancel.mutate(() => sessionApi.questions.cancel.$post({ param }))}
-          >
-            Cancel
-          </button>
+          <Button text="Cancel" onClick={cancel.doing(() => sessionApi.questions.cancel.$post())} />
         )}
       </form>
       <Failure error={action.error ?? cancel.error} />
@@ -95,7 +90,7 @@ function Conversation({ id }: { id: string }): ReactNode {
           ) : (
             list
               .toReversed()
-              .map((question) => <QuestionCard key={question.seq} id={id} question={question} />)
+              .map((question) => <QuestionCard key={question.seq} question={question} />)
           )
         }
       </Loaded>

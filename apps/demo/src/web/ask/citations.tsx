@@ -1,8 +1,10 @@
 import type { Citation } from "@benchwork/readonly-child";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { json, sessionApi } from "../api.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { json } from "../api.ts";
+import { useSession } from "../queries.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog, useDialog } from "../ui/dialog.tsx";
 import { Badge, Loaded } from "../ui/feedback.tsx";
 import "./citations.css";
 
@@ -12,8 +14,8 @@ const FIRST_CITATIONS = 12;
 const nameOf = ({ path, startLine, endLine }: Citation): string =>
   `${path}:${startLine}${endLine === startLine ? "" : `-${endLine}`}`;
 
-export function Citations({ id, citations }: { id: string; citations: Citation[] }): ReactNode {
-  const [open, setOpen] = useState<Citation>();
+export function Citations({ citations }: { citations: Citation[] }): ReactNode {
+  const [open, setOpen, close] = useDialog<Citation>();
   const [isWhole, setWhole] = useState(false);
   const shown = citations.filter(
     ({ verified }, at) => isWhole || at < FIRST_CITATIONS || !verified,
@@ -22,44 +24,33 @@ export function Citations({ id, citations }: { id: string; citations: Citation[]
     <ul className="row small" aria-label="Citations">
       {shown.map((citation) => (
         <li key={nameOf(citation)}>
-          <button type="button" className="quiet" onClick={() => setOpen(citation)}>
-            {nameOf(citation)}
-          </button>
+          <Button text={nameOf(citation)} className="quiet" onClick={() => setOpen(citation)} />
           {!citation.verified && <Badge tone="warn">Unverified</Badge>}
         </li>
       ))}
       {shown.length < citations.length && (
         <li>
-          <button type="button" onClick={() => setWhole(true)}>
-            {citations.length - shown.length} more
-          </button>
+          <Button text={`${citations.length - shown.length} more`} onClick={() => setWhole(true)} />
         </li>
       )}
       {open && (
         <li>
-          <Excerpt id={id} citation={open} onClose={() => setOpen(undefined)} />
+          <Excerpt {...open} onClose={close} />
         </li>
       )}
     </ul>
   );
 }
 
-function Excerpt({
-  id,
-  citation,
-  onClose,
-}: {
-  id: string;
-  citation: Citation;
-  onClose(): void;
-}): ReactNode {
+function Excerpt({ onClose, ...citation }: Citation & { onClose(): void }): ReactNode {
+  const { id, sessionApi } = useSession();
   const { path, startLine, endLine, verified } = citation;
   const offset = Math.max(1, startLine - LINES_AROUND);
   const limit = Math.max(startLine, endLine) + LINES_AROUND - offset + 1;
   const query = { name: path, offset: `${offset}`, limit: `${limit}` };
   const excerpt = useQuery({
     queryKey: [`files/${id}`, query],
-    queryFn: () => json(sessionApi.excerpt.$get({ param: { id }, query })),
+    queryFn: () => json(sessionApi.excerpt.$get({ query })),
   });
   const toLine = (line: string): ReactNode => {
     const number = Number.parseInt(line, 10);

@@ -1,19 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Question } from "../../sessions/questions.ts";
-import { json, sessionApi } from "../api.ts";
+import { json } from "../api.ts";
 import { bytes, count } from "../format.ts";
+import { useSession } from "../queries.ts";
+import { Button } from "../ui/button.tsx";
 import { Badge, Failure, Loading } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
 import { ToolCall } from "../ui/tool-call.tsx";
 import { Citations } from "./citations.tsx";
 
-interface QuestionProps {
-  id: string;
-  question: Question;
-}
-
-export function QuestionCard({ id, question }: QuestionProps): ReactNode {
+export function QuestionCard({ question }: { question: Question }): ReactNode {
   const { text, calls, running, retry } = question;
   return (
     <article className="card stack">
@@ -32,7 +29,7 @@ export function QuestionCard({ id, question }: QuestionProps): ReactNode {
           {`Waiting ${Math.ceil(retry.waitMs / 1000)} s to ask the model again. It said: ${retry.reason}`}
         </p>
       )}
-      {running ? <Loading>Reading the workspace…</Loading> : <Answer id={id} question={question} />}
+      {running ? <Loading>Reading the workspace…</Loading> : <Answer {...question} />}
     </article>
   );
 }
@@ -43,9 +40,10 @@ function statusOf({ result }: Question["calls"][number], running: boolean): Reac
   return running ? <Badge tone="accent">running</Badge> : <Badge tone="warn">stopped</Badge>;
 }
 
-function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactNode {
+function Answer({ seq, answer, model }: Question): ReactNode {
+  const { sessionApi } = useSession();
   const full = useMutation({
-    mutationFn: () => json(sessionApi.answers[":seq"].$get({ param: { id, seq: String(seq) } })),
+    mutationFn: () => json(sessionApi.answers[":seq"].$get({ param: { seq: String(seq) } })),
   });
   if (!answer) return <p className="notice warn">The demo stopped before this was answered.</p>;
   if (answer.code === "aborted") return <p className="notice warn">Cancelled.</p>;
@@ -61,7 +59,7 @@ function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactN
         </p>
       )}
       <Text className="whole">{full.data?.text ?? answer.prose}</Text>
-      {answer.citations.length > 0 && <Citations id={id} citations={answer.citations} />}
+      {answer.citations.length > 0 && <Citations citations={answer.citations} />}
       <div className="row small muted">
         <Badge>{model ?? "Keyword searcher, not an LLM"}</Badge>
         {model && (
@@ -72,9 +70,7 @@ function Answer({ id, question: { seq, answer, model } }: QuestionProps): ReactN
           {bytes(answer.bytesTotal)}
         </span>
         {isCapped && (
-          <button type="button" className="push" onClick={() => full.mutate()}>
-            Show the full answer
-          </button>
+          <Button text="Show the full answer" className="push" onClick={() => full.mutate()} />
         )}
       </div>
       <Failure error={full.error} />

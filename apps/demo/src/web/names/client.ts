@@ -9,26 +9,20 @@ import { type Action, useAction } from "../ui/action.ts";
 
 export type Patch = "a" | "b";
 
-function urlOf(path: string): string {
+export function urlOf(path: string): string {
   return `/api/names/api/${path === "runs" ? "pipeline" : "walker"}/${path}`;
 }
 
-export function send<Route extends WorkbenchRoute>(
-  route: Route,
-  body: WorkbenchRequest<Route>,
-): Promise<Response> {
-  return request(urlOf(route), {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  });
+export function send(address: string, body: unknown, method = "POST"): Promise<Response> {
+  const headers = { "Content-Type": "application/json" };
+  return request(address, { method, headers, body: JSON.stringify(body) });
 }
 
 export function post<Route extends WorkbenchRoute>(
   route: Route,
   body: WorkbenchRequest<Route>,
 ): Promise<WorkbenchResponse<Route>> {
-  return json(send(route, body));
+  return json(send(urlOf(route), body));
 }
 
 export function get<Route extends WorkbenchRoute>(

@@ -1,6 +1,7 @@
 import { PROFILES } from "@benchwork/syllable-walker";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { Button } from "../ui/button.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import { type Patch, post } from "./client.ts";
 
@@ -40,14 +41,12 @@ export function MoveControls({ patch, runId, moves, onChange }: MoveControlsProp
     <>
       <div className="row profiles">
         {Object.entries(PROFILES).map(([name, profile]) => (
-          <button
+          <Button
             key={name}
-            type="button"
+            text={name}
             aria-pressed={SLIDERS.every(({ field }) => movesOf(profile)[field] === moves[field])}
             onClick={() => onChange(movesOf(profile))}
-          >
-            {name}
-          </button>
+          />
         ))}
       </div>
       {SLIDERS.map(({ field, label, ...range }) => (

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { saveResponse } from "../api.ts";
+import { saveBlob } from "../api.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import type { WorkProps } from "./work.ts";
 
@@ -21,9 +22,7 @@ export function NameList({ label, names, work, change }: ListProps & WorkProps):
       <ul className="name-list" aria-label={label}>
         {[...new Set(names)].map((name) => (
           <li key={name}>
-            <button type="button" aria-pressed={kept.has(name)} onClick={() => toggle(name)}>
-              {name}
-            </button>
+            <Button text={name} aria-pressed={kept.has(name)} onClick={() => toggle(name)} />
           </li>
         ))}
       </ul>
@@ -32,21 +31,19 @@ export function NameList({ label, names, work, change }: ListProps & WorkProps):
 }
 
 export function TakeAway({ label, names }: ListProps): ReactNode {
-  const { mutate, error } = useAction();
+  const { doing, error } = useAction();
   const [copied, setCopied] = useState("");
   const text = `${names.join("\n")}\n`;
-  const headers = { "Content-Disposition": `attachment; filename="${label}.txt"` };
-  const copy = (): Promise<void> => navigator.clipboard.writeText(text).then(() => setCopied(text));
-  const download = async (): Promise<void> =>
-    saveResponse(Promise.resolve(new Response(text, { headers })));
+  const copy = doing(() => navigator.clipboard.writeText(text).then(() => setCopied(text)));
+  const download = (): void => saveBlob(`${label}.txt`, new Blob([text]));
   return (
     <>
-      <button type="button" disabled={names.length === 0} onClick={() => mutate(copy)}>
-        {copied === text ? "Copied" : "Copy"}
-      </button>
-      <button type="button" disabled={names.length === 0} onClick={() => mutate(download)}>
-        Download
-      </button>
+      <Button
+        text={copied === text ? "Copied" : "Copy"}
+        disabled={names.length === 0}
+        onClick={copy}
+      />
+      <Button text="Download" disabled={names.length === 0} onClick={download} />
       <Failure error={error} />
     </>
   );

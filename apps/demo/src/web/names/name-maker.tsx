@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { count } from "../format.ts";
 import { onFields, useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty, Failure } from "../ui/feedback.tsx";
 import { post, useList } from "./client.ts";
 import { NameList, TakeAway } from "./name-list.tsx";
@@ -18,7 +19,7 @@ export function NameMaker(props: WorkProps): ReactNode {
   const run =
     runs.find(({ run_id }) => run_id === work.runId) ??
     runs.find(({ source_path }) => source_path === "starter:feminine");
-  const { mutate, error, isPending } = useAction();
+  const { mutate, doing, error, isPending } = useAction();
   const [shortfall, setShortfall] = useState("");
 
   const generate = async (runId = run?.run_id, like?: string[]): Promise<void> => {
@@ -58,9 +59,7 @@ export function NameMaker(props: WorkProps): ReactNode {
               <option key={template} value={template} />
             ))}
           </datalist>
-          <button type="submit" className="primary" disabled={!run}>
-            Generate
-          </button>
+          <Button text="Generate" type="submit" className="primary" disabled={!run} />
         </form>
         <Failure error={error} />
         {shortfall && <p className="notice warn">{shortfall}</p>}
@@ -88,14 +87,12 @@ export function NameMaker(props: WorkProps): ReactNode {
             : `${count(work.kept.length, "name")}. Press one to let it go.`}
         </p>
         <div className="row">
-          <button
-            type="button"
+          <Button
+            text="More like these"
             className="primary"
             disabled={work.kept.length === 0}
-            onClick={() => mutate(() => generate(run?.run_id, work.kept.slice(-MAX_LIKED)))}
-          >
-            More like these
-          </button>
+            onClick={doing(() => generate(run?.run_id, work.kept.slice(-MAX_LIKED)))}
+          />
           <TakeAway label="kept-names" names={work.kept} />
         </div>
       </section>

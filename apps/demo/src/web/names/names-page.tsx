@@ -1,8 +1,10 @@
+import type { WorkbenchRequest } from "@benchwork/syllable-walker/workbench";
 import type { ReactNode } from "react";
 import { saveResponse } from "../api.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure, Loading } from "../ui/feedback.tsx";
-import { send } from "./client.ts";
+import { send, urlOf } from "./client.ts";
 import { NameMaker } from "./name-maker.tsx";
 import { PatchPanel } from "./patch-panel.tsx";
 import { SavedSessions } from "./saved-sessions.tsx";
@@ -22,19 +24,17 @@ export function NamesPage(): ReactNode {
   const everything = {
     ...{ name: "names", names, include_walks_a: false, include_walks_b: false },
     ...{ include_candidates: false, include_selections: false },
-  };
+  } satisfies WorkbenchRequest<"package">;
   return (
     <>
       <div className="row">
         <h1>Names</h1>
-        <button
-          type="button"
+        <Button
+          text="Download everything"
           className="push"
           disabled={Object.values(names).flat().length === 0}
-          onClick={() => download.mutate(() => saveResponse(send("package", everything)))}
-        >
-          Download everything
-        </button>
+          onClick={download.doing(() => saveResponse(send(urlOf("package"), everything)))}
+        />
       </div>
       <p className="muted">
         Make names from a starter or your own text, keep the good ones, and ask for more like them.

@@ -122,6 +122,50 @@ test("two tabs share the work, and neither undoes the other's typing", async (co
   await other.close();
 });
 
+/** Keeps back the next request to an address or, once the server has answered, its response. */
+async function holdNext(page, address, part) {
+  let [arrive, release] = [];
+  const arrived = new Promise((resolve) => (arrive = resolve));
+  const released = new Promise((resolve) => (release = resolve));
+  let isSpent = false;
+  // Not `times: 1`, whose end lets a held request go.
+  const hold = async (route) => {
+    if (isSpent) return route.fallback();
+    isSpent = true;
+    const response = part === "response" && (await route.fetch());
+    arrive();
+    await released;
+    await (response ? route.fulfill({ response }) : route.continue());
+  };
+  await page.route(address, hold);
+  return { arrived, release };
+}
+
+test("a tab misses no change while it connects, and sends none of its own twice", async (context) => {
+  const { page, call, maker } = await openNames(context);
+  const count = () => maker.getByLabel("How many").inputValue();
+  await count();
+  const events = await holdNext(page, "**/api/events", "request");
+  const read = await holdNext(page, "**/api/names/work", "response");
+  await page.reload();
+  await read.arrived;
+  await call("PATCH", "/names/work", { count: 3 });
+  // The page reads the sessions again once it is connected.
+  await Promise.all([page.waitForRequest("**/api/sessions"), events.release()]);
+  read.release();
+  await expect.poll(count, { timeout: 30_000 }).toBe("3");
+
+  const write = await holdNext(page, "**/api/names/work", "response");
+  await maker.getByLabel("How many").fill("5");
+  await write.arrived;
+  await maker.getByLabel("Template").fill("Port {}");
+  await call("PATCH", "/names/work", { count: 7 });
+  write.release();
+  const stored = async () => (await call("GET", "/names/work")).work;
+  await expect.poll(stored, { timeout: 30_000 }).toHaveProperty("template", "Port {}");
+  expect((await stored()).count).toBe(7);
+});
+
 test("the page and its sessions outlast Ctrl+C on the default store", async (context) => {
   const { page, press, see, visit, b, kept } = await openNames(context);
   const first = await spawnDemo([]);

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { NamesView } from "../../server/names-routes.ts";
 import { count } from "../format.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure, Loading } from "../ui/feedback.tsx";
 import { Charts } from "./charts.tsx";
 import { type Patch, post, useList } from "./client.ts";
@@ -23,7 +24,7 @@ export function PatchPanel({ patch, view, ...props }: PatchPanelProps): ReactNod
   const isReady = stats.corpus === runId && stats.loader_status === "ready";
   const title = `Patch ${patch.toUpperCase()}`;
   const classes = useList("name-classes").data?.classes ?? [];
-  const { mutate, error } = useAction();
+  const { doing, error } = useAction();
   const [shortfall, setShortfall] = useState("");
 
   const changeSide = (fields: Partial<Side>): void =>
@@ -77,12 +78,8 @@ export function PatchPanel({ patch, view, ...props }: PatchPanelProps): ReactNod
                 </option>
               ))}
             </select>
-            <button type="button" onClick={() => mutate(walk)}>
-              Walk
-            </button>
-            <button type="button" className="primary" onClick={() => mutate(generate)}>
-              Generate
-            </button>
+            <Button text="Walk" onClick={doing(walk)} />
+            <Button text="Generate" className="primary" onClick={doing(generate)} />
           </div>
           <Failure error={error} />
           {shortfall && <p className="notice warn">{shortfall}</p>}

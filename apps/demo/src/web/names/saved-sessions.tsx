@@ -1,8 +1,9 @@
 import type { WorkbenchResponse } from "@benchwork/syllable-walker/workbench";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { dateOf } from "../format.ts";
 import { onFields } from "../ui/action.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { Button } from "../ui/button.tsx";
+import { Dialog, useDialog } from "../ui/dialog.tsx";
 import { Badge, Failure, Loaded } from "../ui/feedback.tsx";
 import { useKept } from "../ui/kept.ts";
 import { post, useList, useWorkbenchAction } from "./client.ts";
@@ -22,11 +23,7 @@ async function readSession({ session_id }: Saved): Promise<Work> {
     const selected = restored_kinds.includes("selections")
       ? (await post("export", { patch })).names
       : [];
-    work[patch] = {
-      ...work[patch],
-      runId: run_id ?? "",
-      names: [...work[patch].names, ...selected],
-    };
+    Object.assign(work[patch], { runId: run_id ?? "", names: [...work[patch].names, ...selected] });
   }
   return work;
 }
@@ -34,7 +31,8 @@ async function readSession({ session_id }: Saved): Promise<Work> {
 export function SavedSessions({ work, change }: WorkProps): ReactNode {
   const { mutate, error } = useWorkbenchAction();
   const [savedWork, setSavedWork] = useKept("names-saved", JSON.stringify(completed({})));
-  const [asking, setAsking] = useState<Saved>();
+  const [asking, setAsking, close] = useDialog<Saved>();
+  const isSaved = JSON.stringify(work) === savedWork;
 
   const save = async (label: string): Promise<void> => {
     const { ok, reason } = await post("save-session", { label, settings: { ...work } });
@@ -43,7 +41,6 @@ export function SavedSessions({ work, change }: WorkProps): ReactNode {
   };
   const open = (session: Saved): void =>
     mutate(async () => {
-      setAsking(undefined);
       const restored = await readSession(session);
       change(restored);
       setSavedWork(JSON.stringify(restored));
@@ -56,13 +53,11 @@ export function SavedSessions({ work, change }: WorkProps): ReactNode {
         <strong>{label ?? "Untitled"}</strong>
         {time && <span className="muted small">{dateOf(Date.parse(time))}</span>}
         {status !== "verified" && <Badge tone="bad">{status}</Badge>}
-        <button
-          type="button"
+        <Button
+          text="Open"
           className="push"
-          onClick={() => (JSON.stringify(work) === savedWork ? open : setAsking)(session)}
-        >
-          Open
-        </button>
+          onClick={() => (isSaved ? open : setAsking)(session)}
+        />
       </li>
     );
   };
@@ -75,7 +70,7 @@ export function SavedSessions({ work, change }: WorkProps): ReactNode {
         onSubmit={onFields((field) => mutate(() => save(field("label"))))}
       >
         <input name="label" aria-label="Label" placeholder="Label (optional)" maxLength={200} />
-        <button type="submit">Save</button>
+        <Button text="Save" type="submit" />
       </form>
       <Failure error={error} />
       <Loaded query={useList("sessions")}>
@@ -92,7 +87,7 @@ export function SavedSessions({ work, change }: WorkProps): ReactNode {
       {asking && (
         <Dialog
           title="Replace your unsaved work?"
-          onClose={() => setAsking(undefined)}
+          onClose={close}
           confirm={{ Replace: () => open(asking) }}
         >
           <p>

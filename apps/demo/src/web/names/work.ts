@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import type { NamesView } from "../../server/names-routes.ts";
 import { json, request } from "../api.ts";
-import type { Patch } from "./client.ts";
+import { type Patch, send } from "./client.ts";
 import { DEFAULT_MOVES, type Moves } from "./move-controls.tsx";
 
 const ADDRESS = "/api/names/work";
@@ -69,10 +69,14 @@ export function useWork(): WorkProps & { view?: NamesView; error: Error | null }
     async mutationFn() {
       const { unsent: sent } = latest.current;
       if (Object.keys(sent).length === 0) return;
-      const headers = { "Content-Type": "application/json" };
-      await request(ADDRESS, { method: "PATCH", headers, body: JSON.stringify(sent) });
+      await send(ADDRESS, sent, "PATCH");
       await query.refetch({ throwOnError: true });
-      setUnsent((now) => (now === sent ? {} : now));
+      // Only what has changed since is sent again, or it could undo another tab's later change.
+      const rest = Object.entries(latest.current.unsent).filter(
+        ([name, value]) => value !== Reflect.get(sent, name),
+      );
+      latest.current.unsent = Object.fromEntries(rest);
+      setUnsent(latest.current.unsent);
     },
   });
   return {

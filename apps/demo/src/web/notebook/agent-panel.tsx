@@ -1,68 +1,54 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { DEFAULT_BUDGET, MAX_QUESTION_LENGTH } from "../../limits.ts";
 import type { AgentView, Budget } from "../../sessions/agent.ts";
-import { json, sessionApi } from "../api.ts";
+import { json } from "../api.ts";
 import { count } from "../format.ts";
+import { useSession } from "../queries.ts";
 import { onFields, useAction } from "../ui/action.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { Button } from "../ui/button.tsx";
+import { Dialog, useDialog } from "../ui/dialog.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import { useKept } from "../ui/kept.ts";
 import { ConnectDialog } from "./connect-dialog.tsx";
 
 interface AgentPanelProps {
-  id: string;
   isSandboxed: boolean;
   onStart(): void;
 }
 
 /** The agent's controls. What is said in the conversation stands in the notebook. */
-export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): ReactNode {
-  const param = { id };
+export function AgentPanel({ isSandboxed, onStart }: AgentPanelProps): ReactNode {
+  const { id, sessionApi } = useSession();
   const { data: agent } = useQuery({
     queryKey: [`notebook/${id}`, "agent"],
-    queryFn: () => json<AgentView>(sessionApi.agent.$get({ param })),
+    queryFn: () => json(sessionApi.agent.$get()),
   });
-  const { mutate, error } = useAction();
+  const { doing, error } = useAction();
   const [budget, setBudget] = useKept<Budget>(`budget/${id}`, DEFAULT_BUDGET);
-  const [dialog, setDialog] = useState<"connect" | "take-back">();
+  const [dialog, setDialog, close] = useDialog<"connect" | "take-back">();
   if (!agent) return null;
   const { model, obstacle, trustsAgents, wouldLose, task } = agent;
-  const close = (): void => setDialog(undefined);
-  const button = (text: string, work: () => Promise<unknown>, className?: string): ReactNode => (
-    <button type="button" className={className} onClick={() => mutate(work)}>
-      {text}
-    </button>
-  );
-  const sandbox = (isSandboxed: boolean) => (): Promise<unknown> =>
-    sessionApi.sandbox.$put({ param, json: { isSandboxed } });
-  const takeBack = (): Promise<unknown> => {
-    close();
-    return sessionApi.agent["take-back"].$post({ param });
-  };
-  const retry = (): Promise<void> =>
-    sessionApi.agent.retry.$post({ param, json: budget }).then(onStart);
+  const sandbox = (isSandboxed: boolean): (() => void) =>
+    doing(() => sessionApi.sandbox.$put({ json: { isSandboxed } }));
+  const trust = doing(() => sessionApi.agent.trust.$put({ json: { trustsAgents: !trustsAgents } }));
+  const takeBack = doing(() => sessionApi.agent["take-back"].$post());
+  const retry = (): Promise<void> => sessionApi.agent.retry.$post({ json: budget }).then(onStart);
   const isUnfinished = task && !["running", "done", "taken-back"].includes(task.state);
 
   return (
     <section className="card stack" aria-label="Agent">
       <div className="row">
         <h2>Agent</h2>
-        <button type="button" className="quiet push" onClick={() => setDialog("connect")}>
-          Connect your own
-        </button>
+        <Button
+          text="Connect your own"
+          className="quiet push"
+          onClick={() => setDialog("connect")}
+        />
       </div>
       {obstacle && (
         <label className="notice warn small">
-          <input
-            type="checkbox"
-            checked={trustsAgents}
-            onChange={() =>
-              mutate(() =>
-                sessionApi.agent.trust.$put({ param, json: { trustsAgents: !trustsAgents } }),
-              )
-            }
-          />
+          <input type="checkbox" checked={trustsAgents} onChange={trust} />
           <span>{obstacle} Let agents run cells here with all of my rights.</span>
         </label>
       )}
@@ -71,25 +57,27 @@ export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): React
           <strong title={task.text}>{task.text}</strong>
           <span>{task.report}</span>
           <div className="row">
-            {task.state === "running" &&
-              button("Stop", () => sessionApi.agent.stop.$post({ param }))}
-            {isUnfinished && model && button("Retry", retry)}
-            {(isUnfinished || task.state === "done") &&
-              button(
-                "Take back its turn",
-                task.ownSince ? async () => setDialog("take-back") : takeBack,
-              )}
+            {task.state === "running" && (
+              <Button text="Stop" onClick={doing(() => sessionApi.agent.stop.$post())} />
+            )}
+            {isUnfinished && model && <Button text="Retry" onClick={doing(retry)} />}
+            {(isUnfinished || task.state === "done") && (
+              <Button
+                text="Take back its turn"
+                onClick={task.ownSince ? () => setDialog("take-back") : takeBack}
+              />
+            )}
           </div>
         </div>
       )}
       {wouldLose && (
         <div className="notice agent-task warn small" role="alert">
           <span>An agent's cell was refused. {wouldLose} A replay can rebuild them there.</span>
-          {button("Enter the sandbox without the variables", sandbox(true))}
+          <Button text="Enter the sandbox without the variables" onClick={sandbox(true)} />
         </div>
       )}
       {model ? (
-        <TaskForm {...{ id, model, task, budget, setBudget, onStart }} />
+        <TaskForm {...{ model, task, budget, setBudget, onStart }} />
       ) : (
         <p className="muted small">
           Start the demo with <code>--model</code> to give tasks here.
@@ -98,16 +86,20 @@ export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): React
       {isSandboxed && (
         <p className="muted small">
           All cells of this session now run in the sandbox, without network.{" "}
-          {button("Leave it, and lose the variables", sandbox(false), "quiet")}
+          <Button
+            text="Leave it, and lose the variables"
+            className="quiet"
+            onClick={sandbox(false)}
+          />
         </p>
       )}
       <Failure error={error} />
-      {dialog === "connect" && <ConnectDialog id={id} onClose={close} />}
+      {dialog === "connect" && <ConnectDialog onClose={close} />}
       {dialog === "take-back" && task && (
         <Dialog
           title="Take back your own work too?"
           onClose={close}
-          confirm={{ "Take back both": () => mutate(takeBack) }}
+          confirm={{ "Take back both": takeBack }}
         >
           <p>
             You have added {count(task.ownSince, "cell")} since this task began. That work is set
@@ -120,19 +112,19 @@ export function AgentPanel({ id, isSandboxed, onStart }: AgentPanelProps): React
 }
 
 interface TaskFormProps extends Pick<AgentView, "task"> {
-  id: string;
   model: string;
   budget: Budget;
   setBudget(budget: Budget): void;
   onStart(): void;
 }
 
-function TaskForm({ id, model, task, budget, setBudget, onStart }: TaskFormProps): ReactNode {
+function TaskForm({ model, task, budget, setBudget, onStart }: TaskFormProps): ReactNode {
+  const { id, sessionApi } = useSession();
   const [text, setText] = useKept(`task/${id}`, "");
   const { mutate, error, isPending } = useAction();
   const start = onFields(() =>
     mutate(async () => {
-      await sessionApi.agent.task.$post({ param: { id }, json: { text, ...budget } });
+      await sessionApi.agent.task.$post({ json: { text, ...budget } });
       setText("");
       onStart();
     }),
@@ -167,9 +159,12 @@ function TaskForm({ id, model, task, budget, setBudget, onStart }: TaskFormProps
       <div className="budget muted small">
         {limit("maxSteps", "Most steps")}
         {limit("maxTokens", "Most tokens")}
-        <button type="submit" className="primary" disabled={isPending || task?.state === "running"}>
-          Send
-        </button>
+        <Button
+          text="Send"
+          type="submit"
+          className="primary"
+          disabled={isPending || task?.state === "running"}
+        />
       </div>
       <Failure error={error} />
     </form>

@@ -1,7 +1,8 @@
-import type { SavedState } from "@benchwork/notebook-session";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import type { NotebookView } from "../../sessions/view.ts";
 import { count } from "../format.ts";
+import type { ButtonProps } from "../ui/button.tsx";
+import { Button } from "../ui/button.tsx";
 
 const ROW_HEIGHT = 44;
 const LANE_WIDTH = 16;
@@ -15,8 +16,8 @@ export interface TreeActions {
 }
 
 interface Node {
-  key: string;
-  parentKey: string | null;
+  id: string;
+  parentId?: string | null;
   branchId: string;
 }
 
@@ -29,12 +30,8 @@ interface BranchTreeProps {
 export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
   const { branches, checkpoints } = view;
   const nodes: Node[] = [
-    ...checkpoints.map(({ id, parentId, branchId }) => ({
-      key: id,
-      parentKey: parentId ?? null,
-      branchId,
-    })),
-    ...branches.map(({ id, headId }) => ({ key: `tip/${id}`, parentKey: headId, branchId: id })),
+    ...checkpoints,
+    ...branches.map(({ id, headId }) => ({ id: `tip/${id}`, parentId: headId, branchId: id })),
   ];
   const tree = useRef<HTMLDivElement>(null);
   const hereRow = checkpoints.length + branches.findIndex(({ id }) => id === view.branchId);
@@ -46,10 +43,10 @@ export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
     <div className="tree" ref={tree}>
       <Graph nodes={nodes} lanes={branches.map((branch) => branch.id)} />
       <ol>
-        {checkpoints.map(({ id, label, cellCount, state }) => (
+        {checkpoints.map(({ id, label, cellCount, gaps }) => (
           <li key={id} style={{ height: ROW_HEIGHT }}>
             <Caption title={label ?? "Checkpoint"}>
-              {id} · {count(cellCount, "cell")} <Gaps id={id} gaps={gapsIn(state)} />
+              {id} · {count(cellCount, "cell")} <Gaps id={id} gaps={gaps} />
             </Caption>
             <RowButton text="Fork" label={`Fork from ${id}`} onClick={() => actions.fork(id)} />
             <RowButton text="Revert" label={`Revert to ${id}`} onClick={() => actions.revert(id)} />
@@ -70,28 +67,16 @@ export function BranchTree({ view, actions }: BranchTreeProps): ReactNode {
   );
 }
 
-/** A sentence for each thing that going back to this state would not bring back. */
-export function gapsIn(state: SavedState | undefined): string[] {
-  if (!state) return ["It holds cells, but no variables or files."];
-  return [
-    state.problem ?? [],
-    state.loss ? "Variables had been lost before it was made." : [],
-    state.unsaved.map(({ name, reason }) => `Not saved: ${name} (${reason}).`),
-  ].flat();
-}
-
 function Gaps({ id, gaps }: { id: string; gaps: string[] }): ReactNode {
   return (
     gaps.length > 0 && (
       <>
-        <button
-          type="button"
+        <Button
+          text="partial"
           className="gaps"
           aria-label={`partial: ${id}`}
           popoverTarget={`gaps-${id}`}
-        >
-          partial
-        </button>
+        />
         <div id={`gaps-${id}`} popover="auto" className="stack">
           <h2>What {id} lacks</h2>
           <p className="lines">{gaps.join("\n")}</p>
@@ -101,12 +86,8 @@ function Gaps({ id, gaps }: { id: string; gaps: string[] }): ReactNode {
   );
 }
 
-function RowButton(props: { text: string; label: string; onClick(): void }): ReactNode {
-  return (
-    <button type="button" className="quiet" aria-label={props.label} onClick={props.onClick}>
-      {props.text}
-    </button>
-  );
+function RowButton({ label, ...props }: ButtonProps & { label: string }): ReactNode {
+  return <Button className="quiet" aria-label={label} {...props} />;
 }
 
 function Caption({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -120,33 +101,23 @@ function Caption({ title, children }: { title: string; children: ReactNode }): R
 
 function Graph({ nodes, lanes }: { nodes: Node[]; lanes: string[] }): ReactNode {
   const laneWidth = Math.min(LANE_WIDTH, MAX_GRAPH_WIDTH / lanes.length);
-  const points = new Map(
-    nodes.map((node, row) => {
-      const lane = lanes.indexOf(node.branchId);
-      return [node.key, { ...node, lane, x: 7 + lane * laneWidth, y: (row + 0.5) * ROW_HEIGHT }];
-    }),
-  );
-  const drawn = [...points.values()];
+  const points = nodes.map((node, row) => {
+    const lane = lanes.indexOf(node.branchId);
+    const className = `lane-${lane % LANE_COLOURS} ${node.id.startsWith("tip/") ? "tip" : ""}`;
+    return { ...node, className, x: 7 + lane * laneWidth, y: (row + 0.5) * ROW_HEIGHT };
+  });
+  const byId = new Map(points.map((point) => [point.id, point]));
   return (
     <svg width={lanes.length * laneWidth + 6} height={nodes.length * ROW_HEIGHT} aria-hidden="true">
-      {drawn.map(({ key, parentKey, lane, x, y }) => {
-        const from = points.get(parentKey ?? "");
+      {points.map(({ id, parentId, className, x, y }) => {
+        const from = byId.get(parentId ?? "");
         const path =
           from && `M${from.x} ${from.y}Q${x} ${from.y} ${x} ${from.y + ROW_HEIGHT / 2}V${y}`;
-        return path && <path key={key} className={`lane-${lane % LANE_COLOURS}`} d={path} />;
+        return path && <path key={id} className={className} d={path} />;
       })}
-      {drawn.map(({ key, lane, x, y }) => {
-        const kind = key.startsWith("tip/") ? "tip" : "";
-        return (
-          <circle
-            key={key}
-            className={`lane-${lane % LANE_COLOURS} ${kind}`}
-            cx={x}
-            cy={y}
-            r="4.5"
-          />
-        );
-      })}
+      {points.map(({ id, className, x, y }) => (
+        <circle key={id} className={className} cx={x} cy={y} r="4.5" />
+      ))}
     </svg>
   );
 }

@@ -1,13 +1,13 @@
 import type { EditorView } from "@codemirror/view";
 import { type ReactNode, useEffect, useRef } from "react";
 import type { ShownCell } from "../../sessions/view.ts";
-import { sessionApi } from "../api.ts";
+import { useSession } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import { Editor } from "./editor.tsx";
 
 interface CellEditorProps {
-  id: string;
   cell: ShownCell;
   onClose(): void;
 }
@@ -15,25 +15,25 @@ interface CellEditorProps {
 export const editKeyOf = (id: string, { number }: ShownCell): string => `edit/${number}/${id}`;
 
 /** Sends a new version to take a cell's place. Code runs at once, with the composer's time limit. */
-export function CellEditor({ id, cell, onClose }: CellEditorProps): ReactNode {
+export function CellEditor({ cell, onClose }: CellEditorProps): ReactNode {
+  const { id, sessionApi } = useSession();
   const { number: replaces, cellType, language = "python" } = cell;
   const view = useRef<EditorView>(null);
-  const { mutate, error } = useAction();
+  const { doing, error } = useAction();
   const draftKey = editKeyOf(id, cell);
   useEffect(() => view.current?.focus(), []);
   const close = (): void => {
     localStorage.removeItem(draftKey);
     onClose();
   };
-  const save = (): void =>
-    mutate(async () => {
-      const code = view.current?.state.doc.toString() ?? "";
-      if (!code.trim()) throw new Error("It is empty. To take it out, press Cancel and Remove.");
-      const timeoutMs = Number(localStorage.getItem(`timeout/${id}`)) || undefined;
-      const json = { language, code, cellType, replaces, timeoutMs };
-      await sessionApi.queue.$post({ param: { id }, json });
-      close();
-    });
+  const save = doing(async () => {
+    const code = view.current?.state.doc.toString() ?? "";
+    if (!code.trim()) throw new Error("It is empty. To take it out, press Cancel and Remove.");
+    const timeoutMs = Number(localStorage.getItem(`timeout/${id}`)) || undefined;
+    const json = { language, code, cellType, replaces, timeoutMs };
+    await sessionApi.queue.$post({ json });
+    close();
+  });
   return (
     <div className="composer">
       <Editor
@@ -44,12 +44,12 @@ export function CellEditor({ id, cell, onClose }: CellEditorProps): ReactNode {
         onRun={save}
       />
       <div className="row">
-        <button type="button" className="primary" onClick={save}>
-          {cellType === "code" ? "Save and run" : "Save"}
-        </button>
-        <button type="button" onClick={close}>
-          Cancel
-        </button>
+        <Button
+          text={cellType === "code" ? "Save and run" : "Save"}
+          className="primary"
+          onClick={save}
+        />
+        <Button text="Cancel" onClick={close} />
       </div>
       <Failure error={error} />
     </div>

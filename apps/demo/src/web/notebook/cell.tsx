@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { memo, type ReactNode, useEffect, useRef, useState } from "react";
 import type { ShownCell } from "../../sessions/view.ts";
-import { json, sessionApi } from "../api.ts";
+import { json } from "../api.ts";
 import { duration, LANGUAGE_NAMES, shortLabel } from "../format.ts";
+import { useSession } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Badge, Failure, Loaded, type Tone } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
 import { CellEditor, editKeyOf } from "./cell-editor.tsx";
@@ -22,7 +24,6 @@ const OUTCOMES: Record<Exclude<ShownCell["status"], "ok"> | "unknown", [Tone, st
 };
 
 export interface CellProps {
-  id: string;
   cell: ShownCell;
   isStale?: boolean;
   /** As in `NotebookView`. */
@@ -31,18 +32,18 @@ export interface CellProps {
 }
 
 export const Cell = memo((props: CellProps): ReactNode => {
-  const { id, cell, isStale, onReuse } = props;
+  const { cell, isStale, onReuse } = props;
+  const { id, sessionApi } = useSession();
   const { number, cellType, code, role, status, language = "python" } = cell;
   const [isEditing, setEditing] = useState(() => editKeyOf(id, cell) in localStorage);
-  const { mutate, error } = useAction();
+  const { doing, error } = useAction();
   const ending = cell.outcomeUnknown ? "unknown" : status;
   const [tone, outcome] = ending === "ok" ? [] : OUTCOMES[ending];
-  const param = { id, number: String(number) };
-  const remove = (): void => mutate(() => sessionApi.cells[":number"].$delete({ param }));
+  const remove = doing(() =>
+    sessionApi.cells[":number"].$delete({ param: { number: `${number}` } }),
+  );
   const button = (text: string, title: string, onClick: () => void): ReactNode => (
-    <button type="button" className="quiet" title={title} onClick={onClick}>
-      {text}
-    </button>
+    <Button className="quiet" {...{ text, title, onClick }} />
   );
   const actions = status !== "running" && !isEditing && (
     <span className="actions push">
@@ -51,7 +52,7 @@ export const Cell = memo((props: CellProps): ReactNode => {
       {button("Remove", "Take it out of the notebook. The trajectory keeps it", remove)}
     </span>
   );
-  const editor = isEditing && <CellEditor id={id} cell={cell} onClose={() => setEditing(false)} />;
+  const editor = isEditing && <CellEditor cell={cell} onClose={() => setEditing(false)} />;
   const author = cell.agent && <Badge tone="accent">{cell.agent}</Badge>;
   if (cellType !== "code") {
     const name = role === "task" ? "Your task" : role ? "Remark" : "Note";
@@ -90,7 +91,8 @@ export const Cell = memo((props: CellProps): ReactNode => {
 });
 
 /** Read when it first comes near the window, so that a session full of them opens quickly. */
-function LargeOutputs({ id, cell, lastUpdater }: CellProps): ReactNode {
+function LargeOutputs({ cell, lastUpdater }: CellProps): ReactNode {
+  const { id, sessionApi } = useSession();
   const place = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   useEffect(() => {
@@ -103,10 +105,7 @@ function LargeOutputs({ id, cell, lastUpdater }: CellProps): ReactNode {
   }, []);
   const whole = useQuery({
     queryKey: ["outputs", id, cell.number, cell.displayIds && lastUpdater],
-    queryFn: () =>
-      json<ShownCell[]>(
-        sessionApi.cells.$get({ param: { id }, query: { numbers: `${cell.number}` } }),
-      ),
+    queryFn: () => json(sessionApi.cells.$get({ query: { numbers: `${cell.number}` } })),
     enabled: isNear,
     staleTime: "static",
     gcTime: 0,
@@ -128,9 +127,12 @@ function Receipt({ cell }: { cell: ShownCell }): ReactNode {
   const popover = `receipt-${cell.number}`;
   return (
     <>
-      <button type="button" className="quiet clip" title="Show the receipt" popoverTarget={popover}>
-        {shortLabel(receipt.label)} · {duration(durationMs)}
-      </button>
+      <Button
+        text={`${shortLabel(receipt.label)} · ${duration(durationMs)}`}
+        className="quiet clip"
+        title="Show the receipt"
+        popoverTarget={popover}
+      />
       <div id={popover} popover="auto" className="stack">
         <h2>Receipt of cell {cell.number}</h2>
         <dl className="facts">

@@ -1,12 +1,13 @@
 import type { EditorView } from "@codemirror/view";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, type Ref, useImperativeHandle, useRef } from "react";
 import type { NotebookView } from "../../sessions/view.ts";
-import { sessionApi } from "../api.ts";
+import { json } from "../api.ts";
 import { LANGUAGE_NAMES } from "../format.ts";
-import { useRuntimes } from "../queries.ts";
+import { useSession } from "../queries.ts";
 import { hrefOf } from "../route.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import { useKept } from "../ui/kept.ts";
 import { Editor, insertCode } from "./editor.tsx";
@@ -25,14 +26,14 @@ export interface ComposerHandle {
 }
 
 interface ComposerProps {
-  id: string;
   bindings: NotebookView["bindings"];
   isBusy: boolean;
   onSend(): void;
   ref: Ref<ComposerHandle>;
 }
 
-export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): ReactNode {
+export function Composer({ bindings, isBusy, onSend, ref }: ComposerProps): ReactNode {
+  const { id, sessionApi } = useSession();
   const view = useRef<EditorView>(null);
   const [language, setLanguage] = useKept<Language>(`language/${id}`, "python");
   const [timeoutMs, setTimeoutMs] = useKept(`timeout/${id}`, TIMEOUTS["2 min"]);
@@ -43,7 +44,6 @@ export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): 
     mutationFn: (work: () => Promise<unknown>) => work(),
     scope: { id: `cells/${id}` },
   });
-  const param = { id };
 
   useImperativeHandle(ref, () => ({
     edit(cell) {
@@ -62,13 +62,11 @@ export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): 
     onSend();
     const cellType = isNote ? "markdown" : "code";
     send.mutate(() =>
-      sessionApi.queue
-        .$post({ param, json: { language, code, timeoutMs, cellType } })
-        .catch((error) => {
-          // The server did not take it, so its code goes back into the editor.
-          insertCode(editor, code);
-          throw error;
-        }),
+      sessionApi.queue.$post({ json: { language, code, timeoutMs, cellType } }).catch((error) => {
+        // The server did not take it, so its code goes back into the editor.
+        insertCode(editor, code);
+        throw error;
+      }),
     );
   };
 
@@ -81,16 +79,16 @@ export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): 
         onRun={run}
       />
       <div className="row">
-        <button type="button" className="primary" onClick={run}>
-          {isBusy ? "Queue" : isNote ? "Add" : "Run"}
-        </button>
-        <button
-          type="button"
+        <Button
+          text={isBusy ? "Queue" : isNote ? "Add" : "Run"}
+          className="primary"
+          onClick={run}
+        />
+        <Button
+          text="Interrupt"
           disabled={!isBusy}
-          onClick={() => interrupt.mutate(() => sessionApi.interrupt.$post({ param }))}
-        >
-          Interrupt
-        </button>
+          onClick={interrupt.doing(() => sessionApi.interrupt.$post())}
+        />
         <select
           aria-label="Language"
           value={isNote ? "markdown" : language}
@@ -113,30 +111,28 @@ export function Composer({ id, bindings, isBusy, onSend, ref }: ComposerProps): 
             ))}
           </select>
         </label>
-        {!isNote && <RuntimeLink id={id} language={language} binding={bindings[language]} />}
+        {!isNote && <RuntimeLink language={language} bindings={bindings} />}
       </div>
       <Failure error={send.error ?? interrupt.error} />
     </section>
   );
 }
 
-interface RuntimeLinkProps {
-  id: string;
-  language: Language;
-  binding: NotebookView["bindings"]["python"];
-}
-
 /** Names the runtime that the next cell goes to, also before the first cell has bound one. */
-function RuntimeLink({ id, language, binding }: RuntimeLinkProps): ReactNode {
-  const usable = useRuntimes(id).data?.runtimes.filter(
-    (each) => each.language === language && each.enabled && each.runnable && !each.repairRequired,
-  );
-  const own = usable?.filter(({ provenance }) => provenance === "user-own");
-  const [only, another] = (own?.length ? own : usable) ?? [];
-  const unbound =
-    only && !another
-      ? `The first cell will use ${only.label}`
-      : `Choose the ${LANGUAGE_NAMES[language]} to use`;
+function RuntimeLink({
+  language,
+  bindings,
+}: { language: Language } & Pick<NotebookView, "bindings">): ReactNode {
+  const { id, sessionApi } = useSession();
+  const binding = bindings[language];
+  const first = useQuery({
+    queryKey: ["runtimes", id, language],
+    queryFn: () => json(sessionApi["first-runtime"].$get({ query: { language } })),
+    enabled: !binding,
+  }).data?.label;
+  const unbound = first
+    ? `The first cell will use ${first}`
+    : `Choose the ${LANGUAGE_NAMES[language]} to use`;
   return (
     <a className="small push" href={hrefOf({ page: "runtimes", sessionId: id })}>
       {binding ? `${binding.label}${binding.reason ? ` (${binding.reason})` : ""}` : unbound}

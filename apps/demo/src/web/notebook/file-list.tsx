@@ -1,19 +1,25 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { FilesView } from "../../sessions/view.ts";
-import { json, saveResponse, sessionApi } from "../api.ts";
+import type { WorkspaceFile } from "../../sessions/workspace.ts";
+import { json, saveResponse } from "../api.ts";
 import { bytes } from "../format.ts";
+import { useSession } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { Button } from "../ui/button.tsx";
+import { Dialog, useDialog } from "../ui/dialog.tsx";
 import { Badge, Failure, Loaded } from "../ui/feedback.tsx";
 import { NameDialog } from "../ui/name-dialog.tsx";
 import { readFile } from "./rendering.ts";
 
-export function FileList({ id }: { id: string }): ReactNode {
+const CITE_HELP = "List its SHA-256 in the reports, and put it in the bundle";
+
+export function FileList(): ReactNode {
+  const { id, sessionApi } = useSession();
   const [search, setSearch] = useState("");
   const view = useQuery({
     queryKey: [`files/${id}`, search],
-    queryFn: () => json(sessionApi.files.$get({ param: { id }, query: { search } })),
+    queryFn: () => json(sessionApi.files.$get({ query: { search } })),
     placeholderData: keepPreviousData,
   });
   return (
@@ -35,12 +41,7 @@ export function FileList({ id }: { id: string }): ReactNode {
           {files.length > 0 && (
             <ul className="files stack">
               {files.map((file) => (
-                <File
-                  key={file.name}
-                  id={id}
-                  {...file}
-                  pin={cited.find(({ name }) => name === file.name)}
-                />
+                <File key={file.name} {...file} cited={cited} />
               ))}
             </ul>
           )}
@@ -57,25 +58,15 @@ export function FileList({ id }: { id: string }): ReactNode {
   );
 }
 
-interface FileProps {
-  id: string;
-  name: string;
-  size: number;
-  pin: FilesView["cited"][number] | undefined;
-}
-
-function File({ id, name, size, pin }: FileProps): ReactNode {
-  const { mutate, error } = useAction();
-  const param = { id };
-  const [dialog, setDialog] = useState<"move" | "delete">();
-  const close = (): void => setDialog(undefined);
-  const remove = (): void => {
-    close();
-    mutate(() => sessionApi.files.$delete({ param, query: { name } }));
-  };
+function File({ name, size, cited }: WorkspaceFile & Pick<FilesView, "cited">): ReactNode {
+  const { id, sessionApi } = useSession();
+  const { doing, error } = useAction();
+  const [dialog, setDialog, close] = useDialog<"move" | "delete">();
+  const pin = cited.find((each) => each.name === name);
+  const remove = doing(() => sessionApi.files.$delete({ query: { name } }));
   const actions = {
-    Download: () => mutate(() => saveResponse(readFile(id, name))),
-    Cite: () => mutate(() => sessionApi.citations.$post({ param, json: { name } })),
+    Download: doing(() => saveResponse(readFile(id, name))),
+    Cite: doing(() => sessionApi.citations.$post({ json: { name } })),
     Move: () => setDialog("move"),
     Delete: () => setDialog("delete"),
   };
@@ -89,20 +80,14 @@ function File({ id, name, size, pin }: FileProps): ReactNode {
       </div>
       <div className="actions">
         {Object.entries(actions).map(([verb, onClick]) => (
-          <button
+          <Button
             key={verb}
-            type="button"
+            text={verb}
             className="quiet"
             aria-label={`${verb} ${name}`}
             onClick={onClick}
-            title={
-              verb === "Cite"
-                ? "List its SHA-256 in the reports, and put it in the bundle"
-                : undefined
-            }
-          >
-            {verb}
-          </button>
+            title={verb === "Cite" ? CITE_HELP : undefined}
+          />
         ))}
       </div>
       {pin && <Badge>cited as {pin.versionId.slice(7, 15)}</Badge>}
@@ -114,7 +99,7 @@ function File({ id, name, size, pin }: FileProps): ReactNode {
           verb="Move"
           current={name}
           maxLength={1000}
-          onName={(to) => sessionApi.files.$patch({ param, json: { name, to } })}
+          onName={(to) => sessionApi.files.$patch({ json: { name, to } })}
           onClose={close}
         />
       )}

@@ -1,18 +1,18 @@
 import { type ReactNode, useState } from "react";
 import { DemoError } from "../../errors.ts";
 import { MAX_UPLOAD_BYTES } from "../../limits.ts";
-import { checkUploadSize, sessionApi } from "../api.ts";
-import { useProgress } from "../queries.ts";
+import { checkUploadSize } from "../api.ts";
+import { useProgress, useSession } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Failure, Loading } from "../ui/feedback.tsx";
 import { type NamedFile, TreePicker } from "../ui/tree-picker.tsx";
 import { FileList } from "./file-list.tsx";
 
-export function FilesPanel({ id }: { id: string }): ReactNode {
-  const param = { id };
+export function FilesPanel(): ReactNode {
+  const { sessionApi } = useSession();
   const { mutate, error, isPending } = useAction();
-  const isRunning = useProgress(id).cell !== undefined;
+  const isRunning = useProgress().cell !== undefined;
   const [clashes, setClashes] = useState<NamedFile[]>([]);
   const [clash] = clashes;
   const settle = (files: NamedFile[]): void =>
@@ -24,7 +24,7 @@ export function FilesPanel({ id }: { id: string }): ReactNode {
       for (const { name, file } of await chosen) {
         try {
           const query = { name, replace: String(replace) };
-          await sessionApi.files.$put({ param, query }, { init: { body: checkUploadSize(file) } });
+          await sessionApi.files.$put({ query }, { init: { body: checkUploadSize(file) } });
         } catch (failure) {
           if (!(failure instanceof DemoError)) throw failure;
           if (failure.code === "file_exists") setClashes((all) => [...all, { name, file }]);
@@ -41,7 +41,7 @@ export function FilesPanel({ id }: { id: string }): ReactNode {
   return (
     <section className="card stack" aria-label="Files">
       <h2>Files</h2>
-      <FileList id={id} />
+      <FileList />
       <TreePicker onFiles={upload}>
         Drop or choose files, up to {MAX_UPLOAD_BYTES / 2 ** 20} MiB
       </TreePicker>

@@ -1,29 +1,30 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { MAX_LABEL_LENGTH } from "../../limits.ts";
 import type { NotebookView } from "../../sessions/view.ts";
-import { sessionApi } from "../api.ts";
+import { useSession } from "../queries.ts";
 import { onFields, useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
+import { useDialog } from "../ui/dialog.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import { NameDialog } from "../ui/name-dialog.tsx";
-import { BranchTree, gapsIn, type TreeActions } from "./branch-tree.tsx";
+import { BranchTree, type TreeActions } from "./branch-tree.tsx";
 
-export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): ReactNode {
-  const { mutate, error, isPending } = useAction();
-  const [forkFrom, setForkFrom] = useState<string>();
-  const param = { id };
+export function HistoryPanel({ view }: { view: NotebookView }): ReactNode {
+  const { sessionApi } = useSession();
+  const { mutate, doing, error, isPending } = useAction();
+  const [forkFrom, setForkFrom, close] = useDialog<string>();
   const actions: TreeActions = {
     fork: setForkFrom,
-    revert: (checkpointId) =>
-      mutate(() => sessionApi.revert.$post({ param, json: { checkpointId } })),
-    open: (branchId) => mutate(() => sessionApi.branch.$put({ param, json: { branchId } })),
+    revert: (checkpointId) => mutate(() => sessionApi.revert.$post({ json: { checkpointId } })),
+    open: (branchId) => mutate(() => sessionApi.branch.$put({ json: { branchId } })),
   };
   const checkpoint = onFields((field, form) => {
     const label = field("label") || undefined;
-    mutate(() => sessionApi.checkpoints.$post({ param, json: { label } }).then(() => form.reset()));
+    mutate(() => sessionApi.checkpoints.$post({ json: { label } }).then(() => form.reset()));
   });
   // After a move, the notice under the cells has the account.
   const last = view.checkpoints.at(-1);
-  const gaps = last?.state && !last.revert ? gapsIn(last.state) : [];
+  const gaps = last?.state && !last.revert ? last.gaps : [];
   const canUndo = view.checkpoints.some(
     ({ revert, branchId }) => revert && branchId === view.branchId,
   );
@@ -34,13 +35,11 @@ export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): 
       <div className="row">
         <h2>History</h2>
         {canUndo && (
-          <button
-            type="button"
+          <Button
+            text="Undo revert"
             className="quiet push"
-            onClick={() => mutate(() => sessionApi.undo.$post({ param }))}
-          >
-            Undo revert
-          </button>
+            onClick={doing(() => sessionApi.undo.$post())}
+          />
         )}
       </div>
       <BranchTree view={view} actions={actions} />
@@ -51,7 +50,7 @@ export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): 
           placeholder="Label (optional)"
           maxLength={MAX_LABEL_LENGTH}
         />
-        <button type="submit">Checkpoint</button>
+        <Button text="Checkpoint" type="submit" />
       </form>
       {isPending && (
         <p className="muted small" role="status">
@@ -71,12 +70,9 @@ export function HistoryPanel({ id, view }: { id: string; view: NotebookView }): 
           verb="Fork"
           maxLength={MAX_LABEL_LENGTH}
           onName={(name) =>
-            sessionApi.fork.$post({
-              param,
-              json: { checkpointId: forkFrom, name: name || undefined },
-            })
+            sessionApi.fork.$post({ json: { checkpointId: forkFrom, name: name || undefined } })
           }
-          onClose={() => setForkFrom(undefined)}
+          onClose={close}
         />
       )}
     </fieldset>

@@ -14,19 +14,21 @@ import { OpenNotebook } from "./open-notebook.tsx";
 import { Markdown } from "./outputs.tsx";
 import { Queued } from "./queued-cell.tsx";
 import { Recovery } from "./recovery.tsx";
-import { Surroundings, useSurroundings } from "./rendering.ts";
+import { TexOf, useTexOf } from "./rendering.ts";
 import { SessionHeader } from "./session-header.tsx";
 import { TakeAway } from "./take-away.tsx";
 import "./notebook.css";
 
-export function NotebookPage({ id }: { id: string }): ReactNode {
-  return <Loaded query={useNotebook(id)}>{(view) => <Notebook id={id} view={view} />}</Loaded>;
+const VERBS = { replay: "Replaying", notebook: "Running", check: "Checking" };
+
+export function NotebookPage(): ReactNode {
+  return <Loaded query={useNotebook()}>{(view) => <Notebook view={view} />}</Loaded>;
 }
 
-function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
+function Notebook({ view }: { view: NotebookView }): ReactNode {
   const { numbers, running, queued, branchId } = view;
-  const progress = useProgress(id);
-  const surroundings = useSurroundings(id, view);
+  const progress = useProgress();
+  const texOf = useTexOf(view);
   const composer = useRef<ComposerHandle>(null);
   const edit = useCallback<ComposerHandle["edit"]>((cell) => composer.current?.edit(cell), []);
   const { column, follow } = useFollowOutput(
@@ -37,7 +39,7 @@ function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
   return (
     <div className="notebook">
       <div className="stack" ref={column}>
-        <SessionHeader id={id} view={view} />
+        <SessionHeader view={view} />
         {numbers.length === 0 && queued.length === 0 && (
           <div className="empty">
             <h2>No cells yet</h2>
@@ -45,40 +47,32 @@ function Notebook({ id, view }: { id: string; view: NotebookView }): ReactNode {
             <SampleOffer />
           </div>
         )}
-        <Surroundings value={surroundings}>
-          <CellList key={branchId} id={id} view={view} onReuse={edit} />
+        <TexOf value={texOf}>
+          <CellList key={branchId} view={view} onReuse={edit} />
           {progress.reply && <Reply {...progress.reply} />}
-        </Surroundings>
+        </TexOf>
         {queued.map((cell) => (
-          <Queued key={cell.id} id={id} cell={cell} onEdit={edit} />
+          <Queued key={cell.id} cell={cell} onEdit={edit} />
         ))}
         <div className="dock stack">
           <ProgressNotices {...progress} />
-          <Recovery id={id} view={view} isHidden={Boolean(progress.batch)} />
-          <Composer
-            ref={composer}
-            id={id}
-            bindings={view.bindings}
-            isBusy={isBusy}
-            onSend={follow}
-          />
+          <Recovery view={view} isHidden={Boolean(progress.batch)} />
+          <Composer ref={composer} bindings={view.bindings} isBusy={isBusy} onSend={follow} />
         </div>
       </div>
       <aside className="stack" aria-label="Session">
-        <TakeAway id={id} view={view} />
-        <AgentPanel id={id} isSandboxed={view.isSandboxed} onStart={follow} />
-        <HistoryPanel id={id} view={view} />
-        <FilesPanel id={id} />
-        <OpenNotebook key={branchId} id={id} onStart={follow} />
+        <TakeAway view={view} />
+        <AgentPanel isSandboxed={view.isSandboxed} onStart={follow} />
+        <HistoryPanel view={view} />
+        <FilesPanel />
+        <OpenNotebook key={branchId} onStart={follow} />
       </aside>
     </div>
   );
 }
 
 function ProgressNotices({ batch, unsaved }: ProgressView): ReactNode {
-  const verb = { replay: "Replaying", notebook: "Running", check: "Checking" }[
-    batch?.kind ?? "notebook"
-  ];
+  const verb = VERBS[batch?.kind ?? "notebook"];
   return (
     <>
       {unsaved && (

@@ -1,16 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { checkUploadSize, json, sessionApi } from "../api.ts";
+import { checkUploadSize, json } from "../api.ts";
 import { count } from "../format.ts";
+import { useSession } from "../queries.ts";
 import { Failure } from "../ui/feedback.tsx";
 import { FilePicker } from "../ui/file-picker.tsx";
 
-export function OpenNotebook({ id, onStart }: { id: string; onStart(): void }): ReactNode {
+export function OpenNotebook({ onStart }: { onStart(): void }): ReactNode {
+  const { sessionApi } = useSession();
   const { mutate, data, error } = useMutation({
     mutationFn: async (file: File) =>
-      json(
-        sessionApi.notebooks.$post({ param: { id } }, { init: { body: checkUploadSize(file) } }),
-      ),
+      json(sessionApi.notebooks.$post({}, { init: { body: checkUploadSize(file) } })),
     onMutate: onStart,
   });
   return (

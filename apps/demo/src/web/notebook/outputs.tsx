@@ -2,17 +2,20 @@ import { outputStyles, renderMarkdown, renderOutput } from "@benchwork/notebook-
 import type { JupyterOutput } from "@benchwork/runtime-registry/shapes";
 import { type ReactNode, useContext, useMemo } from "react";
 import type { ShownCell } from "../../sessions/view.ts";
+import { useSession } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
 import { Failure } from "../ui/feedback.tsx";
-import { followLink, Surroundings, useImages } from "./rendering.ts";
+import { followLink, TexOf, useImages } from "./rendering.ts";
 import { needsScript, ScriptFrame } from "./script-frame.tsx";
+
+type Shown = readonly JupyterOutput[];
 
 document.head.append(Object.assign(document.createElement("style"), { textContent: outputStyles }));
 
 /** `html` comes from notebook-export, which sanitises it as it does for a report. */
 function Rendered({ html, className }: { html: string; className: string }): ReactNode {
   const content = useMemo(() => ({ __html: html }), [html]);
-  const { id } = useContext(Surroundings);
+  const { id } = useSession();
   const { mutate, error } = useAction();
   return (
     <>
@@ -37,7 +40,7 @@ export function Markdown({
   code,
   jupyterAttachments: attachments,
 }: Pick<ShownCell, "number" | "code" | "jupyterAttachments">): ReactNode {
-  const tex = useContext(Surroundings).texOf(number);
+  const tex = useContext(TexOf)(number);
   // The first pass finds the workspace's images, and a second shows those that were read.
   const [plain, paths] = useMemo(() => {
     const paths = new Set<string>();
@@ -52,14 +55,8 @@ export function Markdown({
   return <Rendered className="prose" html={html} />;
 }
 
-export function Outputs({
-  number,
-  outputs,
-}: {
-  number: number;
-  outputs: readonly JupyterOutput[];
-}): ReactNode {
-  const tex = useContext(Surroundings).texOf(number);
+export function Outputs({ number, outputs }: { number: number; outputs: Shown }): ReactNode {
+  const tex = useContext(TexOf)(number);
   return useMemo(() => {
     // Neighbouring streams share a box, or a loop that prints and logs would make one for each line.
     const groups: [JupyterOutput, ...JupyterOutput[]][] = [];

@@ -1,19 +1,15 @@
 import { type ReactNode, useState } from "react";
 import type { NotebookView } from "../../sessions/view.ts";
-import { sessionApi } from "../api.ts";
 import { count } from "../format.ts";
+import { useSession } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure } from "../ui/feedback.tsx";
 
-interface RecoveryProps {
-  id: string;
-  view: NotebookView;
-  isHidden: boolean;
-}
-
 /** Says what a move or a replay brought back, and offers a replay for what is missing or stale. */
-export function Recovery({ id, view, isHidden }: RecoveryProps): ReactNode {
-  const { mutate, error, isPending } = useAction();
+export function Recovery({ view, isHidden }: { view: NotebookView; isHidden: boolean }): ReactNode {
+  const { sessionApi } = useSession();
+  const { doing, error, isPending } = useAction();
   const [dismissed, setDismissed] = useState<Partial<NotebookView>>({});
   const { variablesLost } = view;
   const stale = view.stale[0] === dismissed.stale?.[0] ? [] : view.stale;
@@ -36,18 +32,9 @@ export function Recovery({ id, view, isHidden }: RecoveryProps): ReactNode {
               `The output of ${count(stale.length, "cell")} may not follow from the cells above. `}
             {canReplay && "A replay runs the cells again, in order."}
           </div>
-          {canReplay && (
-            <button
-              type="button"
-              onClick={() => mutate(() => sessionApi.replay.$post({ param: { id } }))}
-            >
-              Replay
-            </button>
-          )}
+          {canReplay && <Button text="Replay" onClick={doing(() => sessionApi.replay.$post())} />}
           {(account || stale.length > 0) && (
-            <button type="button" onClick={() => setDismissed(view)}>
-              Dismiss
-            </button>
+            <Button text="Dismiss" onClick={() => setDismissed(view)} />
           )}
         </div>
       )}

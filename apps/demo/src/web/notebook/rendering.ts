@@ -1,21 +1,19 @@
 // What a note or an output needs from the rest of its notebook.
+
 import { type TexContext, texContexts } from "@benchwork/notebook-export/html";
 import { useQueries } from "@tanstack/react-query";
-import { createContext, type MouseEvent, useContext, useMemo } from "react";
+import { createContext, type MouseEvent, useMemo } from "react";
 import type { NotebookView } from "../../sessions/view.ts";
-import { saveResponse, sessionApi } from "../api.ts";
+import { saveResponse, sessionApiOf } from "../api.ts";
+import { useSession } from "../queries.ts";
 
 const MAX_IMAGES = 100;
 
-interface Surroundings {
-  id: string;
-  /** The macros that the notes above a cell define. */
-  texOf(number: number): TexContext | undefined;
-}
+/** The macros that the notes above a cell define. */
+type TexOf = (number: number) => TexContext | undefined;
+export const TexOf = createContext<TexOf>(() => undefined);
 
-export const Surroundings = createContext<Surroundings>({ id: "", texOf: () => undefined });
-
-export function useSurroundings(id: string, { numbers, formulas }: NotebookView): Surroundings {
+export function useTexOf({ numbers, formulas }: NotebookView): TexOf {
   const contexts = useMemo(
     () => texContexts([...formulas.map(({ code }) => code), ""]),
     [formulas],
@@ -24,12 +22,12 @@ export function useSurroundings(id: string, { numbers, formulas }: NotebookView)
     const [noted, byCell] = [new Set(formulas.map(({ number }) => number)), new Map()];
     let above = 0;
     for (const number of numbers) byCell.set(number, contexts[noted.has(number) ? above++ : above]);
-    return { id, texOf: (number) => byCell.get(number) ?? contexts.at(-1) };
-  }, [id, numbers, formulas, contexts]);
+    return (number) => byCell.get(number) ?? contexts.at(-1);
+  }, [numbers, formulas, contexts]);
 }
 
 export const readFile = (id: string, name: string): Promise<Response> =>
-  sessionApi.files.content.$get({ param: { id }, query: { name } });
+  sessionApiOf(id).files.content.$get({ query: { name } });
 
 /** As a data URL, since an image's own request could not carry the token. */
 async function readImage(id: string, name: string): Promise<string> {
@@ -45,7 +43,7 @@ async function readImage(id: string, name: string): Promise<string> {
 
 /** The addresses of those of the workspace's images that could be read. */
 export function useImages(paths: string[]): (string | undefined)[] {
-  const { id } = useContext(Surroundings);
+  const { id } = useSession();
   return useQueries({
     queries: paths.slice(0, MAX_IMAGES).map((path) => ({
       queryKey: [`files/${id}`, "image", path],

@@ -1,9 +1,10 @@
 import type { MimeBundle } from "@benchwork/runtime-registry/shapes";
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useContext, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { request } from "../api.ts";
+import { useSession } from "../queries.ts";
 import { Loaded } from "../ui/feedback.tsx";
-import { readFile, Surroundings } from "./rendering.ts";
+import { readFile } from "./rendering.ts";
 
 const MAX_HEIGHT = 1200;
 const PLOTLY = "application/vnd.plotly.v1+json";
@@ -24,7 +25,7 @@ const MATHJAX = /<script src="https:[^"<>]*\/mathjax\/[^"<>]*"><\/script>/gi;
 
 /** Runs an output's scripts in a frame without an origin, away from the token and the API. */
 export function ScriptFrame({ bundle }: { bundle: MimeBundle }): ReactNode {
-  const { id } = useContext(Surroundings);
+  const { id } = useSession();
   const name = CHART_FILE.exec(String(bundle["text/html"]))?.[1];
   const file = useQuery({
     queryKey: ["chart", id, name],

@@ -2,10 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useId } from "react";
 import type { HandOverView } from "../../server/document-routes.ts";
 import type { NotebookView } from "../../sessions/view.ts";
-import { json, saveResponse, sessionApi } from "../api.ts";
+import { json, saveResponse } from "../api.ts";
 import { LANGUAGE_NAMES } from "../format.ts";
-import { useProgress } from "../queries.ts";
+import { useProgress, useSession } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Failure, Loading } from "../ui/feedback.tsx";
 
@@ -19,42 +20,37 @@ const DOWNLOADS = {
 const TONES = { reproduced: "good", differs: "bad", "not-checked": "warn" };
 
 /** The branch as it stands, or checked and cut down to what its results need. */
-export function TakeAway({ id, view }: { id: string; view: NotebookView }): ReactNode {
+export function TakeAway({ view }: { view: NotebookView }): ReactNode {
+  const { sessionApi } = useSession();
   const menu = useId();
   const { mutate, error } = useAction();
   const handOver = useMutation({
-    mutationFn: () => json<HandOverView>(sessionApi["hand-over"].$post({ param: { id } })),
+    mutationFn: () => json(sessionApi["hand-over"].$post()),
   });
-  const { batch } = useProgress(id);
+  const { batch } = useProgress();
   const offered = Object.entries(DOWNLOADS).filter(
     ([format]) => !(format in LANGUAGE_NAMES) || view.languages.includes(format),
   );
   const download = (format: string): void =>
-    mutate(() => saveResponse(sessionApi.downloads[":format"].$get({ param: { id, format } })));
+    mutate(() => saveResponse(sessionApi.downloads[":format"].$get({ param: { format } })));
   const close = (): void => {
-    if (batch?.kind === "check") sessionApi.interrupt.$post({ param: { id } });
+    if (batch?.kind === "check") sessionApi.interrupt.$post();
     handOver.reset();
   };
   return (
     <div className="downloads">
-      <button type="button" popoverTarget={menu}>
-        Download
-      </button>
-      <button
-        type="button"
+      <Button text="Download" popoverTarget={menu} />
+      <Button
+        text="Hand over"
         className="primary"
         disabled={view.languages.length === 0}
         onClick={() => handOver.mutate()}
-      >
-        Hand over
-      </button>
+      />
       <div id={menu} popover="auto" className="stack">
         <h2>Download this branch</h2>
         <div className="downloads">
           {offered.map(([format, name]) => (
-            <button key={format} type="button" onClick={() => download(format)}>
-              {name}
-            </button>
+            <Button key={format} text={name} onClick={() => download(format)} />
           ))}
         </div>
         <p className="muted small">These hold every cell as it stands, and are not run again.</p>
@@ -73,7 +69,7 @@ export function TakeAway({ id, view }: { id: string; view: NotebookView }): Reac
                 : "Finding the cells that the results need…"}
             </Loading>
           )}
-          {handOver.data && <Verdict id={id} {...handOver.data} />}
+          {handOver.data && <Verdict {...handOver.data} />}
           <Failure error={handOver.error} />
         </Dialog>
       )}
@@ -81,18 +77,12 @@ export function TakeAway({ id, view }: { id: string; view: NotebookView }): Reac
   );
 }
 
-function Verdict({
-  id,
-  verdict,
-  account,
-  cells,
-  dropped,
-  files,
-}: HandOverView & { id: string }): ReactNode {
+function Verdict({ verdict, account, cells, dropped, files }: HandOverView): ReactNode {
+  const { sessionApi } = useSession();
   const { mutate, error } = useAction();
   const [sentence, ...details] = account;
   const download = (name: string): void =>
-    mutate(() => saveResponse(sessionApi["hand-over"][":name"].$get({ param: { id, name } })));
+    mutate(() => saveResponse(sessionApi["hand-over"][":name"].$get({ param: { name } })));
   return (
     <>
       <p className={`notice ${TONES[verdict]}`} role="status">
@@ -111,9 +101,7 @@ function Verdict({
       ))}
       <div className="row">
         {files.map((name) => (
-          <button key={name} type="button" onClick={() => download(name)}>
-            {name}
-          </button>
+          <Button key={name} text={name} onClick={() => download(name)} />
         ))}
       </div>
       <Failure error={error} />

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { RuntimesView } from "../../runtimes.ts";
 import { api, json } from "../api.ts";
 import { onFields, useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import { AddedRow } from "./added-row.tsx";
 
@@ -31,7 +32,7 @@ export function AddForm({
           spellCheck={false}
           required
         />
-        <button type="submit">Add</button>
+        <Button text="Add" type="submit" />
       </div>
       <Failure error={add.error} />
       {add.data && (

@@ -1,7 +1,8 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { api } from "../api.ts";
 import type { Action } from "../ui/action.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { Button } from "../ui/button.tsx";
+import { Dialog, useDialog } from "../ui/dialog.tsx";
 
 interface AddedRowProps {
   location: string;
@@ -12,24 +13,19 @@ interface AddedRowProps {
 
 /** A path or a server that the user has added, with the button that forgets it. */
 export function AddedRow({ location, action, children }: AddedRowProps): ReactNode {
-  const [isAsking, setAsking] = useState(false);
-  const forget = (): void => {
-    setAsking(false);
-    action.mutate(() => api.runtimes.forget.$post({ json: { location } }));
-  };
+  const [isAsking, setAsking, close] = useDialog<true>();
+  const forget = action.doing(() => api.runtimes.forget.$post({ json: { location } }));
   return (
     <div className="row nowrap">
       <code className="small">{location}</code>
-      <button
-        type="button"
+      <Button
+        text="Forget"
         className="quiet push"
         aria-label={`Forget ${location}`}
         onClick={() => setAsking(true)}
-      >
-        Forget
-      </button>
+      />
       {isAsking && (
-        <Dialog title="Forget this?" onClose={() => setAsking(false)} confirm={{ Forget: forget }}>
+        <Dialog title="Forget this?" onClose={close} confirm={{ Forget: forget }}>
           <code>{location}</code>
           <p>{children}</p>
         </Dialog>

@@ -4,6 +4,7 @@ import type { Runtime, Task } from "../../runtimes.ts";
 import { api, json } from "../api.ts";
 import { count, shortLabel } from "../format.ts";
 import { onFields, useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Failure, Loaded } from "../ui/feedback.tsx";
 import { PackageField } from "./package-field.tsx";
@@ -17,12 +18,8 @@ interface PackagesDialogProps {
   children: ReactNode;
 }
 
-export function PackagesDialog({
-  runtime,
-  tasks,
-  onClose,
-  children,
-}: PackagesDialogProps): ReactNode {
+export function PackagesDialog(props: PackagesDialogProps): ReactNode {
+  const { runtime, tasks, onClose, children } = props;
   const { envId, enabled, installAuthorized, provenance } = runtime;
   const action = useAction();
   const isBusy = tasks.some(({ state }) => state === "running");
@@ -48,9 +45,7 @@ export function PackagesDialog({
             placeholder="numpy, pandas >= 2, or a requirements file's lines"
             required
           />
-          <button type="submit" className="primary" disabled={isBusy}>
-            Install
-          </button>
+          <Button text="Install" type="submit" className="primary" disabled={isBusy} />
         </form>
       )}
       <Failure error={action.error} />
@@ -93,15 +88,13 @@ function PackageRows({ runtime, isBusy, onUninstall }: PackageRowsProps): ReactN
                 <div key={`${name} ${build}`} className="row nowrap">
                   <code>{name}</code> <code>{version}</code>
                   {onUninstall && (
-                    <button
-                      type="button"
+                    <Button
+                      text="Uninstall"
                       className="quiet push"
                       aria-label={`Uninstall ${name}`}
                       disabled={isBusy}
                       onClick={() => onUninstall(name)}
-                    >
-                      Uninstall
-                    </button>
+                    />
                   )}
                 </div>
               ))}
@@ -138,9 +131,11 @@ function Consent({ runtime }: { runtime: Runtime }): ReactNode {
               : "This runtime is yours, so nothing is installed without your consent."}
           </span>
         )}
-        <button type="submit" className="push">
-          {installAuthorized ? "Withdraw consent" : "Authorise installs"}
-        </button>
+        <Button
+          text={installAuthorized ? "Withdraw consent" : "Authorise installs"}
+          type="submit"
+          className="push"
+        />
       </form>
       <Failure error={error} />
     </>

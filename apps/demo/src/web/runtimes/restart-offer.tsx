@@ -1,38 +1,34 @@
 import type { NotebookLanguage } from "@benchwork/runtime-registry";
 import type { ReactNode } from "react";
-import { sessionApi } from "../api.ts";
+import { useSession } from "../queries.ts";
 import { navigate } from "../route.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure, Loading } from "../ui/feedback.tsx";
 
 interface RestartOfferProps {
-  /** The open session, if it uses the runtime. */
-  id: string | undefined;
+  /** Whether the open session uses the runtime. */
+  isBound: boolean;
   language: NotebookLanguage;
 }
 
-export function RestartOffer({ id, language }: RestartOfferProps): ReactNode {
-  const { mutate, error, isPending } = useAction();
-  const button = (text: string, work: () => Promise<unknown>): ReactNode => (
-    <button
-      type="button"
-      onClick={() => mutate(() => work().then(() => navigate({ page: "notebook", sessionId: id })))}
-    >
-      {text}
-    </button>
-  );
+export function RestartOffer({ isBound, language }: RestartOfferProps): ReactNode {
+  const { id, sessionApi } = useSession();
+  const { doing, error, isPending } = useAction();
+  const onNotebook = (work: () => Promise<unknown>): (() => void) =>
+    doing(() => work().then(() => navigate({ page: "notebook", sessionId: id })));
+  const replay = onNotebook(() => sessionApi.replay.$post());
+  const restart = onNotebook(() => sessionApi.restart.$post({ json: { language } }));
   return (
     <>
       <p className="small">
         A session that had loaded the old version keeps it until a restart, which loses its
         variables. A replay restarts it and runs its cells again.
       </p>
-      {id && (
+      {isBound && (
         <div className="row">
-          {button("Replay this session", () => sessionApi.replay.$post({ param: { id } }))}
-          {button("Restart it", () =>
-            sessionApi.restart.$post({ param: { id }, json: { language } }),
-          )}
+          <Button text="Replay this session" onClick={replay} />
+          <Button text="Restart it" onClick={restart} />
         </div>
       )}
       {isPending && <Loading>Working…</Loading>}

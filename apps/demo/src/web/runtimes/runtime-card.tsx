@@ -1,10 +1,12 @@
 import type { NotebookRuntimeBinding } from "@benchwork/runtime-registry";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { Runtime, Task } from "../../runtimes.ts";
-import { api, sessionApi } from "../api.ts";
+import { api } from "../api.ts";
 import { count, shortLabel } from "../format.ts";
+import { useSession } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { Button } from "../ui/button.tsx";
+import { Dialog, useDialog } from "../ui/dialog.tsx";
 import { Badge, Failure } from "../ui/feedback.tsx";
 import { PackagesDialog } from "./packages-dialog.tsx";
 import { RestartOffer } from "./restart-offer.tsx";
@@ -12,32 +14,17 @@ import { TaskStatus } from "./task-status.tsx";
 
 interface RuntimeCardProps {
   runtime: Runtime;
-  sessionId: string | undefined;
   /** The session's binding for this runtime's language. */
   binding: NotebookRuntimeBinding | undefined;
   /** The changes to this runtime, newest first. */
   tasks: Task[];
 }
 
-export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardProps): ReactNode {
+export function RuntimeCard({ runtime, binding, tasks }: RuntimeCardProps): ReactNode {
+  const { id: sessionId, sessionApi } = useSession();
   const { envId, language, label, enabled, runnable, usage } = runtime;
-  const [dialog, setDialog] = useState<"packages" | "switch" | "disable" | "remove">();
-  const action = useAction();
-  const close = (): void => setDialog(undefined);
-  const doing = (work: () => Promise<unknown>) => (): void => {
-    close();
-    action.mutate(work);
-  };
-  const button = (text: string, work: () => Promise<unknown>, className?: string): ReactNode => (
-    <button type="button" className={className} onClick={doing(work)}>
-      {text}
-    </button>
-  );
-  const opener = (text: string, name: typeof dialog): ReactNode => (
-    <button type="button" onClick={() => setDialog(name)}>
-      {text}
-    </button>
-  );
+  const [dialog, setDialog, close] = useDialog<"packages" | "switch" | "disable" | "remove">();
+  const { doing, isPending, error } = useAction();
 
   const json = { runtime: envId, label: shortLabel(label) };
   const isManaged = runtime.provenance !== "user-own";
@@ -47,16 +34,18 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
   const replaced = binding?.runtimeId === envId ? undefined : binding;
   const disable = (force: boolean): (() => void) =>
     doing(() => api.runtimes.disable.$post({ json: { ...json, force } }));
-  const bind = (): Promise<unknown> =>
-    sessionApi.runtime.$put({
-      param: { id: sessionId ?? "" },
-      json: { language, runtimeId: envId },
-    });
+  const enable = doing(() => api.runtimes.enable.$post({ json }));
+  const repair = doing(() => api.runtimes.repair.$post({ json }));
+  const remove = doing(() => api.runtimes.remove.$post({ json }));
+  const bind = doing(() => sessionApi.runtime.$put({ json: { language, runtimeId: envId } }));
+  // A runtime shows as enabled while its check still runs, and a press would be dropped.
+  const canBind =
+    enabled && runnable && sessionId && !isBound && !isPending && !runtime.repairRequired;
   const status = (
     <>
       <TaskStatus tasks={tasks} />
       {tasks.some(({ needsRestart }) => needsRestart) && (
-        <RestartOffer id={isBound ? sessionId : undefined} language={language} />
+        <RestartOffer isBound={isBound} language={language} />
       )}
     </>
   );
@@ -84,23 +73,22 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
       {!runnable && <p className="notice bad">{runtime.detail}</p>}
       <div className="row">
         {/* One slot for both, so that the keyboard's focus stays when the state flips. */}
-        {enabled
-          ? opener("Disable", "disable")
-          : runnable && button("Enable", () => api.runtimes.enable.$post({ json }))}
-        {enabled &&
-          runnable &&
-          sessionId &&
-          !isBound &&
-          // A runtime shows as enabled while its check still runs, and a press would be dropped.
-          !action.isPending &&
-          !runtime.repairRequired &&
-          (replaced ? opener("Switch to it", "switch") : button("Use it", bind, "primary"))}
-        {!isRemote && opener("Packages", "packages")}
-        {(runtime.repairRequired || (isManaged && !runnable)) &&
-          button("Repair", () => api.runtimes.repair.$post({ json }), "primary")}
-        {runtime.provenance === "agent-created" && opener("Remove", "remove")}
+        {enabled ? (
+          <Button text="Disable" onClick={() => setDialog("disable")} />
+        ) : (
+          runnable && <Button text="Enable" onClick={enable} />
+        )}
+        {canBind && replaced && <Button text="Switch to it" onClick={() => setDialog("switch")} />}
+        {canBind && !replaced && <Button text="Use it" className="primary" onClick={bind} />}
+        {!isRemote && <Button text="Packages" onClick={() => setDialog("packages")} />}
+        {(runtime.repairRequired || (isManaged && !runnable)) && (
+          <Button text="Repair" className="primary" onClick={repair} />
+        )}
+        {runtime.provenance === "agent-created" && (
+          <Button text="Remove" onClick={() => setDialog("remove")} />
+        )}
       </div>
-      <Failure error={action.error} />
+      <Failure error={error} />
       {dialog === "packages" ? (
         <PackagesDialog runtime={runtime} tasks={tasks} onClose={close}>
           {status}
@@ -112,7 +100,7 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
         <Dialog
           title={`Switch to ${shortLabel(label)}?`}
           onClose={close}
-          confirm={{ Switch: doing(bind) }}
+          confirm={{ Switch: bind }}
         >
           <p>
             The session's variables on {replaced?.label} are lost, and a running cell is cancelled.
@@ -138,11 +126,7 @@ export function RuntimeCard({ runtime, sessionId, binding, tasks }: RuntimeCardP
         </Dialog>
       )}
       {dialog === "remove" && (
-        <Dialog
-          title={`Remove ${label}?`}
-          onClose={close}
-          confirm={{ Remove: doing(() => api.runtimes.remove.$post({ json })) }}
-        >
+        <Dialog title={`Remove ${label}?`} onClose={close} confirm={{ Remove: remove }}>
           <p>This deletes the environment and its packages from the disk.</p>
         </Dialog>
       )}

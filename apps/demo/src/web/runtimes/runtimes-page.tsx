@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import type { Runtime, Task } from "../../runtimes.ts";
 import { api, queryClient } from "../api.ts";
 import { LANGUAGE_NAMES } from "../format.ts";
-import { useNotebook, useRuntimes } from "../queries.ts";
+import { useNotebook, useRuntimes, useSession } from "../queries.ts";
 import { onFields, useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty, Failure, Loaded } from "../ui/feedback.tsx";
 import { AddForm } from "./add-form.tsx";
 import { PackageField } from "./package-field.tsx";
@@ -25,20 +26,18 @@ const rankOf = ({ kind, provenance }: Runtime): number =>
 const hasNoCard = ({ action, state }: Task): boolean =>
   action === "create" || (action === "remove" && state === "done");
 
-export function RuntimesPage({ sessionId }: { sessionId?: string }): ReactNode {
-  const query = useRuntimes(sessionId);
-  const bindings = useNotebook(sessionId).data?.bindings;
+export function RuntimesPage(): ReactNode {
+  const query = useRuntimes(useSession().id || undefined);
+  const bindings = useNotebook().data?.bindings;
   return (
     <>
       <div className="row">
         <h1>Runtimes</h1>
-        <button
-          type="button"
+        <Button
+          text="Search again"
           className="push"
           onClick={() => queryClient.invalidateQueries({ queryKey: ["runtimes"] })}
-        >
-          Search again
-        </button>
+        />
       </div>
       <p className="muted">
         Found by reading files, and by asking the servers that you add. None runs until you enable
@@ -70,7 +69,6 @@ export function RuntimesPage({ sessionId }: { sessionId?: string }): ReactNode {
                       <RuntimeCard
                         key={runtime.envId}
                         runtime={runtime}
-                        sessionId={sessionId}
                         binding={bindings?.[language]}
                         tasks={tasks.filter(
                           (task) => task.runtime === runtime.envId && !hasNoCard(task),
@@ -108,7 +106,7 @@ function CreateForm({ tasks }: { tasks: Task[] }): ReactNode {
       </div>
       <div className="row nowrap">
         <PackageField aria-label="Extra packages" placeholder="Extra packages (optional)" />
-        <button type="submit">Create</button>
+        <Button text="Create" type="submit" />
       </div>
       <Failure error={action.error} />
       <TaskStatus tasks={tasks} />

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -42,7 +41,7 @@ test("a workspace's venv is enabled, bound, installed into and disabled", async 
     context,
     sources,
   );
-  execFileSync(PYTHON, ["-m", "venv", join(session.workspace.path, ".venv")]);
+  venv(join(session.workspace.path, ".venv"));
   await press("Runtimes");
   const card = cardOf(".venv");
   await see("Not enabled", card);

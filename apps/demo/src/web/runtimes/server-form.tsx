@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { RuntimesView } from "../../runtimes.ts";
 import { api } from "../api.ts";
 import { onFields, useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure } from "../ui/feedback.tsx";
 import { AddedRow } from "./added-row.tsx";
 
@@ -27,7 +28,7 @@ export function ServerForm({ servers }: Pick<RuntimesView, "servers">): ReactNod
           spellCheck={false}
           required
         />
-        <button type="submit">Connect</button>
+        <Button text="Connect" type="submit" />
       </div>
       <div className="row">
         <input

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Task } from "../../runtimes.ts";
 import { api } from "../api.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Failure, Loading } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
 
@@ -13,20 +14,13 @@ export function TaskStatus({ tasks }: { tasks: Task[] }): ReactNode {
 }
 
 function Progress({ task: { id, action, title, message } }: { task: Task }): ReactNode {
-  const { mutate, error } = useAction();
+  const { doing, error } = useAction();
+  const cancel = doing(() => api.runtimes.cancel.$post({ json: { task: id } }));
   return (
     <div className="task">
       <div className="row nowrap">
         <Loading>{action === "create" ? `${title}: ${message}` : message}</Loading>
-        {action !== "remove" && (
-          <button
-            type="button"
-            className="push"
-            onClick={() => mutate(() => api.runtimes.cancel.$post({ json: { task: id } }))}
-          >
-            Cancel
-          </button>
-        )}
+        {action !== "remove" && <Button text="Cancel" className="push" onClick={cancel} />}
       </div>
       <Failure error={error} />
     </div>
@@ -34,31 +28,22 @@ function Progress({ task: { id, action, title, message } }: { task: Task }): Rea
 }
 
 function Outcome({ task }: { task: Task }): ReactNode {
-  const { state, isCancelled, message, sources, log, runtime = "", dependents } = task;
-  const { mutate, error } = useAction();
+  const { state, isCancelled, message, log, runtime = "", dependents } = task;
+  const { doing, error } = useAction();
   const packages = [...(task.packages ?? []), ...(dependents ?? [])];
+  const uninstall = doing(() => api.runtimes.uninstall.$post({ json: { runtime, packages } }));
   const tone = state === "done" ? "good" : isCancelled || dependents ? "warn" : "bad";
-  const details = [...sources.map(({ location }) => `Source: ${location}`), log].join("\n").trim();
   return (
     <div className="task">
       <p className={`notice ${tone}`} role="status">
         <span>{message}</span>
-        {dependents && (
-          <button
-            type="button"
-            onClick={() =>
-              mutate(() => api.runtimes.uninstall.$post({ json: { runtime, packages } }))
-            }
-          >
-            Uninstall all {packages.length}
-          </button>
-        )}
+        {dependents && <Button text={`Uninstall all ${packages.length}`} onClick={uninstall} />}
       </p>
       <Failure error={error} />
-      {details && (
+      {log && (
         <details>
           <summary className="small muted">Log</summary>
-          <Text>{details}</Text>
+          <Text>{log}</Text>
         </details>
       )}
     </div>

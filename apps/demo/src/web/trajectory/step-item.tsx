@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import { count } from "../format.ts";
+import { Button } from "../ui/button.tsx";
 import { Badge } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
 import { ToolCall } from "../ui/tool-call.tsx";
@@ -20,14 +21,8 @@ interface StepItemProps {
   onToggle(subagent: Subagent): void;
 }
 
-export function StepItem({
-  row,
-  jump,
-  search,
-  onReveal,
-  open,
-  onToggle,
-}: StepItemProps): ReactNode {
+export function StepItem(props: StepItemProps): ReactNode {
+  const { row, jump, search, onReveal, open, onToggle } = props;
   const { step, inside, kinds } = row;
   const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
@@ -36,16 +31,13 @@ export function StepItem({
   const time = new Date(step.timestamp ?? Number.NaN);
   const toggles = (subagents: Subagent[], label: string): ReactNode =>
     subagents.map((subagent, at) => (
-      <button
+      <Button
         key={at}
-        type="button"
+        text={`${label} ${summaryOf(subagent)}`}
         className="quiet"
         aria-expanded={open.has(subagent)}
         onClick={() => onToggle(subagent)}
-      >
-        {label} {subagent.name}: {count(subagent.steps, "step")}
-        {subagent.failures > 0 && `, ${count(subagent.failures, "failure")}`}
-      </button>
+      />
     ));
 
   return (
@@ -61,11 +53,7 @@ export function StepItem({
         </Badge>
         <Marks marks={row.marks} />
         <span>{factsOf(row).join(" · ")}</span>
-        {onReveal && (
-          <button type="button" className="quiet" onClick={onReveal}>
-            Show in context
-          </button>
-        )}
+        {onReveal && <Button text="Show in context" className="quiet" onClick={onReveal} />}
         {!Number.isNaN(time.getTime()) && (
           <time className="push" title={time.toLocaleString()}>
             {time.toLocaleTimeString()}
@@ -88,6 +76,9 @@ export function StepItem({
     </li>
   );
 }
+
+const summaryOf = ({ name, steps, failures }: Subagent): string =>
+  `${name}: ${count(steps, "step")}${failures > 0 ? `, ${count(failures, "failure")}` : ""}`;
 
 function factsOf({ step, inside }: Row): string[] {
   const { metrics, extra } = step;

@@ -1,6 +1,7 @@
 import type { Trajectory } from "@benchwork/atif-export";
 import { type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
 import { count } from "../format.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/feedback.tsx";
 import { type Neighbour, type Row, rowsOf, type Subagent } from "./rows.ts";
 import { StepItem } from "./step-item.tsx";
@@ -88,6 +89,11 @@ export function Timeline({ trajectory, neighbours }: TimelineProps): ReactNode {
       jump: { row },
     });
   };
+  const showEarlier = (): void => {
+    const added = Math.min(start, STEPS_PER_PAGE);
+    update({ page: { from: listed[start - added]?.index ?? 0, size: page.size + added } });
+  };
+  const showMore = (): void => update({ page: { ...page, size: page.size + STEPS_PER_PAGE } });
   const here = state.jump?.row.index ?? -1;
   const next = failures.find(({ index }) => index > here) ?? failures[0];
   const previous = failures.findLast(({ index }) => index < here) ?? failures.at(-1);
@@ -147,15 +153,7 @@ export function Timeline({ trajectory, neighbours }: TimelineProps): ReactNode {
       </search>
       {listed.length === 0 && <Empty title="No step matches">Try other words or filters.</Empty>}
       {start > 0 && (
-        <button
-          type="button"
-          onClick={() => {
-            const added = Math.min(start, STEPS_PER_PAGE);
-            update({ page: { from: listed[start - added]?.index ?? 0, size: page.size + added } });
-          }}
-        >
-          Show earlier steps ({count(start, "step")} above)
-        </button>
+        <Button text={`Show earlier steps (${count(start, "step")} above)`} onClick={showEarlier} />
       )}
       <ol className="timeline">
         {listed.slice(start, start + page.size).map((row) => (
@@ -171,12 +169,7 @@ export function Timeline({ trajectory, neighbours }: TimelineProps): ReactNode {
         ))}
       </ol>
       {below > 0 && (
-        <button
-          type="button"
-          onClick={() => update({ page: { ...page, size: page.size + STEPS_PER_PAGE } })}
-        >
-          Show more steps ({count(below, "step")} below)
-        </button>
+        <Button text={`Show more steps (${count(below, "step")} below)`} onClick={showMore} />
       )}
     </div>
   );

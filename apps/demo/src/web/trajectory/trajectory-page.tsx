@@ -1,10 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
 import type { TrajectoryView } from "../../inspect.ts";
-import { request, saveResponse } from "../api.ts";
+import { saveResponse } from "../api.ts";
 import { count } from "../format.ts";
-import { useSessions } from "../queries.ts";
+import { useSession, useSessions } from "../queries.ts";
 import { useAction } from "../ui/action.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty, Failure, Loaded, Loading } from "../ui/feedback.tsx";
 import { Text } from "../ui/text.tsx";
 import { type NamedFile, TreePicker } from "../ui/tree-picker.tsx";
@@ -18,7 +19,8 @@ const Timeline = lazy(async () => ({ default: (await import("./timeline.tsx")).T
 const LOG_NAME = /\.(?:json|jsonl|ndjson|traj|zst)$/i;
 const NO_NEIGHBOURS: Neighbour[] = [];
 
-export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode {
+export function TrajectoryPage(): ReactNode {
+  const { id: sessionId, sessionApi } = useSession();
   const reading = useMutation({
     // The importers are loaded only once there is a file for them.
     mutationFn: async (files: Promise<NamedFile[]>) =>
@@ -28,26 +30,14 @@ export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode
   const download = useAction();
   const title = useSessions().data?.find(({ id }) => id === sessionId)?.title ?? sessionId;
   const hasFiles = !reading.isIdle;
-  const downloadUrl = `/api/sessions/${sessionId}/downloads/trajectory`;
+  const save = download.doing(() => saveResponse(sessionApi.downloads.trajectory.$get()));
 
   return (
     <div className="stack reading">
       <div className="row">
         <h1>{sessionId && !hasFiles ? `Trajectory of ${title}` : "Trajectory"}</h1>
-        {hasFiles && (
-          <button type="button" className="push" onClick={reading.reset}>
-            Close the files
-          </button>
-        )}
-        {!hasFiles && sessionId && (
-          <button
-            type="button"
-            className="push"
-            onClick={() => download.mutate(() => saveResponse(request(downloadUrl)))}
-          >
-            Download ATIF
-          </button>
-        )}
+        {hasFiles && <Button text="Close the files" className="push" onClick={reading.reset} />}
+        {!hasFiles && sessionId && <Button text="Download ATIF" className="push" onClick={save} />}
       </div>
       <TreePicker names={LOG_NAME} onFiles={reading.mutate}>
         Drop or choose ATIF files or agent logs. They stay in your browser.
@@ -57,7 +47,7 @@ export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode
       {reading.data && <FilesView key={reading.submittedAt} {...reading.data} />}
       {!hasFiles &&
         (sessionId ? (
-          <SessionView id={sessionId} />
+          <SessionView />
         ) : (
           <Empty title="No session yet">
             Start one above, or drop in a file to see it as a timeline.
@@ -67,11 +57,12 @@ export function TrajectoryPage({ sessionId }: { sessionId?: string }): ReactNode
   );
 }
 
-function SessionView({ id }: { id: string }): ReactNode {
+function SessionView(): ReactNode {
+  const { id, sessionApi } = useSession();
   const view = useQuery({
     queryKey: [`notebook/${id}`, "trajectory"],
     async queryFn() {
-      const response = await request(`/api/sessions/${id}/trajectory`);
+      const response = await sessionApi.trajectory.$get();
       const { parseKeepingDigits } = await import("./readable.ts");
       return parseKeepingDigits(await response.text()) as TrajectoryView;
     },

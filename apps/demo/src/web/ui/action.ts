@@ -3,6 +3,8 @@ import { type FormEvent, useRef } from "react";
 
 export interface Action {
   mutate(work: () => Promise<unknown>): void;
+  /** A handler that calls `mutate`. */
+  doing(work: () => Promise<unknown>): () => void;
   isPending: boolean;
   error: Error | null;
 }
@@ -14,18 +16,19 @@ export interface Action {
 export function useAction(onSettled?: () => Promise<unknown>): Action {
   // Not `isPending`, which changes only with the next render.
   const isBusy = useRef(false);
-  const { mutate, isPending, error } = useMutation({
+  const {
+    mutate: start,
+    isPending,
+    error,
+  } = useMutation({
     mutationFn: (work: () => Promise<unknown>) => work().finally(() => (isBusy.current = false)),
     onSettled,
   });
-  return {
-    isPending,
-    error,
-    mutate(work) {
-      if (!isBusy.current) mutate(work);
-      isBusy.current = true;
-    },
+  const mutate: Action["mutate"] = (work) => {
+    if (!isBusy.current) start(work);
+    isBusy.current = true;
   };
+  return { isPending, error, mutate, doing: (work) => () => mutate(work) };
 }
 
 /**

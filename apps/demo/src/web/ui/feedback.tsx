@@ -1,5 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
+import { Button } from "./button.tsx";
 
 export function Loading({ children = "Loading…" }: { children?: ReactNode }): ReactNode {
   return (
@@ -45,9 +46,7 @@ export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   return (
     <div className="notice bad" role="alert">
       <span>{query.error.message}</span>
-      <button type="button" onClick={() => query.refetch()}>
-        Try again
-      </button>
+      <Button text="Try again" onClick={() => query.refetch()} />
     </div>
   );
 }

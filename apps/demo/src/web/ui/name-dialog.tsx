@@ -1,5 +1,6 @@
 import { type ReactNode, useId } from "react";
 import { onFields, useAction } from "./action.ts";
+import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
 import { Failure } from "./feedback.tsx";
 
@@ -14,14 +15,8 @@ interface NameDialogProps {
 }
 
 /** Asks for a name, and stays open with the reason if it is refused. */
-export function NameDialog({
-  title,
-  verb,
-  maxLength,
-  current,
-  onName,
-  onClose,
-}: NameDialogProps): ReactNode {
+export function NameDialog(props: NameDialogProps): ReactNode {
+  const { title, verb, maxLength, current, onName, onClose } = props;
   const { mutate, error, isPending } = useAction();
   const form = useId();
   return (
@@ -29,9 +24,7 @@ export function NameDialog({
       title={title}
       onClose={onClose}
       actions={
-        <button type="submit" form={form} className="primary" disabled={isPending}>
-          {verb}
-        </button>
+        <Button text={verb} type="submit" form={form} className="primary" disabled={isPending} />
       }
     >
       <form

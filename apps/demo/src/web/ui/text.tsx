@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
 import stripAnsi from "strip-ansi";
 import { count } from "../format.ts";
+import { Button } from "./button.tsx";
 
 const FIRST_CHARACTERS = 20_000;
 
@@ -21,9 +22,11 @@ export function Text({
         {hidden > 0 ? text.slice(0, FIRST_CHARACTERS) : text}
       </pre>
       {hidden > 0 && (
-        <button type="button" className="quiet" onClick={() => setWhole(true)}>
-          Show {count(hidden, "more character")}
-        </button>
+        <Button
+          text={`Show ${count(hidden, "more character")}`}
+          className="quiet"
+          onClick={() => setWhole(true)}
+        />
       )}
     </>
   );
