@@ -165,7 +165,9 @@ class HostedShell:
             shell.register_magic_function(guard, magic_name=name)
         # Old notebooks open with this magic of ipykernel's, and failing would skip their imports.
         shell.register_magic_function(lambda _: None, magic_name="autosave")
-        vars(builtins)["input"] = refuse_input
+        # IPython sets get_ipython only during cells. A snapshot imports libraries between them, and
+        # pandas would then take this for a terminal.
+        vars(builtins).update(input=refuse_input, get_ipython=shell.get_ipython)
         after_import("getpass", lambda module: vars(module).update(getpass=refuse_input))
         after_import("ipywidgets.widgets.widget_output", report_captures)
         os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"

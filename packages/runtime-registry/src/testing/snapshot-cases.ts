@@ -486,6 +486,10 @@ export const IPYTHON_CASES: Record<string, Case> = {
     "from __future__ import annotations",
     "get_ipython().compile.flags & annotations.compiler_flag",
   ],
+  "what a library made of its surroundings at import": [
+    "columns = pd.options.display.max_columns",
+    "pd.options.display.max_columns == columns == 20",
+  ],
   "matplotlib's defaults": [
     "mpl.rcParamsDefault['font.size'] = 3; mpl.rcParamsOrig['lines.linewidth'] = 9",
     "(mpl.rcParamsDefault['font.size'], mpl.rcParamsOrig['lines.linewidth']) == (3, 9)",
