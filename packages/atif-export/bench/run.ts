@@ -6,14 +6,13 @@ import { fileURLToPath } from "node:url";
 import { trajectoryChunks } from "../dist/index.js";
 import { claudeCodeLog, records, trajectory } from "./inputs.ts";
 
-const RUNS = 3;
 const jobScript = fileURLToPath(new URL("job.mjs", import.meta.url));
 const folder = await mkdtemp(join(tmpdir(), "atif-export-bench-"));
 const file = join(folder, "input");
 const rows: object[] = [];
 
 const median = (values: number[]): number =>
-  values.toSorted((a, b) => a - b)[RUNS >> 1] ?? Number.NaN;
+  values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 /** The first job is the peer. Jobs take turns, so that a busy spell falls on all alike. */
 async function compare(
@@ -24,8 +23,9 @@ async function compare(
   // An argument, such as "10000 steps", picks one input.
   if ((process.argv[2] ?? input) !== input) return;
   await writeFile(file, content());
-  const size = `${((await stat(file)).size / 1e6).toFixed(1)} MB`;
-  const runs = Array.from({ length: RUNS }, () =>
+  const megabytes = (await stat(file)).size / 1e6;
+  // Short runs vary more.
+  const runs = Array.from({ length: megabytes < 50 ? 11 : 3 }, () =>
     Object.keys(jobs).map((job) =>
       JSON.parse(execFileSync(process.execPath, [jobScript, job, file], { encoding: "utf8" })),
     ),
@@ -33,7 +33,7 @@ async function compare(
   const figure = (index: number, key: string): number => median(runs.map((run) => run[index][key]));
   for (const [index, job] of Object.values(jobs).entries()) {
     rows.push({
-      input: `${input}, ${size}`,
+      input: `${input}, ${megabytes.toFixed(1)} MB`,
       job,
       "CPU s": Number(figure(index, "seconds").toFixed(2)),
       "× peer": Number((figure(index, "seconds") / figure(0, "seconds")).toFixed(2)),
