@@ -219,6 +219,8 @@ test("stats and dataset read a Harbor job, with its rewards, past a bad file", a
     messages: ["user", "assistant"].map((role) => ({ role, content: "won [masked]" })),
   });
   expect((await run(["dataset", "job/won", "--no-mask"])).stdout).toContain(key);
+  writeFileSync(join(cwd, "job/won/result.json"), '{"task_name":"won",}');
+  expect((await run(["stats", "job/won"])).stderr).toMatch(/record_skipped.*result\.json/);
 });
 
 test.skipIf(process.platform === "win32")(

@@ -7,6 +7,7 @@ import type { ImportLogOptions } from "../import/import.ts";
 import { type ImportOutcome, importLogs, type LogFile } from "../import/import-many.ts";
 import { compact, isObject, type JsonObject, parseIfJson } from "../json/value.ts";
 import { maskData } from "../redact/mask.ts";
+import type { Warning } from "../warnings.ts";
 import { readChunks } from "./files.ts";
 import { logFilesIn, subagentFilesBeside } from "./log-files.ts";
 
@@ -16,11 +17,18 @@ const HARBOR_RECORD = /^(?:config|result|lock)\.json$/;
 
 const trialOf = (trajectory: string): string => dirname(dirname(resolve(trajectory)));
 
-async function harborVerdict(trajectory: string): Promise<JsonObject | undefined> {
+async function harborVerdict(
+  trajectory: string,
+  warnings: Warning[],
+): Promise<JsonObject | undefined> {
   const text = await readFile(join(trialOf(trajectory), "result.json"), "utf8").catch(() => "");
   const result = parseIfJson(text);
-  // A trial that is still running has no verdict, and its row says so.
-  if (!isObject(result)) return undefined;
+  if (!isObject(result)) {
+    // A trial that is still running has no verdict, and its row says so.
+    const message = "Skipped the trial's result.json, which is no JSON object.";
+    if (text.trim()) warnings.push({ code: "record_skipped", message });
+    return undefined;
+  }
   const { reward } = asObject(asObject(result.verifier_result).rewards);
   const error = asString(asObject(result.exception_info).exception_type);
   return compact({
@@ -78,8 +86,8 @@ export async function* readRuns<Name extends string = never>(
       files.set(resolve(name), { name, open: () => readChunks(name), onlyAsSubagent: true });
   for await (const outcome of importLogs(files.values(), options)) {
     if (outcome.ok && HARBOR_TRAJECTORY.test(resolve(outcome.name))) {
-      const { trajectory } = outcome;
-      const verdict = maskData(await harborVerdict(outcome.name), options.mask ?? true).data;
+      const { trajectory, name, warnings } = outcome;
+      const verdict = maskData(await harborVerdict(name, warnings), options.mask ?? true).data;
       if (verdict) trajectory.extra = { ...trajectory.extra, ...verdict };
     }
     yield outcome;
