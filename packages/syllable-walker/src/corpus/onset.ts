@@ -1,11 +1,11 @@
-import { getOrCreate, memoize } from "../memo.ts";
+import { getOrCreate } from "../memo.ts";
 import { type Alphabet, spellingOf } from "./alphabet.ts";
 
 /** Cuts a lower-case word into syllables. */
 export type Splitter = (word: string) => readonly string[];
 
 /** Cuts once between each two vowel runs, so it needs no data about the language. */
-export const onsetSplitter = memoize((alphabet: Alphabet): Splitter => {
+export function onsetSplitter(alphabet: Alphabet): Splitter {
   const { fold, nuclei } = spellingOf(alphabet);
   const gaps = new RegExp(`(?<=[${nuclei}])[^${nuclei}]+(?=[${nuclei}])`, "gu");
   const onsets = alphabet.onsets.toSorted((a, b) => b.length - a.length);
@@ -31,4 +31,4 @@ export const onsetSplitter = memoize((alphabet: Alphabet): Splitter => {
     pieces.push(word.slice(start));
     return pieces;
   };
-});
+}
