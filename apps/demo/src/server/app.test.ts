@@ -60,6 +60,8 @@ test("bad requests get a status, a code and the cause", async () => {
   const cases = [
     [404, /no session/, "GET", "/api/sessions/nobody/notebook"],
     [404, /no such route/, "GET", "/api/nothing"],
+    [404, /no such route/, "GET", "/api/names/nothing"],
+    [400, /runId/, "PATCH", "/api/names/work", { a: {} }],
     [400, /JSON/, "POST", `${base}/queue`, "{"],
     [400, /language/, "POST", `${base}/queue`, { language: "julia", code: "1" }],
     [400, /no cell 9/, "DELETE", `${base}/cells/9`],

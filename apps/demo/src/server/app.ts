@@ -34,12 +34,15 @@ const pageHeaders = secureHeaders({
   },
 });
 
+const noRoute = (c: Context): Response =>
+  c.json({ code: "not_found", error: "there is no such route" }, 404);
+
 export function createApp(demo: Demo, token: string, webRoot: string): Hono {
   // Opened on first use, since its dictionary and starters would be a third of the demo's start.
   let names: Promise<Hono> | undefined;
   const answerNames = async (request: Request): Promise<Response> => {
     names ??= import("./names-routes.ts")
-      .then(async ({ namesApp }) => (await namesApp(demo)).onError(answerFailure))
+      .then(async ({ namesApp }) => (await namesApp(demo)).notFound(noRoute).onError(answerFailure))
       .catch((error) => {
         names = undefined;
         throw error;
@@ -51,7 +54,7 @@ export function createApp(demo: Demo, token: string, webRoot: string): Hono {
     .use("/api/*", requireToken(token))
     .route("/api", createApi(demo))
     .mount("/api/names", answerNames)
-    .all("/api/*", (c) => c.json({ code: "not_found", error: "there is no such route" }, 404))
+    .all("/api/*", noRoute)
     .route("/frame", frameRoutes(webRoot))
     .get("*", pageHeaders, serveStatic({ root: webRoot }))
     .onError(answerFailure);

@@ -4,6 +4,7 @@ import pg from "pg";
 import { expect, test } from "vitest";
 import { postgresDatabases } from "../testing/postgres.ts";
 import { bareVenv, sessionOf, shownBy, spawnDemo, tempDir, until } from "../testing/setup.ts";
+import { openDatabase } from "./open.ts";
 
 const postgres = postgresDatabases();
 const WAIT_FOR_GO =
@@ -27,7 +28,7 @@ test("a second demo is refused under any name of the file", async () => {
   symlinkSync("s.db", link);
   linkSync(file, hard);
   for (const name of [file, link, hard]) {
-    await expect(spawnDemo(["--db", name, "--data", dir])).rejects.toThrow("database_in_use");
+    await expect(openDatabase(name)).rejects.toMatchObject({ code: "database_in_use" });
   }
 });
 
@@ -73,7 +74,7 @@ test("a restart of PostgreSQL loses no result, and the lock is taken again", asy
   await until(async () => !(await unsaved()));
   expect(shownBy((await call("GET", "cells?numbers=1"))[0])).toMatch(/^up\s+42/);
   expect(await run("1")).toMatchObject({ status: "ok" });
-  await expect(spawnDemo(["--db", url, "--data", tempDir()])).rejects.toThrow("database_in_use");
+  await expect(openDatabase(url)).rejects.toMatchObject({ code: "database_in_use" });
 });
 
 test("a demo that lost its lock to another stops writing for good", async (context) => {
@@ -86,7 +87,7 @@ test("a demo that lost its lock to another stops writing for good", async (conte
     await admin.query(`select pg_terminate_backend(pid, 10000) from pg_stat_activity
       where datname = current_database() and pid <> pg_backend_pid()`);
     await admin.end();
-    await (await spawnDemo(["--db", url, "--data", tempDir()])).stop("SIGTERM");
+    await (await openDatabase(url)).destroy();
   } finally {
     process.kill(demo.pid, "SIGCONT");
   }

@@ -1,6 +1,5 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 import { startServer } from "../server/start.ts";
 import { clientOf, demoFile, onPath, testDemo } from "./setup.ts";
@@ -17,8 +16,8 @@ const LOOKS = {
 
 /** A window or a renderer costs more than most tests, so a worker's tests are tabs that share both. */
 let shared;
-const openWindow = () =>
-  chromium.launchPersistentContext("", {
+const openWindow = async () =>
+  (await import("playwright-core")).chromium.launchPersistentContext("", {
     executablePath: CHROMIUM,
     args: [
       ...["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu", "--disable-quic"],
@@ -29,12 +28,13 @@ const openWindow = () =>
     reducedMotion: "reduce",
   });
 
-/** Serves a new demo, and opens it in a tab. */
-export async function openPage({ skip }, demoOptions) {
+/** Serves a new demo, and opens it in a tab once `prepare` is done with it. */
+export async function openPage({ skip }, demoOptions, prepare) {
   skip(!CHROMIUM, "needs chromium on PATH, or BENCHWORK_CHROMIUM");
   shared ??= openWindow();
   const tabs = await shared;
   const demo = await testDemo(demoOptions);
+  await prepare?.(demo);
   const { url, server } = await startServer(demo, 0, demoFile("dist/web"));
   const stopServer = () => server.close().closeAllConnections();
   const page = await tabs.newPage();
@@ -109,12 +109,13 @@ export async function downloaded(page, start) {
 
 /** Opens a new session's notebook, with a runtime enabled if one is named. */
 export async function openNotebook(context, runtime, demoOptions) {
-  const app = await openPage(context, demoOptions);
-  const { page, demo, press, see } = app;
-  if (runtime) await demo.runtimes.enable(runtime);
-  await press("New session");
+  let session;
+  const app = await openPage(context, demoOptions, async (demo) => {
+    if (runtime) await demo.runtimes.enable(runtime);
+    session = await demo.sessions.create();
+  });
+  const { page, press, see } = app;
   await see("No cells yet");
-  const session = demo.sessions.get(demo.sessions.list()[0].id);
   const editor = page.getByRole("textbox", { name: "Code" });
   const run = async (code) => {
     await editor.fill(code);

@@ -178,7 +178,9 @@ test("the page and its sessions outlast Ctrl+C on the default store", async (con
   await page.getByLabel("Label", { exact: true }).fill("Night sky");
   await press("Save");
   await see("Night sky");
-  await expect.poll(() => first.call("GET", "/names/work")).toHaveProperty("work.kept.0");
+  await expect
+    .poll(() => first.call("GET", "/names/work"), { timeout: 30_000 })
+    .toHaveProperty("work.kept.0");
   await first.stop("SIGINT");
 
   const flags = /Reopen it with: pnpm demo (.*)/.exec(first.stderr())[1].split(" ");

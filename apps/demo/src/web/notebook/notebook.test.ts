@@ -36,6 +36,7 @@ test("one click runs the sample, which can be branched and downloaded", async (c
   await page.getByLabel("Name", { exact: true }).fill("second try");
   await press("Fork");
   await see("branch second try · 4 cells");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await see("Restored the variables and files.");
   await review("notebook-branched");
 });
@@ -190,7 +191,7 @@ test("a refused cell keeps its code, and a lost server or token is explained", a
   await see("Open the address that the demo printed");
   await review("no-token");
   await page.goto(`${page.url().split("#")[0]}#token=${token}`);
-  await see("No cells yet");
+  await see(/run the sample session/);
   stopServer();
   await page.evaluate(() => {
     document.body.style.height = "3000px";

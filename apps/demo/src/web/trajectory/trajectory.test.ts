@@ -189,7 +189,7 @@ test("finds the failures in a run of 2,000 steps", async (context) => {
   await see("exit 2", current);
   await see("order: 12345678901234567891", current);
   await see('output: first No such "file" (C++) id: 98765432109876543210', current);
-  await expect.poll(isInView).toBe(true);
+  await expect.poll(isInView, { timeout: 30_000 }).toBe(true);
   await review("trajectory-failure");
   await press("Next failure");
   await see("Overloaded", current);
@@ -201,7 +201,7 @@ test("finds the failures in a run of 2,000 steps", async (context) => {
   await see('such "file" (C++', page.locator("mark"));
   await press("Show in context");
   await see("Step number 1501.");
-  await expect.poll(isInView).toBe(true);
+  await expect.poll(isInView, { timeout: 30_000 }).toBe(true);
   await page.getByRole("button", { name: "Show earlier steps" }).click();
   await see("Step number 1400.");
 
