@@ -4,19 +4,12 @@ import { delimiter, dirname, join } from "node:path";
 import { validateTrajectory } from "@benchwork/atif-export";
 import { verifyBundle } from "@benchwork/notebook-export";
 import { expect, test, vi } from "vitest";
-import {
-  bareVenv,
-  condaProgram,
-  demoFile,
-  notebookOf,
-  tempDir,
-  testDemo,
-} from "./testing/setup.ts";
+import { bareVenv, COMMAND, condaProgram, notebookOf, tempDir, testDemo } from "./testing/setup.ts";
 import { runTour } from "./tour.ts";
 
 function demo(...args) {
   const TMPDIR = tempDir();
-  const result = spawnSync(process.execPath, [demoFile("dist/cli.js"), ...args], {
+  const result = spawnSync(process.execPath, [...COMMAND, ...args], {
     encoding: "utf8",
     env: { ...process.env, TMPDIR, XDG_DATA_HOME: TMPDIR },
   });

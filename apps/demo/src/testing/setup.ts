@@ -99,9 +99,12 @@ export async function sessionOf(demo, id) {
   return { id, call, send, run, printing };
 }
 
+/** The built command. Optimising SQLite's WebAssembly would be a third of so short a run. */
+export const COMMAND = ["--liftoff-only", demoFile("dist/cli.js")];
+
 /** Starts the built command, as a user does. */
 export async function spawnDemo(args, env = {}, launcher = [process.execPath]) {
-  const child = spawn(launcher[0], [...launcher.slice(1), demoFile("dist/cli.js"), ...args], {
+  const child = spawn(launcher[0], [...launcher.slice(1), ...COMMAND, ...args], {
     env: { ...process.env, XDG_DATA_HOME: tempDir(), ...env },
   });
   let stderr = "";
