@@ -1,7 +1,11 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { mkdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
+import { getRequestListener } from "@hono/node-server";
 import { expect, onTestFinished } from "vitest";
-import { startServer } from "../server/start.ts";
+import { createApp } from "../server/app.ts";
 import { clientOf, demoFile, onPath, testDemo } from "./setup.ts";
 
 export const CHROMIUM = process.env.BENCHWORK_CHROMIUM ?? onPath("chromium");
@@ -16,8 +20,11 @@ const LOOKS = {
 
 /** A window or a renderer costs more than most tests, so a worker's tests are tabs that share both. */
 let shared;
-const openWindow = async () =>
-  (await import("playwright-core")).chromium.launchPersistentContext("", {
+async function openWindow() {
+  const { chromium } = await import("playwright-core");
+  // vitest leaves a worker no time for a polite end. On exit, Playwright removes browser and profile at once.
+  process.once("SIGTERM", () => process.exit());
+  return chromium.launchPersistentContext("", {
     executablePath: CHROMIUM,
     args: [
       ...["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu", "--disable-quic"],
@@ -26,7 +33,29 @@ const openWindow = async () =>
     viewport: { width: 1280, height: 860 },
     // A spinner would be drawn in software, 60 times a second.
     reducedMotion: "reduce",
+    handleSIGTERM: false,
   });
+}
+
+let server;
+let answer;
+
+/** Every demo gets the same address, so that the browser compiles the page's scripts once. */
+async function serve(demo) {
+  if (!server) {
+    server = createServer((request, response) =>
+      answer ? answer(request, response) : request.socket.destroy(),
+    );
+    await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  }
+  const token = randomBytes(24).toString("hex");
+  answer = getRequestListener(createApp(demo, token, demoFile("dist/web")).fetch);
+  const stopServer = () => {
+    answer = undefined;
+    server.closeAllConnections();
+  };
+  return { url: `http://127.0.0.1:${server.address().port}/#token=${token}`, stopServer };
+}
 
 /** Serves a new demo, and opens it in a tab once `prepare` is done with it. */
 export async function openPage({ skip }, demoOptions, prepare) {
@@ -35,8 +64,7 @@ export async function openPage({ skip }, demoOptions, prepare) {
   const tabs = await shared;
   const demo = await testDemo(demoOptions);
   await prepare?.(demo);
-  const { url, server } = await startServer(demo, 0, demoFile("dist/web"));
-  const stopServer = () => server.close().closeAllConnections();
+  const { url, stopServer } = await serve(demo);
   const page = await tabs.newPage();
   // On a busy machine, importing pandas and Plotly alone can take half of this.
   page.setDefaultTimeout(60_000);
@@ -51,7 +79,6 @@ export async function openPage({ skip }, demoOptions, prepare) {
   const visit = async (address) => {
     if (origin) await page.goto("about:blank");
     origin = new URL(address).origin;
-    // An earlier test's server may have had this port.
     await devtools.send("Storage.clearDataForOrigin", { origin, storageTypes: "local_storage" });
     await page.goto(address);
   };
