@@ -6,6 +6,7 @@ import {
   discoverInterpreters,
   type EnvironmentResult,
   type InstallResult,
+  isRemote,
   type ListedInterpreter,
   type Registry,
   type RuntimeUsage,
@@ -19,7 +20,6 @@ const MAX_TASKS = 10;
 /** The registry would list any file that is added as a Python, so its name is checked here. */
 const INTERPRETER_NAME = /^(python|pypy|r(script)?(\.exe)?$)/i;
 
-const isAddress = (location: string): boolean => /^https?:\/\//i.test(location);
 const noRuntime = (message: string): DemoError => new DemoError("no_runtime", message);
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
@@ -89,7 +89,7 @@ export class Runtimes {
       onDiagnostic: ({ source, message }) => problems.set(source, message),
     });
     const added = await this.registry.registeredPaths();
-    const addedPaths = added.filter((location) => !isAddress(location));
+    const addedPaths = added.filter((location) => !isRemote(location));
     const trusted = listed.filter((runtime) => runtime.enabled || !isUnder(addedPaths, runtime));
     return {
       runtimes: listed.map((runtime) => ({
@@ -100,7 +100,7 @@ export class Runtimes {
       tasks: this.#tasks,
       addedPaths,
       servers: added
-        .filter(isAddress)
+        .filter(isRemote)
         .map((address) => ({ address, problem: problems.get(address) })),
       startFolder: start,
     };
@@ -109,7 +109,7 @@ export class Runtimes {
   /** Lists an interpreter, or a project's environments, from now on. That enables nothing. */
   async add(location: string): Promise<{ found: string[] }> {
     const typed = location.trim().replace(/^(["'])(.*)\1$/, "$2");
-    if (isAddress(typed))
+    if (isRemote(typed))
       throw noRuntime('That is an address. Give it under "Add a Jupyter server".');
     const path = resolve(this.#folders.start, typed.replace(/^~(?=$|[\\/])/, homedir));
     if (!existsSync(path)) throw new DemoError("not_found", `There is nothing at ${path}.`);
@@ -127,7 +127,7 @@ export class Runtimes {
 
   /** Lists a Jupyter server's kernelspecs from now on. That enables nothing. */
   async addServer(address: string, options: ServerOptions): Promise<void> {
-    if (!isAddress(address))
+    if (!isRemote(address))
       throw noRuntime("Expected an address that starts with https:// or http://.");
     await this.registry.register(address, { tokenVariable: false, ...options });
   }

@@ -4,13 +4,14 @@ import { join, resolve } from "node:path";
 import {
   type ConfinementOptions,
   defaultRoot,
+  isRemote,
   openRegistry,
   type Registry,
 } from "@benchwork/runtime-registry";
 import { startKernel } from "@benchwork/runtime-registry/kernel";
 import { checked, NotebookError, orThrow } from "./errors.ts";
 import { Jobs } from "./live/jobs.ts";
-import { isOnServer, Kernels } from "./live/kernels.ts";
+import { Kernels } from "./live/kernels.ts";
 import type { Live } from "./live/parts.ts";
 import { KernelPool } from "./live/pool.ts";
 import { Queue } from "./live/queue.ts";
@@ -138,7 +139,9 @@ export async function openNotebook(options: OpenNotebookOptions = {}): Promise<N
       sandbox: sandbox ?? true,
       timeoutMs: options.timeoutMs ?? 3_600_000,
       async sandboxObstacle() {
-        const remote = Object.values(await runtimes.bindings()).find(isOnServer);
+        const remote = Object.values(await runtimes.bindings()).find(({ runtimeId }) =>
+          isRemote(runtimeId),
+        );
         if (remote) return `${remote.label} runs on another machine, out of the sandbox's reach.`;
         const checked = await registry.checkSandbox();
         return checked.ok ? undefined : checked.error;

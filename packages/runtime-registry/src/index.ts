@@ -3,6 +3,7 @@ export {
   type DiscoveryDiagnostic,
   discoverInterpreters,
 } from "./discovery/discover.ts";
+export { isRemote } from "./discovery/remote/address.ts";
 export type { ServerOptions } from "./discovery/remote/servers.ts";
 export type { InstallResult, PackageChange } from "./environments/change.ts";
 export type { Progress, WorkOptions } from "./environments/job.ts";

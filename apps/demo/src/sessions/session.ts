@@ -1,6 +1,6 @@
 import type { Notebook } from "@benchwork/notebook-session";
 import type { NotebookLanguage } from "@benchwork/runtime-registry";
-import { bindDefault } from "@benchwork/runtime-registry/tools";
+import { defaultRuntime } from "@benchwork/runtime-registry/tools";
 import type { Changes } from "../changes.ts";
 import { DemoError } from "../errors.ts";
 import { Agent } from "./agent.ts";
@@ -45,18 +45,9 @@ export class Session {
     if (!result.ok) throw new DemoError(result.code, result.error);
   }
 
-  /** The label of the runtime that a first cell would bind, found by a rehearsal that binds nothing. */
+  /** The label of the runtime that a first cell would bind, unless the person must choose. */
   async firstRuntime(language: NotebookLanguage): Promise<string | undefined> {
-    const { runtimes } = this.notebook;
-    const listed = await runtimes.list();
-    let label: string | undefined;
-    const bind: typeof runtimes.bind = async (_, chosen) => {
-      label = listed.find(({ runtimeId }) => runtimeId === chosen)?.label;
-      throw new DemoError("cancelled", "it is only a rehearsal");
-    };
-    // It also rejects if the choice is the person's to make.
-    await bindDefault({ ...runtimes, list: async () => listed, bind }, language).catch(() => {});
-    return label;
+    return (await defaultRuntime(this.notebook.runtimes, language).catch(() => undefined))?.label;
   }
 
   /** Pins the file's present content, so that it is listed under the report's inputs. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { NotebookLanguage, Session } from "@benchwork/runtime-registry";
-import { isOnServer } from "../live/kernels.ts";
+import { isRemote } from "@benchwork/runtime-registry";
 import { printedBy } from "./packages.ts";
 
 const LONG_AGO = new Date(1000);
@@ -33,7 +33,7 @@ export async function unreadAmong(
   scratch: string,
 ): Promise<Set<string> | undefined> {
   const bindings = Object.values(await session.bindings());
-  const onServers = bindings.filter(isOnServer);
+  const onServers = bindings.filter(({ runtimeId }) => isRemote(runtimeId));
   if (onServers.length === 0) {
     await writeFile(scratch, "-");
     await markUnread(scratch);

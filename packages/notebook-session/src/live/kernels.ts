@@ -10,9 +10,6 @@ import type { CodeCell, Loss, SavedState, Unsaved } from "../record/entries.ts";
 
 export type RanResult = Exclude<RunResult, { status: "refused" }>;
 
-export const isOnServer = ({ runtimeId }: { runtimeId: string }): boolean =>
-  /^https?:/.test(runtimeId);
-
 /** A session's kernels, and how far they hold the work of its cells. */
 export class Kernels {
   readonly runtimes: Session;

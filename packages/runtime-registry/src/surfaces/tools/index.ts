@@ -7,7 +7,7 @@ export {
   withText,
 } from "./model-result.ts";
 export { outputText } from "./output-text.ts";
-export { bindDefault, enterSandbox } from "./prepare.ts";
+export { bindDefault, defaultRuntime, enterSandbox } from "./prepare.ts";
 export {
   type CallControls,
   CLIENT_WAIT_MS,

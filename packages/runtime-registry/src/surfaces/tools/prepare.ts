@@ -7,8 +7,10 @@ import type { Session } from "../../sessions/session.ts";
 import type { NotebookLanguage, NotebookRuntimeListing } from "../../shapes/schemas.ts";
 
 /** The only rule for a language that has no runtime yet. It never guesses between equals. */
-export async function bindDefault(session: Session, language: NotebookLanguage): Promise<void> {
-  if ((await session.bindings())[language]) return;
+export async function defaultRuntime(
+  session: Session,
+  language: NotebookLanguage,
+): Promise<NotebookRuntimeListing | undefined> {
   const usable = (await session.list()).filter(
     (each) => each.language === language && each.runnable,
   );
@@ -19,13 +21,17 @@ export async function bindDefault(session: Session, language: NotebookLanguage):
   ];
   const [only, ...others] =
     preferences.map((test) => usable.filter(test)).find((some) => some[0]) ?? [];
-  if (!only) return;
-  if (others.length > 0) {
-    const ids = usable.map(({ runtimeId }) => runtimeId).join(", ");
-    const message = `Several ${LANGUAGE_NAMES[language]} runtimes are enabled, and none is in use. Choose one of ${ids}.`;
-    throw new RuntimeRegistryError("RUNTIME_NOT_CHOSEN", message);
-  }
-  const bound = await session.bind(language, only.runtimeId);
+  if (others.length === 0) return only;
+  const ids = usable.map(({ runtimeId }) => runtimeId).join(", ");
+  const message = `Several ${LANGUAGE_NAMES[language]} runtimes are enabled, and none is in use. Choose one of ${ids}.`;
+  throw new RuntimeRegistryError("RUNTIME_NOT_CHOSEN", message);
+}
+
+export async function bindDefault(session: Session, language: NotebookLanguage): Promise<void> {
+  if ((await session.bindings())[language]) return;
+  const chosen = await defaultRuntime(session, language);
+  if (!chosen) return;
+  const bound = await session.bind(language, chosen.runtimeId);
   if (!bound.ok) throw new RuntimeRegistryError(bound.code, bound.error);
 }
 
