@@ -8,14 +8,13 @@ function isExcused(reason: string): boolean {
   );
 }
 
-/** Prints retries, and why tests were skipped. With BENCHWORK_NO_SKIPS set, a skip fails the run. */
+/** Prints why tests were skipped. With BENCHWORK_NO_SKIPS set, a skip fails the run. */
 export class SkipReporter implements Reporter {
   onTestRunEnd(modules: readonly TestModule[]): void {
     const counts = new Map<string, number>();
     for (const module of modules) {
       for (const test of module.children.allTests()) {
         const result = test.result();
-        if (test.diagnostic()?.flaky) console.log(`Passed only on a retry: ${test.fullName}`);
         if (result.state !== "skipped") continue;
         const reason = result.note ?? "no reason given";
         counts.set(reason, (counts.get(reason) ?? 0) + 1);
