@@ -126,12 +126,12 @@ export class Listing {
     return this.#changes.splice(0);
   }
 
-  /** The entries by path, so each folder comes before what it holds. */
-  sorted(): [string, Found][] {
+  /** Every path in order, so each folder comes before what it holds, and what is at each. */
+  sorted(): { paths: string[]; found: Found[] } {
     if (!this.#isSorted)
       this.entries = new Map([...this.entries].sort(([a], [b]) => (a < b ? -1 : 1)));
     this.#isSorted = true;
-    return [...this.entries];
+    return { paths: [...this.entries.keys()], found: [...this.entries.values()] };
   }
 
   close(): void {

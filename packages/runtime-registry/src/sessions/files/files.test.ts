@@ -209,7 +209,8 @@ test("in a large workspace, a quick look finds what a full one does", async () =
   async function compare() {
     const full = new Listing(root);
     await Promise.all([full.refresh(), quick.refresh({ quick: true })]);
-    const stamps = (listing) => listing.sorted().map(([path, found]) => path + stampOf(found));
+    const stamps = (listing) =>
+      listing.sorted().paths.map((path) => path + stampOf(listing.entries.get(path)));
     expect(stamps(quick).join("\n")).toBe(stamps(full).join("\n"));
   }
   await fc.assert(

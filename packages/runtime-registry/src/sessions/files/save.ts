@@ -50,9 +50,9 @@ export async function saveFiles(
   { earlier, isWhole, maxBytes, isReachable, signal }: SaveOptions,
 ): Promise<{ tree: Tree; bytes: number }> {
   const { root } = listing;
-  const entries = listing.sorted();
+  const { paths, found: all } = listing.sorted();
   const tooLarge = largest(
-    [...listing.entries.values()].filter((each) => each.kind === "file"),
+    all.filter((each) => each.kind === "file"),
     maxBytes,
   );
   const pack = new Pack(chunks);
@@ -93,7 +93,8 @@ export async function saveFiles(
 
   const tree: Tree = new Map();
   let bytes = 0;
-  for (const [path, found] of entries) {
+  for (const [at, found] of all.entries()) {
+    const path = paths[at] as string;
     if (tree.size % 1000 === 0) await yieldToOthers().then(() => throwIfAborted(signal));
     if (found.kind === "link") {
       tree.set(path, { ...found, behind: await behindLink(root, path, isReachable) });
