@@ -11,8 +11,9 @@ const folders = [
   "apps/demo",
 ];
 
-// Node parses extra certificates at each start, for up to 0.2 s. Only a live model needs them.
-const env = process.env.READONLY_CHILD_LIVE_MODEL ? {} : { NODE_EXTRA_CA_CERTS: "" };
+// Node parses extra certificates at each start, for up to 0.2 s. Only these opt-in suites go online.
+const ONLINE = ["READONLY_CHILD_LIVE_MODEL", "BENCHWORK_AGENTS", "BENCHWORK_CONDA_FORGE"];
+const env = ONLINE.some((name) => process.env[name]) ? {} : { NODE_EXTRA_CA_CERTS: "" };
 
 export default folders.map(
   (root): TestProjectInlineConfiguration => ({
