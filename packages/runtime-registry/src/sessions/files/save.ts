@@ -25,8 +25,8 @@ export const UNCHECKED = "unchecked";
 export interface SaveOptions {
   /** Files whose stamps are the same as here are not read again. */
   earlier: Tree;
-  /** The last save was finished, and no chunk has gone since. */
-  isWhole: boolean;
+  /** The files that need no second look, which this save adds to. All their chunks must be stored. */
+  settled: Settled;
   maxBytes: number;
   /** Whether cells could change what is at a real path outside the workspace. */
   isReachable: (path: string) => boolean;
@@ -34,7 +34,7 @@ export interface SaveOptions {
 }
 
 /** A listing keeps the same object for as long as a file is unchanged. */
-const settled = new WeakMap<FoundFile, FileEntry>();
+export type Settled = WeakMap<FoundFile, FileEntry>;
 
 const unsaved = (found: FoundFile, reason: string): Entry => ({
   kind: "unsaved",
@@ -47,7 +47,7 @@ const unsaved = (found: FoundFile, reason: string): Entry => ({
 export async function saveFiles(
   listing: Listing,
   chunks: Chunks,
-  { earlier, isWhole, maxBytes, isReachable, signal }: SaveOptions,
+  { earlier, settled, maxBytes, isReachable, signal }: SaveOptions,
 ): Promise<{ tree: Tree; bytes: number }> {
   const { root } = listing;
   const { paths, found: all } = listing.sorted();
@@ -75,7 +75,6 @@ export async function saveFiles(
 
   async function entryOf(path: string, found: FoundFile): Promise<Entry | undefined> {
     throwIfAborted(signal);
-    settled.delete(found);
     if (isHidden(path)) return unsaved(found, HIDDEN);
     const last = earlier.get(path);
     const known = last?.kind === "file" && isStored(last) ? last : undefined;
@@ -104,11 +103,9 @@ export async function saveFiles(
       tree.set(path, found);
       continue;
     }
-    let entry: Entry | undefined = isWhole ? settled.get(found) : undefined;
-    if (tooLarge.has(found)) {
-      settled.delete(found);
-      entry = unsaved(found, TOO_LARGE);
-    } else entry ??= await entryOf(path, found);
+    const entry = tooLarge.has(found)
+      ? unsaved(found, TOO_LARGE)
+      : (settled.get(found) ?? (await entryOf(path, found)));
     if (entry) tree.set(path, entry);
     if (entry?.kind === "file") bytes += found.size;
   }

@@ -18,7 +18,7 @@ import {
   putBack,
   sameContent,
 } from "../files/put-back.ts";
-import { behindLink, HIDDEN, saveFiles, UNCHECKED } from "../files/save.ts";
+import { behindLink, HIDDEN, type Settled, saveFiles, UNCHECKED } from "../files/save.ts";
 import { FileTracker } from "../files/tracker.ts";
 import { type Entry, readTree, savedStampOf, type Tree, TreeWriter } from "../files/tree.ts";
 import type { Restoring, Shelf, StoredFiles } from "./shelf.ts";
@@ -49,8 +49,8 @@ export class SessionFiles {
   readonly #rules: () => Rules;
   /** The files as last saved or put back. While there are none, no cell needs to be tracked. */
   #latest: Tree | undefined;
-  /** The chunks there were after the last save, unless it failed. */
-  #stored: Set<string> | undefined;
+  /** Unless the last save failed: what it settled, which holds while none of these chunks has gone. */
+  #lastSave: { settled: Settled; hashes: string[] } | undefined;
   #opening: Promise<void> | undefined;
 
   constructor(cwd: string, root: string, shelf: Shelf, rules: () => Rules) {
@@ -100,17 +100,20 @@ export class SessionFiles {
 
   async save(chunks: Chunks, maxBytes: number, signal?: AbortSignal): Promise<Files> {
     const listing = await this.tracker.look();
-    const isWhole = !!this.#stored && [...this.#stored].every((hash) => chunks.names.has(hash));
-    this.#stored = undefined;
+    const last = this.#lastSave;
+    const settled = last?.hashes.every((hash) => chunks.names.has(hash))
+      ? last.settled
+      : new WeakMap();
+    this.#lastSave = undefined;
     const { tree, bytes } = await saveFiles(listing, chunks, {
-      isWhole,
+      settled,
       earlier: this.#latest ?? new Map(),
       maxBytes,
       isReachable: await this.#reachable(),
       signal,
     });
     this.#latest = tree;
-    this.#stored = new Set(chunks.names);
+    this.#lastSave = { settled, hashes: [...chunks.names] };
     const skipped: Skipped = [];
     for (const [name, entry] of tree)
       if ("reason" in entry && entry.reason && entry.reason !== HIDDEN)
