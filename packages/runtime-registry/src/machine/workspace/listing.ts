@@ -115,6 +115,8 @@ export class Listing {
     this.#excluded = excluded;
     const started = { date: Date.now(), tick: performance.now() };
     const isHeard = touched !== undefined && isCurrent;
+    if (isHeard && quick && this.#large.size <= FEW)
+      for (const path of this.#large) touched.add(path);
     if (isHeard) await this.#revisit(touched);
     if (!isHeard || !quick) {
       const unheard = isHeard ? await this.#unheard() : undefined;
@@ -147,7 +149,6 @@ export class Listing {
   }
 
   async #revisit(touched: Set<string>): Promise<void> {
-    for (const path of this.#large.size <= FEW ? this.#large : []) touched.add(path);
     // A mark changes what is listed of the folder that holds it.
     const paths = [...touched].map((path) => path.replace(/(^|\/)(pyvenv\.cfg|conda-meta)$/, ""));
     for (const path of new Set(paths.sort())) {

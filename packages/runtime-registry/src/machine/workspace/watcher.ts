@@ -52,10 +52,13 @@ export class Watcher {
 
   /** Call it before reading the folder. `prefix` is "" or ends in `/`. */
   add(prefix: string): void {
+    if (this.#broken) return;
     const folder = `${this.#root}/${prefix}`;
     try {
-      if (this.#folders.size >= this.#maxFolders || !isLocal(folder)) this.close();
-      if (this.#broken) return;
+      if (this.#folders.size >= this.#maxFolders || !isLocal(folder)) {
+        this.close();
+        return;
+      }
       const watcher = watch(folder, { persistent: false }, (_, name) => {
         countEvent(this.#maxBurst);
         // An event for the folder itself has no name, and its parent gets one too.
