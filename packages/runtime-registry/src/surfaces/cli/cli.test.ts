@@ -63,7 +63,11 @@ test("bad input exits 1 and wrong usage exits 2", () => {
     ["INVALID_ENV_NAME", "create", "default-python", "--language", "r", "--micromamba", "none"],
   ])
     expect(cli(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(code) });
-  expect([cli("enable").status, cli("create", "a", "--language", "julia").status]).toEqual([2, 2]);
+  expect([
+    cli("enable").status,
+    cli("frobnicate").status,
+    cli("create", "a", "--language", "julia").status,
+  ]).toEqual([2, 2, 2]);
 });
 
 test("a slip is refused, not taken for something near it", async () => {
