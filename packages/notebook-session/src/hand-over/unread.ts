@@ -2,8 +2,7 @@
 import { existsSync } from "node:fs";
 import { readFile, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { NotebookLanguage, Session } from "@benchwork/runtime-registry";
-import { isRemote } from "@benchwork/runtime-registry";
+import { isRemote, type NotebookLanguage, type Session } from "@benchwork/runtime-registry";
 import { printedBy } from "./packages.ts";
 
 const LONG_AGO = new Date(1000);
